@@ -1,0 +1,1 @@
+"""Crop and fill stitched panoramas, predicting where a fill will look good."""

@@ -1,0 +1,1 @@
+//! Choosing the crop (section 6 of the paper).

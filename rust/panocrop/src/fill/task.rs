@@ -1,0 +1,131 @@
+//! What a filler is asked to do, and the checks around every filler.
+
+use std::str::FromStr;
+
+use rayon::prelude::*;
+
+use crate::error::check_size;
+use crate::{Error, Image, Picture, Progress, Rect, Result, Sample, View};
+
+/// How much time a fill may trade for looks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Effort {
+    /// For previews and large batches.
+    Fast,
+    /// What the shipped models predict.
+    #[default]
+    Normal,
+    /// Several times slower, and a little better.
+    Best,
+}
+
+impl Effort {
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        ["fast", "normal", "best"][self as usize]
+    }
+}
+
+impl FromStr for Effort {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        ([Self::Fast, Self::Normal, Self::Best].into_iter().find(|effort| effort.name() == name))
+            .ok_or_else(|| Error::Invalid(format!("effort is {name:?}; use fast, normal or best")))
+    }
+}
+
+/// One request to a [`Filler`].
+#[derive(Debug, Clone, Copy)]
+pub struct Task<'a, T> {
+    /// The whole picture. Its values at missing pixels are junk.
+    pub picture: Picture<'a, T>,
+    /// True where the picture is known.
+    pub known: View<'a, bool>,
+    /// True where nothing may be copied from.
+    pub avoid: Option<View<'a, bool>>,
+    /// The part that is wanted. Sources may come from outside it.
+    pub area: Rect,
+    /// How hard to try.
+    pub effort: Effort,
+    /// The same seed must give the same result.
+    pub seed: u64,
+    /// Where to report, and to learn of a cancellation.
+    pub progress: &'a Progress,
+}
+
+/// Anything that can invent missing pixels.
+pub trait Filler: Sync {
+    /// Returns `task.area` of the picture, with the same channels and its gaps filled.
+    ///
+    /// Some pixel of the picture is known, and some pixel of the area is missing. Only the colours
+    /// of missing pixels matter: the caller restores known pixels and makes filled ones opaque.
+    fn fill<T: Sample>(&self, task: &Task<'_, T>) -> Result<Image<T>>;
+}
+
+impl<T: Sample> Task<'_, T> {
+    /// Refuses masks of another size, an area outside the picture, and known pixels that are
+    /// absent or not numbers.
+    pub(crate) fn check(&self) -> Result<()> {
+        let size = self.picture.size();
+        check_size("mask", self.known.size(), size)?;
+        self.avoid.map_or(Ok(()), |avoid| check_size("avoid mask", avoid.size(), size))?;
+        if self.area.is_empty() || !size.frame().contains(self.area) {
+            return Err(Error::Invalid(format!("the area {} is not inside {size}", self.area)));
+        }
+        if !self.known.rows().any(|row| row.contains(&true)) {
+            return Err(Error::NothingKnown);
+        }
+        if T::FLOAT && !is_finite(self.picture, |x, y| self.known[(x, y)]) {
+            return Err(Error::Invalid(
+                "some known pixels are NaN or infinite; mark them as missing".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Runs `filler` on a task that passed [`check`](Self::check), and holds it to its contract.
+    pub(crate) fn run(&self, filler: &impl Filler) -> Result<Image<T>> {
+        let (original, known) = (self.picture.part(self.area), self.known.part(self.area));
+        if !known.rows().any(|row| row.contains(&false)) {
+            return Ok(original.to_image());
+        }
+        let mut filled = filler.fill(self)?;
+        let (size, channels) = (original.size(), original.channels());
+        if (filled.size(), filled.channels()) != (size, channels) {
+            return Err(Error::Filler(format!(
+                "it returned {} with {} channels, not {size} with {channels}",
+                filled.size(),
+                filled.channels()
+            )));
+        }
+        if T::FLOAT && !is_finite(filled.picture(), |x, y| !known[(x, y)]) {
+            return Err(Error::Filler("it returned NaN or infinite values".into()));
+        }
+        filled.par_rows_mut().enumerate().for_each(|(y, row)| {
+            let mut start = 0;
+            for run in known.row(y).chunk_by(|a, b| a == b) {
+                let samples = start..start + run.len() * channels;
+                start = samples.end;
+                if run[0] {
+                    row[samples.clone()].copy_from_slice(&original.row(y)[samples]);
+                } else if channels > original.colours() {
+                    row[samples].chunks_mut(channels).for_each(|p| p[channels - 1] = T::FULL);
+                }
+            }
+        });
+        Ok(filled)
+    }
+}
+
+/// Whether the colours of the pixels that `count` are all numbers.
+fn is_finite<T: Sample>(
+    picture: Picture<'_, T>,
+    count: impl Fn(usize, usize) -> bool + Sync,
+) -> bool {
+    (0..picture.size().height).into_par_iter().all(|y| {
+        picture.row(y).chunks(picture.channels()).enumerate().all(|(x, pixel)| {
+            pixel[..picture.colours()].iter().all(|v| v.to_f32().is_finite()) || !count(x, y)
+        })
+    })
+}

@@ -1,0 +1,1 @@
+//! Finding the gap in a picture that comes without a mask.

@@ -1,0 +1,159 @@
+//! Sizes and rectangles in whole pixels.
+
+use std::fmt;
+use std::ops::Range;
+
+/// A width and a height.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Size {
+    /// Number of columns.
+    pub width: usize,
+    /// Number of rows.
+    pub height: usize,
+}
+
+impl Size {
+    /// A size of `width` columns and `height` rows.
+    pub const fn new(width: usize, height: usize) -> Self {
+        Self { width, height }
+    }
+
+    /// The number of pixels.
+    pub const fn area(self) -> usize {
+        self.width * self.height
+    }
+
+    /// The rectangle that covers a picture of this size.
+    pub const fn frame(self) -> Rect {
+        Rect::new(0, 0, self.width, self.height)
+    }
+
+    /// How many squares of `side` pixels it takes to cover this size.
+    pub(crate) const fn in_cells(self, side: usize) -> Self {
+        Self::new(self.width.div_ceil(side), self.height.div_ceil(side))
+    }
+
+    /// The size of the same proportions that has about `pixels` pixels, unless this one has fewer.
+    pub(crate) fn at_most(self, pixels: usize) -> Self {
+        let scale = (pixels as f64 / self.area() as f64).sqrt().min(1.0);
+        let scaled = |side: usize| ((side as f64 * scale).round() as usize).max(1);
+        Self::new(scaled(self.width), scaled(self.height))
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+/// An upright rectangle.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Rect {
+    /// The first column.
+    pub x: usize,
+    /// The first row.
+    pub y: usize,
+    /// Number of columns.
+    pub width: usize,
+    /// Number of rows.
+    pub height: usize,
+}
+
+impl Rect {
+    /// The rectangle whose top left pixel is (`x`, `y`).
+    pub const fn new(x: usize, y: usize, width: usize, height: usize) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// The rectangle that covers these columns and rows.
+    pub fn spanning(columns: Range<usize>, rows: Range<usize>) -> Self {
+        Self::new(columns.start, rows.start, columns.len(), rows.len())
+    }
+
+    /// Its width and height.
+    pub const fn size(self) -> Size {
+        Size::new(self.width, self.height)
+    }
+
+    /// One past the last column.
+    pub const fn right(self) -> usize {
+        self.x.saturating_add(self.width)
+    }
+
+    /// One past the last row.
+    pub const fn bottom(self) -> usize {
+        self.y.saturating_add(self.height)
+    }
+
+    /// The columns it covers.
+    pub const fn columns(self) -> Range<usize> {
+        self.x..self.right()
+    }
+
+    /// The rows it covers.
+    pub const fn rows(self) -> Range<usize> {
+        self.y..self.bottom()
+    }
+
+    /// Whether it covers no pixel.
+    pub const fn is_empty(self) -> bool {
+        self.width == 0 || self.height == 0
+    }
+
+    /// Whether all of `other` lies inside it.
+    pub const fn contains(self, other: Self) -> bool {
+        self.x <= other.x
+            && self.y <= other.y
+            && other.right() <= self.right()
+            && other.bottom() <= self.bottom()
+    }
+
+    /// The pixels in both; empty if there are none.
+    pub fn intersection(self, other: Self) -> Self {
+        Self::spanning(
+            self.x.max(other.x)..self.right().min(other.right()),
+            self.y.max(other.y)..self.bottom().min(other.bottom()),
+        )
+    }
+
+    /// The smallest rectangle around both.
+    pub fn union(self, other: Self) -> Self {
+        Self::spanning(
+            self.x.min(other.x)..self.right().max(other.right()),
+            self.y.min(other.y)..self.bottom().max(other.bottom()),
+        )
+    }
+
+    /// Wider by `margin` on every side, as far as a picture of size `frame` allows.
+    pub(crate) fn grown(self, margin: usize, frame: Size) -> Self {
+        Self::spanning(
+            self.x.saturating_sub(margin)..(self.right() + margin).min(frame.width),
+            self.y.saturating_sub(margin)..(self.bottom() + margin).min(frame.height),
+        )
+    }
+
+    /// The same pixels, counted from the corner of `outer`, which contains them.
+    pub(crate) const fn within(self, outer: Self) -> Self {
+        Self::new(self.x - outer.x, self.y - outer.y, self.width, self.height)
+    }
+
+    /// The squares of `side` pixels that it touches.
+    pub(crate) fn in_cells(self, side: usize) -> Self {
+        Self::spanning(
+            self.x / side..self.right().div_ceil(side),
+            self.y / side..self.bottom().div_ceil(side),
+        )
+    }
+
+    /// Every (x, y) inside, row by row.
+    pub(crate) fn points(self) -> impl Iterator<Item = (usize, usize)> {
+        self.rows().flat_map(move |y| self.columns().map(move |x| (x, y)))
+    }
+}
+
+impl fmt::Display for Rect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{},{},{}", self.x, self.y, self.width, self.height)
+    }
+}

@@ -1,0 +1,189 @@
+//! Two-dimensional arrays: [`Grid`] owns its values and [`View`] borrows them.
+
+use std::ops::{Index, IndexMut};
+
+use rayon::prelude::*;
+
+use crate::{Error, Rect, Result, Size};
+
+/// Values in rows, indexed by `(x, y)`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Grid<T> {
+    values: Vec<T>,
+    size: Size,
+}
+
+impl<T> Grid<T> {
+    /// A grid that holds `value` everywhere.
+    pub fn new(size: Size, value: T) -> Self
+    where
+        T: Clone,
+    {
+        Self { values: vec![value; size.area()], size }
+    }
+
+    /// A grid of `value(x, y)`, computed in parallel.
+    pub fn from_fn(size: Size, value: impl Fn(usize, usize) -> T + Sync) -> Self
+    where
+        T: Clone + Default + Send,
+    {
+        Self::from_rows(size, |y, row| {
+            row.iter_mut().enumerate().for_each(|(x, cell)| *cell = value(x, y));
+        })
+    }
+
+    /// A grid of default values whose rows `write(y, row)` fills in, in parallel.
+    pub(crate) fn from_rows(size: Size, write: impl Fn(usize, &mut [T]) + Sync) -> Self
+    where
+        T: Clone + Default + Send,
+    {
+        let mut grid = Self::new(size, T::default());
+        grid.par_rows_mut().enumerate().for_each(|(y, row)| write(y, row));
+        grid
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Borrows the whole grid.
+    pub fn view(&self) -> View<'_, T> {
+        View { values: &self.values, size: self.size, stride: self.size.width }
+    }
+
+    /// All values, row after row.
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// Gives up the values, row after row.
+    pub fn into_values(self) -> Vec<T> {
+        self.values
+    }
+
+    /// Row `y`.
+    pub fn row(&self, y: usize) -> &[T] {
+        &self.values[y * self.size.width..][..self.size.width]
+    }
+
+    /// Row `y`, to write to.
+    pub fn row_mut(&mut self, y: usize) -> &mut [T] {
+        &mut self.values[y * self.size.width..][..self.size.width]
+    }
+
+    pub(crate) fn values_mut(&mut self) -> &mut [T] {
+        &mut self.values
+    }
+
+    pub(crate) fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [T]>
+    where
+        T: Send,
+    {
+        self.values.par_chunks_mut(self.size.width.max(1))
+    }
+}
+
+impl<T> Index<(usize, usize)> for Grid<T> {
+    type Output = T;
+
+    fn index(&self, (x, y): (usize, usize)) -> &T {
+        debug_assert!(x < self.size.width);
+        &self.values[y * self.size.width + x]
+    }
+}
+
+impl<T> IndexMut<(usize, usize)> for Grid<T> {
+    fn index_mut(&mut self, (x, y): (usize, usize)) -> &mut T {
+        debug_assert!(x < self.size.width);
+        &mut self.values[y * self.size.width + x]
+    }
+}
+
+/// A borrowed rectangle of values, indexed by `(x, y)`. Masks are `View<bool>`.
+#[derive(Debug)]
+pub struct View<'a, T> {
+    values: &'a [T],
+    size: Size,
+    stride: usize,
+}
+
+impl<T> Clone for View<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for View<'_, T> {}
+
+impl<'a, T> View<'a, T> {
+    /// Views `values` as rows of `size.width`.
+    ///
+    /// # Errors
+    /// If the size is empty or does not match the number of values.
+    pub fn new(values: &'a [T], size: Size) -> Result<Self> {
+        if values.is_empty() || size.width.checked_mul(size.height) != Some(values.len()) {
+            return Err(Error::Invalid(format!("{} values do not fill {size}", values.len())));
+        }
+        Ok(Self { values, size, stride: size.width })
+    }
+
+    /// Its width and height.
+    pub fn size(self) -> Size {
+        self.size
+    }
+
+    /// Row `y`.
+    pub fn row(self, y: usize) -> &'a [T] {
+        &self.values[y * self.stride..][..self.size.width]
+    }
+
+    /// The rows from the top.
+    pub fn rows(self) -> impl Iterator<Item = &'a [T]> {
+        (0..self.size.height).map(move |y| self.row(y))
+    }
+
+    /// The part inside `rect`, without copying.
+    ///
+    /// # Panics
+    /// If `rect` reaches outside.
+    pub fn part(self, rect: Rect) -> Self {
+        assert!(self.size.frame().contains(rect), "{rect} is outside {}", self.size);
+        let start = (rect.y * self.stride + rect.x).min(self.values.len());
+        Self { values: &self.values[start..], size: rect.size(), stride: self.stride }
+    }
+
+    /// A grid of `convert(value)`, computed in parallel.
+    pub fn map<U>(self, convert: impl Fn(&T) -> U + Sync) -> Grid<U>
+    where
+        T: Sync,
+        U: Clone + Default + Send,
+    {
+        Grid::from_rows(self.size, |y, row| {
+            row.iter_mut().zip(self.row(y)).for_each(|(to, from)| *to = convert(from));
+        })
+    }
+
+    pub(crate) fn par_rows(self) -> impl IndexedParallelIterator<Item = &'a [T]>
+    where
+        T: Sync,
+    {
+        (0..self.size.height).into_par_iter().map(move |y| self.row(y))
+    }
+}
+
+impl View<'_, bool> {
+    /// How many values are true.
+    pub fn count(self) -> usize {
+        self.par_rows().map(|row| row.iter().map(|&set| u32::from(set)).sum::<u32>() as usize).sum()
+    }
+}
+
+impl<T> Index<(usize, usize)> for View<'_, T> {
+    type Output = T;
+
+    fn index(&self, (x, y): (usize, usize)) -> &T {
+        debug_assert!(x < self.size.width && y < self.size.height);
+        &self.values[y * self.stride + x]
+    }
+}

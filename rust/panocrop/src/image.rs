@@ -1,0 +1,170 @@
+//! Pictures: [`Image`] owns its samples and [`Picture`] borrows them.
+
+use std::fmt::Debug;
+
+use rayon::prelude::*;
+
+use crate::{Error, Grid, Rect, Result, Size, View};
+
+/// The type of one channel of one pixel: `u8`, `u16` or `f32`.
+pub trait Sample: Copy + Default + PartialEq + Debug + Send + Sync + 'static {
+    /// White, and opaque alpha. Floats may exceed it.
+    const FULL: Self;
+    /// Whether the type is a float.
+    const FLOAT: bool;
+
+    /// The same number as a float.
+    fn to_f32(self) -> f32;
+
+    /// The nearest value of this type.
+    fn from_f32(value: f32) -> Self;
+}
+
+macro_rules! integer_sample {
+    ($($integer:ty),*) => {$(
+        impl Sample for $integer {
+            const FULL: Self = Self::MAX;
+            const FLOAT: bool = false;
+
+            fn to_f32(self) -> f32 {
+                self.into()
+            }
+
+            fn from_f32(value: f32) -> Self {
+                (value + 0.5) as Self
+            }
+        }
+    )*};
+}
+
+integer_sample!(u8, u16);
+
+impl Sample for f32 {
+    const FULL: Self = 1.0;
+    const FLOAT: bool = true;
+
+    fn to_f32(self) -> f32 {
+        self
+    }
+
+    fn from_f32(value: f32) -> Self {
+        value
+    }
+}
+
+/// Borrowed pixels with interleaved channels: grey, grey and alpha, RGB, or RGB and alpha.
+#[derive(Debug, Clone, Copy)]
+pub struct Picture<'a, T> {
+    samples: View<'a, T>,
+    channels: usize,
+}
+
+impl<'a, T: Sample> Picture<'a, T> {
+    /// Views `samples` as rows of pixels.
+    ///
+    /// # Errors
+    /// If there are not 1 to 4 channels, or the samples do not fill the size exactly.
+    pub fn new(samples: &'a [T], size: Size, channels: usize) -> Result<Self> {
+        if !(1..=4).contains(&channels) {
+            return Err(Error::Invalid(format!("a picture has 1 to 4 channels, not {channels}")));
+        }
+        let flat = Size::new(size.width.saturating_mul(channels), size.height);
+        let samples = View::new(samples, flat).map_err(|_| {
+            let count = samples.len();
+            Error::Invalid(format!("{count} samples do not fill {size} with {channels} channels"))
+        })?;
+        Ok(Self { samples, channels })
+    }
+
+    /// Its width and height in pixels.
+    pub fn size(self) -> Size {
+        Size::new(self.samples.size().width / self.channels, self.samples.size().height)
+    }
+
+    /// The number of channels, alpha included.
+    pub fn channels(self) -> usize {
+        self.channels
+    }
+
+    /// The number of channels without alpha: 1 or 3.
+    pub fn colours(self) -> usize {
+        if self.channels < 3 { 1 } else { 3 }
+    }
+
+    /// The samples of row `y`.
+    pub fn row(self, y: usize) -> &'a [T] {
+        self.samples.row(y)
+    }
+
+    /// The samples of one pixel.
+    pub fn pixel(self, x: usize, y: usize) -> &'a [T] {
+        &self.row(y)[x * self.channels..][..self.channels]
+    }
+
+    /// The part inside `rect`, without copying.
+    ///
+    /// # Panics
+    /// If `rect` reaches outside.
+    pub fn part(self, rect: Rect) -> Self {
+        let flat = Rect { x: rect.x * self.channels, width: rect.width * self.channels, ..rect };
+        Self { samples: self.samples.part(flat), ..self }
+    }
+
+    /// An owned copy.
+    pub fn to_image(self) -> Image<T> {
+        Image::from_rows(self.size(), self.channels, |y, row| row.copy_from_slice(self.row(y)))
+    }
+}
+
+/// Owned pixels, laid out as in a [`Picture`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct Image<T> {
+    samples: Grid<T>,
+    channels: usize,
+}
+
+impl<T: Sample> Image<T> {
+    /// An image of zeros whose rows `write(y, samples)` fills in, in parallel.
+    ///
+    /// # Panics
+    /// If there are not 1 to 4 channels.
+    pub fn from_rows(size: Size, channels: usize, write: impl Fn(usize, &mut [T]) + Sync) -> Self {
+        assert!((1..=4).contains(&channels), "a picture has 1 to 4 channels, not {channels}");
+        let flat = Size::new(size.width * channels, size.height);
+        Self { samples: Grid::from_rows(flat, write), channels }
+    }
+
+    /// Borrows the whole image.
+    pub fn picture(&self) -> Picture<'_, T> {
+        Picture { samples: self.samples.view(), channels: self.channels }
+    }
+
+    /// Its width and height in pixels.
+    pub fn size(&self) -> Size {
+        self.picture().size()
+    }
+
+    /// The number of channels, alpha included.
+    pub fn channels(&self) -> usize {
+        self.channels
+    }
+
+    /// All samples, row after row.
+    pub fn samples(&self) -> &[T] {
+        self.samples.values()
+    }
+
+    /// Gives up the samples, row after row.
+    pub fn into_samples(self) -> Vec<T> {
+        self.samples.into_values()
+    }
+
+    /// The samples of row `y`, to write to.
+    pub fn row_mut(&mut self, y: usize) -> &mut [T] {
+        self.samples.row_mut(y)
+    }
+
+    pub(crate) fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [T]> {
+        self.samples.par_rows_mut()
+    }
+}

@@ -1,0 +1,88 @@
+//! Watching and cancelling a call from another thread.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::{Error, Result};
+
+/// A step of the pipeline.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// Finding where each gap may copy from.
+    Regions,
+    /// Predicting the quality of the fill.
+    Predict,
+    /// Choosing the crop.
+    Crop,
+    /// Filling.
+    Fill,
+}
+
+impl Stage {
+    /// The stages in the order they run.
+    pub const ALL: [Self; 4] = [Self::Regions, Self::Predict, Self::Crop, Self::Fill];
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        ["regions", "predict", "crop", "fill"][self as usize]
+    }
+}
+
+/// Shared between a running call, which reports to it, and any thread that watches or cancels.
+#[derive(Debug, Default)]
+pub struct Progress {
+    /// The stage times [`Self::STEPS`], plus the steps done: one number, so that both move at once.
+    position: AtomicU32,
+    nanoseconds: [AtomicU64; 4],
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    const STEPS: u32 = 1 << 16;
+
+    /// Nothing done, and not cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The stage that is running, and the share of it that is done, from 0 to 1.
+    pub fn position(&self) -> (Stage, f32) {
+        let position = self.position.load(Relaxed);
+        let done = (position % Self::STEPS) as f32 / (Self::STEPS - 1) as f32;
+        (Stage::ALL[(position / Self::STEPS) as usize], done)
+    }
+
+    /// The time that the finished runs of `stage` took.
+    pub fn spent(&self, stage: Stage) -> Duration {
+        Duration::from_nanos(self.nanoseconds[stage as usize].load(Relaxed))
+    }
+
+    /// Makes the call return [`Error::Cancelled`] soon.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Fails with [`Error::Cancelled`] once [`cancel`](Self::cancel) has been called.
+    pub fn check(&self) -> Result<()> {
+        if self.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// Says that the share `done` of the running stage is done, and then [checks](Self::check).
+    /// The position never moves back within a stage.
+    pub fn report(&self, done: f32) -> Result<()> {
+        let start = self.position.load(Relaxed) / Self::STEPS * Self::STEPS;
+        let steps = (done.clamp(0.0, 1.0) * (Self::STEPS - 1) as f32) as u32;
+        self.position.fetch_max(start + steps, Relaxed);
+        self.check()
+    }
+
+    /// Runs `work` as `stage`, and times it.
+    pub(crate) fn stage<R>(&self, stage: Stage, work: impl FnOnce() -> Result<R>) -> Result<R> {
+        self.position.store(stage as u32 * Self::STEPS, Relaxed);
+        self.check()?;
+        let start = Instant::now();
+        let result = work()?;
+        self.nanoseconds[stage as usize].fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+        self.report(1.0).map(|()| result)
+    }
+}

@@ -1,0 +1,1 @@
+//! Filling pictures that close on themselves: full circles and spheres.
