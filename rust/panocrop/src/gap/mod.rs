@@ -1,1 +1,7 @@
 //! Finding the gap in a picture that comes without a mask.
+
+mod alpha;
+mod grow;
+
+pub use alpha::{finite, opaque};
+pub use grow::grow;
