@@ -13,6 +13,9 @@ from panocrop.errors import InputError, OptionError
 
 Border: TypeAlias = Literal["auto", "black", "white", "none"]
 
+OPAQUE = _core.gap.OPAQUE
+"""The share of full alpha from which a pixel is opaque."""
+
 PAINTED = 1 / 3
 """A mask with a larger share of middle tones is a photograph on which white was painted."""
 

@@ -9,6 +9,9 @@ pub mod gap {
     use crate::arrays::{Mask, Pixels, from_grid, view, with_picture};
     use crate::call::Call;
 
+    #[pymodule_export]
+    const OPAQUE: f32 = panocrop::gap::OPAQUE;
+
     #[pyfunction]
     fn opaque(py: Python<'_>, call: &Call, pixels: Pixels<'_>) -> PyResult<Py<PyAny>> {
         with_picture!(pixels, |picture| {

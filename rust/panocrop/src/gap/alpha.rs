@@ -6,7 +6,7 @@ use crate::{Grid, Picture, Sample};
 
 /// The share of full alpha from which a pixel is opaque. Lower lets a darkened fringe into the
 /// picture; higher takes the noise of a lossy alpha for holes.
-const OPAQUE: f32 = 0.98;
+pub const OPAQUE: f32 = 0.98;
 
 /// Unless one visible pixel in this many is opaque, the picture is translucent as a whole.
 const TRANSLUCENT: usize = 10;

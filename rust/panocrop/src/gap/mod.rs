@@ -3,5 +3,5 @@
 mod alpha;
 mod grow;
 
-pub use alpha::{finite, opaque};
+pub use alpha::{OPAQUE, finite, opaque};
 pub use grow::grow;

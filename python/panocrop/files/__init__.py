@@ -1,0 +1,12 @@
+"""Picture files: reading them upright, and writing them whole or not at all with their metadata.
+
+libvips is loaded only when a file is first read or written.
+"""
+
+from panocrop.files.atomic import write_atomically
+from panocrop.files.limits import MAX_PIXELS
+from panocrop.files.metadata import Metadata
+from panocrop.files.reading import Picture, read
+from panocrop.files.writing import write
+
+__all__ = ["MAX_PIXELS", "Metadata", "Picture", "read", "write", "write_atomically"]

@@ -1,0 +1,99 @@
+"""Photo Sphere (GPano) tags: where a picture lies on the whole panorama."""
+
+import math
+from dataclasses import dataclass, replace
+
+from panocrop.errors import OptionError
+from panocrop.files import xmp
+
+NAMESPACE = "http://ns.google.com/photos/1.0/panorama/"
+
+TAGS = {
+    "left": "CroppedAreaLeftPixels",
+    "top": "CroppedAreaTopPixels",
+    "width": "CroppedAreaImageWidthPixels",
+    "height": "CroppedAreaImageHeightPixels",
+    "full_width": "FullPanoWidthPixels",
+    "full_height": "FullPanoHeightPixels",
+}
+INTERIOR = [f"LargestValidInteriorRect{side}" for side in ("Left", "Top", "Width", "Height")]
+
+ROUNDING = 2
+"""By how many pixels sizes may differ and still be the same, after a stitcher or a resize."""
+
+
+@dataclass(frozen=True)
+class Placement:
+    """A picture's rectangle on the whole panorama, in the picture's own pixels."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+    full_width: int
+    full_height: int
+    equirectangular: bool = True
+
+    @property
+    def wraps(self) -> bool:
+        """Whether the picture goes all the way round."""
+        return abs(self.full_width - self.width) <= ROUNDING
+
+    @property
+    def is_sphere(self) -> bool:
+        """Whether it also reaches both poles."""
+        poles = abs(self.full_height - self.height) <= ROUNDING
+        whole = abs(self.full_width - 2 * self.full_height) <= ROUNDING
+        return self.equirectangular and self.wraps and poles and whole
+
+    def cropped(self, x: int, y: int, width: int, height: int) -> "Placement":
+        return replace(self, left=self.left + x, top=self.top + y, width=width, height=height)
+
+
+def has_tags(packet: bytes | None) -> bool:
+    return packet is not None and xmp.get(packet, NAMESPACE, TAGS["width"]) is not None
+
+
+def read(packet: bytes | None, width: int, height: int) -> Placement | None:
+    """The placement of a picture of this size, if `packet` has one that fits it.
+
+    Tags that are left over from before a resize are scaled.
+    """
+    if packet is None:
+        return None
+    texts = {field: xmp.get(packet, NAMESPACE, tag) for field, tag in TAGS.items()}
+    # Phones leave out what they take for granted: no offset, and a sphere twice as wide as high.
+    try:
+        values = {field: float(text or 0) for field, text in texts.items()}
+        values["full_height"] = values["full_height"] or values["full_width"] / 2
+        scale = width / values["width"]
+        scaled = {field: round(value * scale) for field, value in values.items()}
+    except (ValueError, ArithmeticError):
+        return None
+    if min(scale, scaled["full_width"]) <= 0:
+        return None
+    if abs(scaled["height"] - height) > ROUNDING * math.ceil(scale):
+        return None
+    projection = xmp.get(packet, NAMESPACE, "ProjectionType") or "equirectangular"
+    return Placement(**scaled | {"height": height}, equirectangular=projection == "equirectangular")
+
+
+def full_circle(width: int, height: int) -> Placement:
+    """The placement of a 360-degree picture with the horizon across its middle."""
+    full_height = (width + 1) // 2
+    if height > full_height:
+        raise OptionError(
+            f"{width}x{height} is too tall for a full circle, which is at least 2:1; "
+            "leave out --gpano"
+        )
+    return Placement(0, (full_height - height) // 2, width, height, width, full_height)
+
+
+def written(packet: bytes | None, placement: Placement) -> bytes:
+    """`packet` with the tags of `placement`, which are added where it has none."""
+    values: dict[str, int] = {tag: getattr(placement, field) for field, tag in TAGS.items()}
+    packet = xmp.changed(packet or xmp.EMPTY, NAMESPACE, values | dict.fromkeys(INTERIOR))
+    viewer = {"ProjectionType": "equirectangular", "UsePanoramaViewer": "True"}
+    wanted = values if has_tags(packet) else viewer | values
+    absent = {tag: wanted[tag] for tag in wanted if xmp.get(packet, NAMESPACE, tag) is None}
+    return xmp.extended(packet, "GPano", NAMESPACE, absent) if absent else packet
