@@ -1,1 +1,128 @@
-//! Choosing the crop (section 6 of the paper).
+//! Choosing the crop (section 6 of the paper): as many known pixels as possible, at a mean
+//! predicted quality of at least a threshold.
+//!
+//! As in the paper, Nelder-Mead minimises a logarithmic barrier from a hundred starts. Here it
+//! does so on a small sketch of the picture, and its results are then rounded, repaired, polished
+//! and verified in integers at full size. The local veto, aspect ratios, kept areas, importance
+//! and 360 degrees are additions.
+//!
+//! ```
+//! use panocrop::crop::{CropOptions, best_crop};
+//! use panocrop::{Grid, Progress, Rect, Size};
+//!
+//! // The top left corner is missing, and is predicted to fill well.
+//! let known = Grid::from_fn(Size::new(300, 100), |x, y| x + y >= 40);
+//! let quality = Grid::new(Size::new(1, 1), 0.9);
+//! let crop = best_crop(known.view(), quality.view(), &CropOptions::default(), &Progress::new())?;
+//! assert_eq!(crop.bounds, Rect::new(0, 0, 300, 100));
+//! assert_eq!(crop.conservative, Rect::new(40, 0, 260, 100));
+//! # Ok::<(), panocrop::Error>(())
+//! ```
+
+mod barrier;
+mod conservative;
+mod framing;
+mod gaps;
+mod ledger;
+mod options;
+mod outline;
+mod polish;
+mod problem;
+mod search;
+mod shape;
+mod simplex;
+mod sketch;
+mod stretched;
+mod veto;
+
+#[cfg(test)]
+mod tests;
+
+pub use conservative::{conservative_band, conservative_crop};
+pub use options::{CropOptions, PAPER_MIN_QUALITY};
+pub use outline::{Outline, Point};
+pub use shape::{Ellipse, LShape, Polygon, Rectangle, Shape, TShape, Trapezoid};
+
+use crate::{Image, Progress, Rect, Result, Sample, Size, Stage, View};
+use framing::Framing;
+use gaps::Gaps;
+use ledger::Ledger;
+
+/// A chosen crop. A pixel counts as inside it if the pixel's centre is.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Crop {
+    /// The rectangle, or the box around another shape.
+    pub bounds: Rect,
+    /// The shape, in the picture's pixels.
+    pub outline: Outline,
+    /// The largest wholly known rectangle, for comparison. With [`CropOptions::wrap`] it has the
+    /// whole width, and no height if every row has a gap.
+    pub conservative: Rect,
+    /// The share of the picture's known pixels that are inside.
+    pub known_kept: f64,
+    /// The share of the pixels inside that are missing.
+    pub filled_share: f64,
+    /// The mean quality of the pixels inside, where a known pixel counts 1.
+    pub mean_quality: f64,
+    /// False if what had to be kept forced the quality below the threshold.
+    pub meets_quality: bool,
+}
+
+impl Crop {
+    /// Makes `image`, which shows [`bounds`](Self::bounds), transparent outside the shape.
+    /// See [`Outline::cut`].
+    pub fn cut<T: Sample>(&self, image: Image<T>) -> Image<T> {
+        if self.outline.is_rectangle() { image } else { self.outline.cut(image.picture()) }
+    }
+}
+
+/// The crop that keeps the most known pixels at the quality that `options` ask for.
+///
+/// `quality` holds the chance, from 0 to 1, that a missing pixel is filled well. It may have any
+/// size: pixel (x, y) of a W x H picture reads (x * w / W, y * h / H) of a w x h map. Known pixels
+/// count 1 whatever it says.
+///
+/// # Errors
+/// If nothing is known, a value is out of range, or no crop has the shape, the aspect ratio and
+/// the kept areas all at once.
+pub fn best_crop(
+    known: View<'_, bool>,
+    quality: View<'_, f32>,
+    options: &CropOptions<'_>,
+    progress: &Progress,
+) -> Result<Crop> {
+    progress.stage(Stage::Crop, || {
+        options.check(known.size())?;
+        let gaps = Gaps::new(known, options.wrap)?;
+        let conservative = match options.wrap {
+            true => conservative::tallest_band(&gaps),
+            false => conservative::largest_rectangle(&gaps, progress)?,
+        };
+        let mut framing = Framing::new(known.size(), options)?;
+        if conservative.is_empty() {
+            // Some fill is unavoidable, and the best mean would be that of a useless sliver.
+            framing = framing.also_holding(gaps.middle_half());
+        }
+
+        let ledger = Ledger::new(&gaps, quality, options.importance)?;
+        // A threshold of 1 admits no fill at all, however sure the map is.
+        let distrustful = (options.threshold() == 1.0)
+            .then(|| Ledger::new(&gaps, View::new(&[0.0], Size::new(1, 1))?, options.importance))
+            .transpose()?;
+        let judged_by = distrustful.as_ref().unwrap_or(&ledger);
+        let landmarks = [conservative, gaps.known_bounds(), known.size().frame()];
+        let (bounds, outline) = search::search(judged_by, framing, &landmarks, options, progress)?;
+
+        let inside = ledger.inside(&outline);
+        Ok(Crop {
+            bounds,
+            conservative,
+            known_kept: (inside.pixels - inside.missing) as f64 / gaps.known_count() as f64,
+            filled_share: inside.missing as f64 / inside.pixels as f64,
+            mean_quality: inside.mean_quality(),
+            meets_quality: judged_by.inside(&outline).mean_quality() >= options.threshold(),
+            outline,
+        })
+    })
+}

@@ -1,0 +1,82 @@
+//! What a crop is asked to be.
+
+use super::framing::Framing;
+use super::{Rectangle, Shape};
+use crate::{Error, Rect, Result, Size, View};
+
+/// The threshold that did best in the paper's study.
+pub const PAPER_MIN_QUALITY: f64 = 0.9925;
+
+/// The options of [`best_crop`](super::best_crop).
+#[derive(Debug, Clone, Copy)]
+pub struct CropOptions<'a> {
+    /// The least mean quality, from 0 (keep every known pixel) to 1 (fill nothing).
+    /// Without one, `best_crop` uses [`PAPER_MIN_QUALITY`].
+    pub min_quality: Option<f64>,
+    /// How many times the loss of quality that the whole crop may average is allowed in one
+    /// window, a square of about a thirteenth of the picture's side. Holes that are not joined to
+    /// the frame's edge are exempt. Without a factor, only the mean counts.
+    pub veto: Option<f64>,
+    /// Width over height, met to a pixel. For a shape, that of the box around it.
+    pub aspect: Option<f64>,
+    /// The family of outlines to choose from.
+    pub shape: &'a dyn Shape,
+    /// Areas that stay inside the crop, even if the quality then falls short.
+    pub keep: &'a [Rect],
+    /// What each known pixel is worth, from 0 up. Stretched over the picture like the quality.
+    pub importance: Option<View<'a, f32>>,
+    /// The picture spans 360 degrees, so the crop keeps its whole width.
+    pub wrap: bool,
+}
+
+impl Default for CropOptions<'_> {
+    fn default() -> Self {
+        Self {
+            min_quality: None,
+            veto: None,
+            aspect: None,
+            shape: &Rectangle,
+            keep: &[],
+            importance: None,
+            wrap: false,
+        }
+    }
+}
+
+impl CropOptions<'_> {
+    /// Refuses options that no picture of this `size` can meet, before any work is spent on it.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`], naming the option.
+    pub fn check(&self, size: Size) -> Result<()> {
+        let refuse = |message: String| Err(Error::Invalid(message));
+        if !(0.0..=1.0).contains(&self.threshold()) {
+            return refuse(format!("min_quality is {}; it must be from 0 to 1", self.threshold()));
+        }
+        for (name, value) in [("veto", self.veto), ("aspect", self.aspect)] {
+            if let Some(value) = value.filter(|value| !(value.is_finite() && *value > 0.0)) {
+                return refuse(format!("{name} is {value}; it must be a number above 0"));
+            }
+        }
+        for &area in self.keep {
+            if area.is_empty() {
+                return refuse(format!("keep {area} is empty; give it a width and a height"));
+            }
+            if !size.frame().contains(area) {
+                return refuse(format!("keep {area} reaches outside the {size} picture"));
+            }
+        }
+        if self.wrap && !super::shape::is_only_a_rectangle(self.shape) {
+            return refuse(
+                "a 360-degree crop is a rectangle of the whole width; \
+                 drop the shape or turn wrap off"
+                    .into(),
+            );
+        }
+        Framing::new(size, self).map(drop)
+    }
+
+    pub(super) fn threshold(&self) -> f64 {
+        self.min_quality.unwrap_or(PAPER_MIN_QUALITY)
+    }
+}

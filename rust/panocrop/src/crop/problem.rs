@@ -1,0 +1,89 @@
+//! Equation 6 with our additions: what makes one crop better than another, exactly.
+
+use super::framing::Framing;
+use super::ledger::Ledger;
+use super::sketch::Sketch;
+use super::veto::Windows;
+use super::{Outline, Shape};
+use crate::{Progress, Rect};
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Problem<'a> {
+    pub ledger: &'a Ledger<'a>,
+    pub sketch: &'a Sketch,
+    pub framing: &'a Framing,
+    pub shape: &'a dyn Shape,
+    pub keep: &'a [Rect],
+    pub min_quality: f64,
+    /// The windows, and the highest mean loss that one may have.
+    pub veto: Option<(&'a Windows<'a>, f64)>,
+    pub progress: &'a Progress,
+}
+
+/// One outline of the shape, in whole pixels.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Candidate {
+    pub bounds: Rect,
+    pub variant: usize,
+    pub knobs: Vec<f64>,
+}
+
+/// What is wrong with a crop, the gravest first. Less is better, and fields compare in order.
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+pub(super) struct Faults {
+    /// The area that was to be kept and is outside.
+    pub cut_off: f64,
+    /// How far the mean quality is below the threshold.
+    pub shortfall: f64,
+    /// How far the windows are over their limit.
+    pub glare: f64,
+    /// Minus the worth of the known pixels inside.
+    pub forgone: i64,
+    pub filled: i64,
+}
+
+impl Faults {
+    /// Those of an outline that holds no pixel.
+    pub const WORST: Self =
+        Self { cut_off: f64::INFINITY, shortfall: 1.0, glare: 0.0, forgone: 0, filled: 0 };
+
+    /// Whether every constraint is met.
+    pub fn are_allowed(self) -> bool {
+        self.cut_off == 0.0 && self.shortfall == 0.0 && self.glare == 0.0
+    }
+}
+
+impl Problem<'_> {
+    pub fn outline(&self, candidate: &Candidate) -> Option<Outline> {
+        Outline::new(self.shape.corners(candidate.variant, &candidate.knobs), candidate.bounds)
+    }
+
+    pub fn cut_off(&self, outline: &Outline) -> f64 {
+        self.keep.iter().map(|&area| outline.area_missed(area)).sum()
+    }
+
+    pub fn judge(&self, candidate: &Candidate) -> Faults {
+        self.judge_against(candidate, Faults::WORST).unwrap_or(Faults::WORST)
+    }
+
+    /// The faults of `candidate`, if they are less than its `rival`'s.
+    pub fn judge_against(&self, candidate: &Candidate, rival: Faults) -> Option<Faults> {
+        let outline = self.outline(candidate)?;
+        let inside = Some(self.ledger.inside(&outline)).filter(|inside| inside.pixels > 0)?;
+        let mut faults = Faults {
+            cut_off: self.cut_off(&outline),
+            shortfall: (self.min_quality - inside.mean_quality()).max(0.0),
+            glare: 0.0,
+            forgone: -inside.worth,
+            filled: inside.missing,
+        };
+        // The windows take longest, so they are measured only if they can matter.
+        if let Some((windows, limit)) = self.veto
+            && faults < rival
+            && inside.border_loss > 0
+        {
+            faults.glare = windows.excess(&outline, limit);
+        }
+        (faults < rival).then_some(faults)
+    }
+}
