@@ -17,9 +17,9 @@ from safetensors.numpy import load_file
 from panocrop.arrays import Floats, Pixels
 from panocrop.errors import ModelError
 from panocrop.training.dinov2 import TOKEN, Dinov2
+from panocrop.training.recipes import JUDGE_WEIGHTS
 from panocrop.training.resample import area, linear, resample
 
-WEIGHTS = "facebook/dinov2-small"
 WEIGHTS_FILE = "model.safetensors"
 BAD = 0.30  # A window whose mean error exceeds this looks wrong.
 WORKING_PIXELS = 300_000  # More would see finer faults, at a cost that grows with the square.
@@ -44,13 +44,13 @@ class Judge:
 
     name = "dinov2-small"
 
-    def __init__(self, weights: str | Path = WEIGHTS) -> None:
+    def __init__(self, weights: str | Path = JUDGE_WEIGHTS) -> None:
         try:
             self._network = Dinov2(load_file(_weights_file(weights)))
         except (OSError, KeyError, ValueError, SafetensorError) as error:
             raise ModelError(
                 f"cannot load the judge's weights from {weights} ({type(error).__name__}); "
-                f"give --judge a folder that holds the {WEIGHTS_FILE} of {WEIGHTS}"
+                f"give --judge a folder that holds the {WEIGHTS_FILE} of {JUDGE_WEIGHTS}"
             ) from error
 
     def tokens(self, rgb: Pixels) -> Floats:

@@ -1,0 +1,87 @@
+"""The file that the label page saves. It holds each square's features, so it needs no pictures."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from panocrop.errors import ModelError
+from panocrop.features import FEATURES
+from panocrop.training.examples import FOLDS, Examples
+
+FORMAT, VERSION = "panocrop-labels", 1
+
+
+def label_header(backend: str, working_pixels: int) -> dict[str, Any]:
+    """A label file, but for its "labels"."""
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "backend": backend,
+        "working_pixels": working_pixels,
+        "features": list(FEATURES),
+    }
+
+
+def read_labels(paths: Sequence[Path], backend: str, working_pixels: int) -> Examples:
+    """The labels of these files together. Of two for one square, the later counts."""
+    squares: dict[tuple[str, int, int, bytes], bool] = {}
+    for path in paths:
+        try:
+            document = json.loads(path.read_bytes())
+            _check(path, document, backend, working_pixels)
+            squares.update(_squares(document))
+        except ModelError:
+            raise
+        except OSError as error:
+            raise ModelError(f"{path}: {error.strerror}; give a saved label file") from error
+        except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+            raise ModelError(
+                f"{path} is not a whole label file; save it again from the label page"
+            ) from error
+    good = np.array(list(squares.values()), bool)
+    if good.all() or not good.any():
+        raise ModelError(
+            f"{', '.join(map(str, paths))}: {good.sum()} squares are good and {(~good).sum()} bad; "
+            "label some of each kind"
+        )
+    pictures, xs, _, values = zip(*squares, strict=True)
+    groups = np.array(pictures)
+    if len(set(pictures)) == 1:  # Upright strips of a lone picture stand in for pictures.
+        groups = np.argsort(np.argsort(xs, kind="stable")) * FOLDS // len(xs)
+    rows = np.array([np.frombuffer(row, np.float32) for row in values])
+    return Examples(tuple(FEATURES), working_pixels, rows, groups, good)
+
+
+def _check(path: Path, document: Any, backend: str, working_pixels: int) -> None:
+    if document["format"] != FORMAT:
+        raise ModelError(f"{path} is not a label file; give the file that the label page saved")
+    if document["version"] != VERSION:
+        raise ModelError(
+            f"{path} has version {document['version']!r}, and this panocrop reads {VERSION}; "
+            "use the panocrop that made its page"
+        )
+    if document["backend"] != backend:
+        raise ModelError(
+            f"{path} rates fills of the backend {document['backend']!r}, not {backend!r}; "
+            "name that one with --backend"
+        )
+    if document["working_pixels"] != working_pixels or set(FEATURES) - set(document["features"]):
+        raise ModelError(
+            f"{path} was measured for a model with other features or another working size; "
+            "make a new label page with the same --model"
+        )
+
+
+def _squares(document: Any) -> dict[tuple[str, int, int, bytes], bool]:
+    order = [document["features"].index(name) for name in FEATURES]
+    squares = {}
+    for label in document["labels"]:
+        row = np.array(label["values"], np.float64).reshape(len(document["features"]))[order]
+        if not (isinstance(label["good"], bool) and np.abs(row).max() <= np.finfo("f4").max):
+            raise ValueError("a label needs a verdict and finite values")
+        where = (str(label["picture"]), int(label["x"]), int(label["y"]))
+        squares[*where, row.astype(np.float32).tobytes()] = label["good"]
+    return squares
