@@ -1,0 +1,95 @@
+"""`panocrop label`: a page on which one person rates fills, for `panocrop train --labels`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from panocrop import files
+from panocrop.analysis import choose_model
+from panocrop.backends import get_backend
+from panocrop.batch.outcomes import Failed
+from panocrop.batch.plan import plan
+from panocrop.cli import options
+from panocrop.cli.console import FAILED, complain, exit_on_error, progress_bar, say
+from panocrop.errors import InputError, OptionError
+from panocrop.files.atomic import check_writable
+from panocrop.pipeline import complete
+from panocrop.training.recipes import recipe_for
+
+if TYPE_CHECKING:
+    from panocrop.pages.label import Square
+
+SQUARES = 300  # Enough to adapt a model. Each adds some 50 kB to the page.
+
+
+def label(
+    inputs: options.Inputs,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="PAGE.html", help="The page to write.")
+    ],
+    squares: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The most squares to ask about.")
+    ] = SQUARES,
+    border: options.Border = "auto",
+    grow: options.Grow = 0,
+    backend: options.Backend = "patchmatch",
+    model: options.Model = None,
+    effort: options.Effort = "normal",
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    max_pixels: options.MaxPixels = files.MAX_PIXELS,
+    overwrite: options.Overwrite = False,
+    quiet: options.Quiet = False,
+) -> None:
+    """Write a page on which you rate fills of your panoramas, to teach a model your taste."""
+    from panocrop.pages.label import label_page
+
+    with exit_on_error():
+        if output.suffix.lower() not in (".html", ".htm"):
+            raise OptionError(f"--output is {output}; give a name that ends in .html")
+        check_writable(output, overwrite=overwrite)
+        filler = get_backend(backend)
+        base = choose_model(filler, model)[1] if model or filler.model else recipe_for(filler.name)
+        fill = {"backend": filler, "border": border, "grow": grow, "effort": effort}
+        fill |= {"seed": seed, "threads": threads}
+        steps = plan(list(map(Path, inputs)), None, shape="rectangle", overwrite=True)
+        found: list[Square] = []
+        failed = False
+        with progress_bar(quiet=quiet) as progress:
+            for done, step in enumerate(steps):
+                progress(step.input.name, done / len(steps))
+                share = -((len(found) - squares) // (len(steps) - done))
+                try:
+                    if isinstance(step, Failed):
+                        raise InputError(step.error)
+                    if share:
+                        found += _squares(step.input, share, base.working_pixels, max_pixels, fill)
+                except InputError as error:
+                    complain(f"{step.input}: {str(error).removeprefix(f'{step.input}: ')}")
+                    failed = True
+        if found:
+            page = label_page(found, filler.name, base.working_pixels, seed=seed, model=model)
+            files.write_atomically(output, page.encode(), overwrite=overwrite)
+            if not quiet:
+                say(f"{len(found)} squares to label: open {output} in a browser")
+        elif not failed:
+            raise InputError("no gap is wide enough to rate; give panoramas with ragged borders")
+    if failed:
+        raise typer.Exit(FAILED)
+
+
+def _squares(
+    path: Path, count: int, working_pixels: int, max_pixels: int, fill: dict[str, Any]
+) -> "list[Square]":
+    from panocrop.pages.label import make_squares
+
+    done = complete(files.read(path, max_pixels=max_pixels).pixels, **fill)
+    return make_squares(
+        done.image,
+        done.known,
+        path.name,
+        count=count,
+        working_pixels=working_pixels,
+        seed=fill["seed"],
+    )

@@ -1,0 +1,155 @@
+"""What the report shows of one run: small pictures, and the crop at each stop of the slider.
+
+It all comes from the run's own analysis, and its size does not depend on the input's.
+"""
+
+import base64
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+import panocrop
+from panocrop.analysis import Analysis
+from panocrop.arrays import Mask, Pixels, full_scale, has_alpha
+from panocrop.crops import Crop, Rect
+from panocrop.errors import InputError, OptionError
+from panocrop.features import restriction_regions
+from panocrop.pages.page import picture_url
+from panocrop.pipeline import Result
+from panocrop.training.pictures import as_rgb8, resized, size_within
+
+PICTURE_PIXELS = 1_200_000  # More is sharper on a large screen, and makes a heavier page.
+THUMBNAIL_PIXELS = 80_000
+LONGEST_SIDE = 4096
+THRESHOLDS = (0, 0.9, 0.95, 0.97, 0.98, 0.985, 0.99, 0.9925, 0.994, 0.995, 0.996, 0.997, 0.998)
+THRESHOLDS += (0.999, 0.9995, 1)
+GAP_COLOUR = (52, 57, 66)
+RAMP = ((235, 52, 94), (250, 150, 70), (240, 228, 160), (40, 175, 165))
+RAMP_QUALITIES = (0.3, 0.65, 0.85, 1.0)  # Most fills are good, so the top of the scale is spread.
+DOUBT_WEIGHT = 10  # On a contact sheet, a pixel that looks wrong counts as so many lost ones.
+REGION_BACKENDS = ("patchmatch", "paper")  # Those whose fill keeps to the restriction regions.
+REGIONS = 400  # Gap tiles whose region is stored. The page shows the one nearest the pointer.
+
+
+@dataclass(frozen=True)
+class Preview:
+    """Both parts are plain data, as report.js reads them."""
+
+    summary: dict[str, Any]
+    detail: dict[str, Any]
+    concern: float
+    """How much was lost or is expected to look wrong. A contact sheet is sorted by it."""
+
+
+def make_preview(result: Result, name: str) -> Preview:
+    analysis, (height, width) = result.analysis, result.known.shape
+    size = size_within((height, width), min(PICTURE_PIXELS, _most_pixels(height, width)))
+    known = _wholly(result.known, size)
+    filled = _preview_fill(result, known)
+    summary = {
+        "name": name,
+        "width": width,
+        "height": height,
+        "notes": result.notes,
+        "crop": _describe(result.crop, result.min_quality),
+        "thumbnail": picture_url(resized(filled, size_within(size, THUMBNAIL_PIXELS)), 70),
+    }
+    detail = {
+        "backend": analysis.backend.name,
+        "missing": result.missing_share,
+        "layers": {
+            "filled": picture_url(filled),
+            "gap": _over_gap(np.broadcast_to(GAP_COLOUR, filled.shape), known),
+            "heat": _over_gap(_heat(analysis, size), known),
+        },
+        "crops": _slider_stops(result),
+        "conservative": _conservative(result.conservative, result.known),
+        "regions": _regions(analysis) if analysis.backend.name in REGION_BACKENDS else None,
+    }
+    doubt = DOUBT_WEIGHT * (1 - result.mean_quality) + (not result.meets_quality)
+    return Preview(summary, detail, 1 - result.known_kept + doubt)
+
+
+def _most_pixels(height: int, width: int) -> int:
+    return LONGEST_SIDE**2 * min(height, width) // max(height, width)
+
+
+def _wholly(mask: Mask, size: tuple[int, int]) -> Mask:
+    """Where `mask`, shrunk to `size`, has no part of a false pixel."""
+    return resized(mask * np.uint8(255), size, "linear") >= 254
+
+
+def _preview_fill(result: Result, known: Mask) -> Pixels:
+    """The whole frame, small: the run's own fill inside its crop, and a quick one outside."""
+    size = (known.shape[0], known.shape[1])
+    picture, settled = as_rgb8(resized(result.analysis.image, size, "linear")), known.copy()
+    scale = np.divide(size[::-1], result.known.shape[::-1])
+    crop = result.crop
+    left, top = np.round(scale * (crop.x, crop.y)).astype(int)
+    right, bottom = np.round(scale * (crop.x + crop.width, crop.y + crop.height)).astype(int)
+    if right > left and bottom > top:
+        box = np.s_[top:bottom, left:right]
+        own = resized(result.image, (bottom - top, right - left), "linear")
+        taken = ~known[box] & (own[..., -1] >= 0.99 * full_scale(own) if has_alpha(own) else True)
+        picture[box][taken] = as_rgb8(own)[taken]
+        settled[box] |= taken
+    try:
+        return panocrop.fill(picture, known=settled, backend=result.analysis.backend, effort="fast")
+    except InputError:  # A thin strip may shrink to less than a patch.
+        return picture
+
+
+def _heat(analysis: Analysis, size: tuple[int, int]) -> Pixels:
+    quality = resized(analysis.coarse_quality, size, "nearest")
+    return np.dstack([np.interp(quality, RAMP_QUALITIES, ramp) for ramp in np.transpose(RAMP)])
+
+
+def _over_gap(colours: Pixels, known: Mask) -> str:
+    return picture_url(np.dstack([colours, ~known * 255]).astype(np.uint8), 75)
+
+
+def _slider_stops(result: Result) -> list[dict[str, Any]]:
+    crops = {result.min_quality: result.crop}
+    for threshold in set(THRESHOLDS) - set(crops):
+        with suppress(InputError, OptionError):  # A ratio or a full circle may allow no such crop.
+            crops[threshold] = result.analysis.best_crop(
+                min_quality=threshold, **result.crop_options
+            )
+    return [_describe(crops[threshold], threshold) for threshold in sorted(crops)]
+
+
+def _describe(crop: Crop, threshold: float) -> dict[str, Any]:
+    return {
+        "threshold": threshold,
+        "outline": np.round(crop.outline, 1).tolist(),
+        "size": (crop.width, crop.height),
+        "kept": crop.known_kept,
+        "filled": crop.filled_share,
+        "quality": crop.mean_quality,
+        "meets": crop.meets_quality,
+    }
+
+
+def _conservative(rect: Rect, known: Mask) -> dict[str, Any]:
+    right, bottom = rect.x + rect.width, rect.y + rect.height
+    return {
+        "outline": [(rect.x, rect.y), (right, rect.y), (right, bottom), (rect.x, bottom)],
+        "kept": rect.width * rect.height / np.count_nonzero(known),
+    }
+
+
+def _regions(analysis: Analysis) -> dict[str, Any] | None:
+    columns, rows, sources = restriction_regions(
+        analysis.image, analysis.known, working_pixels=analysis.model.working_pixels
+    )
+    missing = ~_wholly(analysis.known, (rows, columns)).ravel()
+    tiles = [tile for tile in sorted(sources) if missing[tile]]
+    gaps = []
+    for tile in tiles[:: len(tiles) // REGIONS + 1]:
+        is_source = np.zeros(columns * rows, bool)
+        is_source[sources[tile]] = True
+        bits = base64.b64encode(np.packbits(is_source).tobytes()).decode()
+        gaps.append({"x": tile % columns, "y": tile // columns, "sources": bits})
+    return {"columns": columns, "rows": rows, "gaps": gaps} if gaps else None

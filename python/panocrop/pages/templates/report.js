@@ -1,0 +1,150 @@
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const polygon = (points) => `M${points.join("L")}Z`;
+
+function listNotes(list, notes) {
+  const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
+  list.replaceChildren(...notes.map(item));
+}
+
+function drawCrop(root, { width, height }, crop) {
+  const outline = polygon(crop.outline);
+  for (const path of root.querySelectorAll(".chosen")) path.setAttribute("d", outline);
+  root.querySelector(".outside").setAttribute("d", `M0,0H${width}V${height}H0Z${outline}`);
+}
+
+function card(picture, index) {
+  const item = byId("card").content.cloneNode(true);
+  const { crop } = picture;
+  item.querySelector("svg").setAttribute("viewBox", `0 0 ${picture.width} ${picture.height}`);
+  item.querySelector("image").setAttribute("href", picture.thumbnail);
+  drawCrop(item, picture, crop);
+  const title = document.createElement(picture.detail ? "a" : "span");
+  if (picture.detail) title.href = `#${index + 1}`;
+  title.textContent = picture.name;
+  item.querySelector("h2").append(title);
+  item.querySelector("p").textContent =
+    `${percent(crop.kept)} kept · ${percent(crop.filled)} filled · quality ${crop.quality.toFixed(4)}`;
+  listNotes(item.querySelector(".notes"), picture.notes);
+  return item;
+}
+
+function showThreshold(picture) {
+  const crop = picture.detail.crops[byId("threshold").value];
+  drawCrop(byId("detail"), picture, crop);
+  byId("threshold").setAttribute("aria-valuetext", `${crop.threshold}, keeps ${percent(crop.kept)}`);
+  byId("threshold-value").textContent = crop.threshold;
+  byId("kept").textContent = percent(crop.kept);
+  byId("filled").textContent = percent(crop.filled);
+  byId("size").textContent = crop.size.join(" × ");
+  const remarks = [crop.threshold === picture.crop.threshold && "this run", !crop.meets && "not met"];
+  byId("verdict").textContent = remarks.filter(Boolean).join(", ");
+  const [before, after] = data.command;
+  byId("command").textContent = `${before} --min-quality ${crop.threshold} ${after}`.trim();
+  byId("copy").textContent = "Copy";
+}
+
+function showWipe() {
+  const position = `${byId("wipe").value}%`;
+  byId("before").setAttribute("width", position);
+  byId("handle").style.left = position;
+}
+
+function showLayers() {
+  for (const layer of ["heat", "conservative", "region"]) {
+    byId(layer).style.display = byId(`show-${layer}`).checked ? "" : "none";
+  }
+  byId("region-picker").hidden = !byId("show-region").checked;
+}
+
+// Regions are drawn in units of tiles. A gap's sources are one bit for each tile, row by row.
+function showRegion({ width, height, detail: { regions } }) {
+  const { columns, rows, gaps } = regions;
+  const gap = gaps[byId("gap").value];
+  const bits = atob(gap.sources);
+  let path = "";
+  for (let tile = 0; tile < columns * rows; tile++) {
+    const isSource = bits.charCodeAt(tile >> 3) & (128 >> (tile & 7));
+    if (isSource) path += `M${tile % columns},${Math.floor(tile / columns)}h1v1h-1Z`;
+  }
+  byId("region").setAttribute("transform", `scale(${width / columns} ${height / rows})`);
+  byId("sources").setAttribute("d", path);
+  setAttributes(byId("target"), { cx: gap.x + 0.5, cy: gap.y + 0.5, r: Math.max(columns, rows) / 90 });
+}
+
+function pointAtGap(picture, event) {
+  if (!byId("show-region").checked) return;
+  const { columns, rows, gaps } = picture.detail.regions;
+  const box = byId("prediction").getBoundingClientRect();
+  const x = ((event.clientX - box.left) / box.width) * columns - 0.5;
+  const y = ((event.clientY - box.top) / box.height) * rows - 0.5;
+  const distances = gaps.map((gap) => Math.hypot(gap.x - x, gap.y - y));
+  byId("gap").value = distances.indexOf(Math.min(...distances));
+  showRegion(picture);
+}
+
+function showDetail(picture) {
+  const { width, height, detail } = picture;
+  byId("name").textContent = picture.name;
+  byId("facts").textContent =
+    `${width} × ${height} · ${percent(detail.missing)} missing · ${detail.backend} backend`;
+  listNotes(byId("notes"), picture.notes);
+  byId("figures").style.setProperty("--aspect", width / height);
+  byId("figures").classList.toggle("paired", width / height < 2.2);
+  for (const id of ["prediction", "result"]) byId(id).setAttribute("viewBox", `0 0 ${width} ${height}`);
+  for (const image of document.querySelectorAll("[data-layer]")) {
+    const href = detail.layers[image.dataset.layer];
+    setAttributes(image, { href, width, height, preserveAspectRatio: "none" });
+  }
+  byId("conservative").setAttribute("d", polygon(detail.conservative.outline));
+  byId("conservative-kept").textContent = percent(detail.conservative.kept);
+
+  byId("threshold").max = detail.crops.length - 1;
+  byId("threshold").value = detail.crops.findIndex((crop) => crop.threshold === picture.crop.threshold);
+  byId("threshold").oninput = () => showThreshold(picture);
+  byId("region-toggle").hidden = !detail.regions;
+  byId("show-region").checked = false;
+  if (detail.regions) {
+    byId("gap").max = detail.regions.gaps.length - 1;
+    byId("gap").oninput = () => showRegion(picture);
+    byId("prediction").onpointermove = (event) => pointAtGap(picture, event);
+    byId("prediction").onpointerdown = byId("prediction").onpointermove;
+    showRegion(picture);
+  }
+  showThreshold(picture);
+  showWipe();
+  showLayers();
+}
+
+async function copyCommand() {
+  getSelection().selectAllChildren(byId("command"));
+  try {
+    await navigator.clipboard.writeText(byId("command").textContent);
+    byId("copy").textContent = "Copied";
+  } catch {
+    byId("copy").textContent = "Selected";
+  }
+}
+
+// A lone picture is shown in detail. In a batch, the address after # numbers the picture to show.
+function route() {
+  const alone = data.pictures.length === 1;
+  const picture = data.pictures[alone ? 0 : location.hash.slice(1) - 1];
+  const detailed = Boolean(picture?.detail);
+  byId("sheet").hidden = detailed;
+  byId("detail").hidden = !detailed;
+  byId("back").hidden = alone;
+  document.title = `${detailed ? picture.name : byId("count").textContent} · panocrop`;
+  if (detailed) {
+    showDetail(picture);
+    scrollTo(0, 0);
+  }
+}
+
+document.body.style.setProperty("--ramp", `linear-gradient(90deg, ${data.ramp.join()})`);
+byId("count").textContent = `${data.pictures.length} pictures`;
+data.pictures.forEach((picture, index) => byId("cards").append(card(picture, index)));
+byId("wipe").oninput = showWipe;
+byId("copy").onclick = copyCommand;
+for (const box of document.querySelectorAll("[type=checkbox]")) box.onchange = showLayers;
+addEventListener("hashchange", route);
+route();
