@@ -1,1 +1,46 @@
-"""Crop and fill stitched panoramas, predicting where a fill will look good."""
+"""Crop and fill stitched panoramas, predicting where a fill will look good.
+
+`run` does it all on an array and `run_file` on a file. `analyze` gives the stages one by one, and
+`fill` fills the whole frame or removes an object.
+"""
+
+from panocrop._core import VERSION as __version__
+from panocrop.analysis import Analysis, analyze
+from panocrop.backends import Backend
+from panocrop.crops import Crop, Rect, best_crop, conservative_crop
+from panocrop.errors import (
+    BackendError,
+    InputError,
+    ModelError,
+    OptionError,
+    OutputError,
+    PanocropError,
+)
+from panocrop.jobs import FileResult, fill_file, predict_file, run_file
+from panocrop.model import Model
+from panocrop.pipeline import Result, fill, run
+
+__all__ = [
+    "Analysis",
+    "Backend",
+    "BackendError",
+    "Crop",
+    "FileResult",
+    "InputError",
+    "Model",
+    "ModelError",
+    "OptionError",
+    "OutputError",
+    "PanocropError",
+    "Rect",
+    "Result",
+    "__version__",
+    "analyze",
+    "best_crop",
+    "conservative_crop",
+    "fill",
+    "fill_file",
+    "predict_file",
+    "run",
+    "run_file",
+]

@@ -35,6 +35,24 @@ impl Call {
     }
 }
 
+type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
+
+/// The thread that called from Python, as the work sees it.
+pub struct Caller(mpsc::Sender<Errand>);
+
+impl Caller {
+    /// Has the calling thread run `errand`, where Ctrl-C can reach it. If it raises, the whole call
+    /// raises that, and the work is told that it was cancelled.
+    pub fn ask<R: Send + 'static>(
+        &self,
+        errand: impl FnOnce(Python<'_>) -> PyResult<R> + Send + 'static,
+    ) -> panocrop::Result<R> {
+        let (sender, answer) = mpsc::channel();
+        drop(self.0.send(Box::new(move |py| errand(py).map(|value| drop(sender.send(value))))));
+        answer.recv().map_err(|_| panocrop::Error::Cancelled)
+    }
+}
+
 impl Call {
     /// Runs `work` on a new pool: unlike a global one, it cannot be left without threads by `fork`.
     /// Python sees signals only on its main thread, so the caller waits and watches for them.
@@ -43,23 +61,37 @@ impl Call {
         py: Python<'_>,
         work: impl FnOnce(&Progress) -> panocrop::Result<R> + Send,
     ) -> PyResult<R> {
+        self.run_with_caller(py, |progress, _| work(progress))
+    }
+
+    /// Like [`run`](Self::run), for work that needs Python on the way.
+    pub fn run_with_caller<R: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Progress, &Caller) -> panocrop::Result<R> + Send,
+    ) -> PyResult<R> {
         let pool = (rayon::ThreadPoolBuilder::new().num_threads(self.threads).build())
             .map_err(|error| PyOSError::new_err(format!("cannot start threads: {error}")))?;
-        let outcome = py.detach(|| {
-            let (sender, receiver) = mpsc::channel();
+        let mut outcome = Err(panocrop::Error::Cancelled);
+        py.detach(|| {
+            let (sender, errands) = mpsc::channel();
             pool.in_place_scope(|scope| {
-                scope.spawn(move |_| drop(sender.send(work(&self.progress))));
-                loop {
-                    match receiver.recv_timeout(WAKE) {
-                        Err(RecvTimeoutError::Timeout) => {}
-                        // Without a result the work panicked, and the scope raises that.
-                        finished => return Ok(finished.unwrap_or(Err(panocrop::Error::Cancelled))),
-                    }
-                    Python::attach(|py| self.watch(py)).inspect_err(|_| self.progress.cancel())?;
-                }
+                scope.spawn(|_| outcome = work(&self.progress, &Caller(sender)));
+                self.wait(errands).inspect_err(|_| self.progress.cancel())
             })
-        });
-        outcome.and_then(|result| result.map_err(raise))
+        })?;
+        outcome.map_err(raise)
+    }
+
+    /// Serves the work until it ends and drops its [`Caller`].
+    fn wait(&self, errands: mpsc::Receiver<Errand>) -> PyResult<()> {
+        loop {
+            match errands.recv_timeout(WAKE) {
+                Ok(errand) => Python::attach(errand)?,
+                Err(RecvTimeoutError::Timeout) => Python::attach(|py| self.watch(py))?,
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            }
+        }
     }
 
     fn watch(&self, py: Python<'_>) -> PyResult<()> {

@@ -22,6 +22,15 @@ impl<T> Grid<T> {
         Self { values: vec![value; size.area()], size }
     }
 
+    /// Takes `values` as rows of `size.width`.
+    ///
+    /// # Errors
+    /// As [`View::new`].
+    pub fn from_values(values: Vec<T>, size: Size) -> Result<Self> {
+        View::new(&values, size)?;
+        Ok(Self { values, size })
+    }
+
     /// A grid of `value(x, y)`, computed in parallel.
     pub fn from_fn(size: Size, value: impl Fn(usize, usize) -> T + Sync) -> Self
     where
@@ -161,6 +170,17 @@ impl<'a, T> View<'a, T> {
     {
         Grid::from_rows(self.size, |y, row| {
             row.iter_mut().zip(self.row(y)).for_each(|(to, from)| *to = convert(from));
+        })
+    }
+
+    /// A copy in which the left and right edges meet in the middle.
+    pub(crate) fn turned_halfway(self) -> Grid<T>
+    where
+        T: Copy + Default + Send + Sync,
+    {
+        Grid::from_rows(self.size, |y, row| {
+            row.copy_from_slice(self.row(y));
+            row.rotate_right(self.size.width / 2);
         })
     }
 

@@ -110,6 +110,17 @@ impl<'a, T: Sample> Picture<'a, T> {
         Self { samples: self.samples.part(flat), ..self }
     }
 
+    /// Whether the colours of the pixels that `count` are all numbers.
+    pub(crate) fn is_finite_where(self, count: impl Fn(usize, usize) -> bool + Sync) -> bool {
+        let is_finite =
+            |pixel: &[T]| pixel[..self.colours()].iter().all(|v| v.to_f32().is_finite());
+        !T::FLOAT
+            || (0..self.size().height).into_par_iter().all(|y| {
+                let mut pixels = self.row(y).chunks(self.channels).enumerate();
+                pixels.all(|(x, pixel)| is_finite(pixel) || !count(x, y))
+            })
+    }
+
     /// An owned copy.
     pub fn to_image(self) -> Image<T> {
         Image::from_rows(self.size(), self.channels, |y, row| row.copy_from_slice(self.row(y)))
@@ -124,6 +135,15 @@ pub struct Image<T> {
 }
 
 impl<T: Sample> Image<T> {
+    /// Takes `samples` as rows of pixels.
+    ///
+    /// # Errors
+    /// As [`Picture::new`].
+    pub fn new(samples: Vec<T>, size: Size, channels: usize) -> Result<Self> {
+        let flat = Picture::new(&samples, size, channels)?.samples.size();
+        Ok(Self { samples: Grid::from_values(samples, flat)?, channels })
+    }
+
     /// An image of zeros whose rows `write(y, samples)` fills in, in parallel.
     ///
     /// # Panics
@@ -162,6 +182,11 @@ impl<T: Sample> Image<T> {
     /// The samples of row `y`, to write to.
     pub fn row_mut(&mut self, y: usize) -> &mut [T] {
         self.samples.row_mut(y)
+    }
+
+    pub(crate) fn rows_mut(&mut self) -> impl Iterator<Item = &mut [T]> {
+        let width = self.samples.size().width;
+        self.samples.values_mut().chunks_mut(width.max(1))
     }
 
     pub(crate) fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [T]> {

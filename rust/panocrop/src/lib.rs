@@ -1,22 +1,39 @@
 //! Crop and fill stitched panoramas, predicting where a fill will look good.
 
+// Each group of modules uses only those above it.
 mod error;
 mod geometry;
 mod grid;
 mod image;
+mod panorama;
 mod progress;
 mod random;
 
 mod math;
+mod plane;
 
-pub mod crop;
+mod regions;
+
 mod fill;
 pub mod gap;
 pub mod round;
 
+pub mod crop;
+pub mod quality;
+
+mod backend;
+mod pipeline;
+
+#[cfg(test)]
+mod testing;
+
+pub use backend::Backend;
 pub use error::{Error, Result};
-pub use fill::{Effort, Filler, Task};
+pub use fill::{Effort, Filler, PatchMatch, Smooth, Task};
 pub use geometry::{Rect, Size};
 pub use grid::{Grid, View};
 pub use image::{Image, Picture, Sample};
+pub use panorama::{Panorama, Projection};
+pub use pipeline::{Analysis, FillOptions, Options, Outcome, analyze, fill, run};
 pub use progress::{Progress, Stage};
+pub use quality::Model;

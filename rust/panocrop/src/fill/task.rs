@@ -4,7 +4,6 @@ use std::str::FromStr;
 
 use rayon::prelude::*;
 
-use crate::error::check_size;
 use crate::{Error, Image, Picture, Progress, Rect, Result, Sample, View};
 
 /// How much time a fill may trade for looks.
@@ -64,27 +63,7 @@ pub trait Filler: Sync {
 }
 
 impl<T: Sample> Task<'_, T> {
-    /// Refuses masks of another size, an area outside the picture, and known pixels that are
-    /// absent or not numbers.
-    pub(crate) fn check(&self) -> Result<()> {
-        let size = self.picture.size();
-        check_size("mask", self.known.size(), size)?;
-        self.avoid.map_or(Ok(()), |avoid| check_size("avoid mask", avoid.size(), size))?;
-        if self.area.is_empty() || !size.frame().contains(self.area) {
-            return Err(Error::Invalid(format!("the area {} is not inside {size}", self.area)));
-        }
-        if !self.known.rows().any(|row| row.contains(&true)) {
-            return Err(Error::NothingKnown);
-        }
-        if T::FLOAT && !is_finite(self.picture, |x, y| self.known[(x, y)]) {
-            return Err(Error::Invalid(
-                "some known pixels are NaN or infinite; mark them as missing".into(),
-            ));
-        }
-        Ok(())
-    }
-
-    /// Runs `filler` on a task that passed [`check`](Self::check), and holds it to its contract.
+    /// Runs `filler` if anything is missing in the area, and holds it to its contract.
     pub(crate) fn run(&self, filler: &impl Filler) -> Result<Image<T>> {
         let (original, known) = (self.picture.part(self.area), self.known.part(self.area));
         if !known.rows().any(|row| row.contains(&false)) {
@@ -99,7 +78,7 @@ impl<T: Sample> Task<'_, T> {
                 filled.channels()
             )));
         }
-        if T::FLOAT && !is_finite(filled.picture(), |x, y| !known[(x, y)]) {
+        if !filled.picture().is_finite_where(|x, y| !known[(x, y)]) {
             return Err(Error::Filler("it returned NaN or infinite values".into()));
         }
         filled.par_rows_mut().enumerate().for_each(|(y, row)| {
@@ -116,16 +95,4 @@ impl<T: Sample> Task<'_, T> {
         });
         Ok(filled)
     }
-}
-
-/// Whether the colours of the pixels that `count` are all numbers.
-fn is_finite<T: Sample>(
-    picture: Picture<'_, T>,
-    count: impl Fn(usize, usize) -> bool + Sync,
-) -> bool {
-    (0..picture.size().height).into_par_iter().all(|y| {
-        picture.row(y).chunks(picture.channels()).enumerate().all(|(x, pixel)| {
-            pixel[..picture.colours()].iter().all(|v| v.to_f32().is_finite()) || !count(x, y)
-        })
-    })
 }

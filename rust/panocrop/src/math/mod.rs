@@ -1,4 +1,6 @@
 //! Textbook routines that know nothing of panoramas.
 
+pub(crate) mod diffuse;
 pub(crate) mod distance;
+pub(crate) mod edges;
 pub(crate) mod summed;

@@ -1,0 +1,42 @@
+"""What the core measures before it predicts: for training, and for showing."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from panocrop import _core
+from panocrop.arrays import Floats, as_pixels, new_call
+from panocrop.gap import as_mask
+from panocrop.scene import Scene
+
+FEATURES: tuple[str, ...] = tuple(_core.quality.feature_names())
+PAPER_FEATURES: tuple[str, ...] = FEATURES[: _core.quality.PAPER_FEATURES]
+
+
+def features_at(
+    image: ArrayLike,
+    known: ArrayLike,
+    points: ArrayLike,
+    *,
+    working_pixels: int,
+    threads: int | None = None,
+) -> Floats:
+    """A row of `FEATURES` for each of the missing pixels in `points`, which is n x 2 of x, y."""
+    pairs = [(x, y) for x, y in np.asarray(points, np.int64).reshape(-1, 2).tolist()]
+    return _core.quality.features_at(_scene(image, known), pairs, working_pixels, new_call(threads))
+
+
+def restriction_regions(
+    image: ArrayLike, known: ArrayLike, *, working_pixels: int
+) -> tuple[int, int, dict[int, NDArray[np.int64]]]:
+    """The columns and rows of tiles over the frame, and the tiles that each gap may copy from.
+
+    Tiles are numbered row by row, and only those with a missing pixel are keys.
+    """
+    scene = _scene(image, known)
+    columns, rows, regions = _core.quality.restriction_regions(scene, working_pixels, new_call())
+    return columns, rows, {tile: np.sort(found) for tile, found in enumerate(regions) if found}
+
+
+def _scene(image: ArrayLike, known: ArrayLike) -> Scene:
+    pixels = as_pixels(image)
+    return Scene(pixels, as_mask(known, (pixels.shape[0], pixels.shape[1]), "known mask"))

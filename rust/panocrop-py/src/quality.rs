@@ -1,0 +1,104 @@
+//! `panocrop._core.quality`.
+
+use pyo3::prelude::*;
+
+#[pymodule(submodule)]
+pub mod quality {
+    use numpy::{PyArray1, PyReadonlyArray2};
+    use panocrop::{Backend, PatchMatch, Smooth, quality};
+    use pyo3::prelude::*;
+
+    use crate::arrays::{from_grid, with_picture};
+    use crate::call::Call;
+    use crate::errors::raise;
+    use crate::fill::Engine;
+    use crate::panorama::Scene;
+
+    #[pymodule_export]
+    const PAPER_FEATURES: usize = quality::PAPER_FEATURES;
+
+    #[pyfunction]
+    fn feature_names() -> Vec<String> {
+        quality::feature_names().to_vec()
+    }
+
+    #[pyclass(frozen)]
+    struct Model(panocrop::Model);
+
+    #[pymethods]
+    impl Model {
+        #[new]
+        fn new(text: &str) -> PyResult<Self> {
+            panocrop::Model::from_json(text).map(Self).map_err(raise)
+        }
+
+        #[staticmethod]
+        fn shipped(engine: Engine) -> Self {
+            Self(match engine {
+                Engine::PatchMatch => PatchMatch::default().model().clone(),
+                Engine::Paper | Engine::UnrestrictedPaper => PatchMatch::paper().model().clone(),
+                Engine::Smooth => Smooth.model().clone(),
+            })
+        }
+
+        fn to_json(&self) -> String {
+            self.0.to_json()
+        }
+
+        fn evaluate<'py>(
+            &self,
+            rows: PyReadonlyArray2<'py, f32>,
+            calibrated: bool,
+        ) -> Bound<'py, PyArray1<f64>> {
+            let array = rows.as_array();
+            let scores = array.rows().into_iter().map(|row| self.0.score(&row.to_vec()));
+            let values =
+                scores.map(|score| if calibrated { self.0.probability(score) } else { score });
+            PyArray1::from_iter(rows.py(), values)
+        }
+    }
+
+    #[pyfunction]
+    fn predict(
+        py: Python<'_>,
+        scene: Scene<'_>,
+        model: &Model,
+        call: &Call,
+    ) -> PyResult<Py<PyAny>> {
+        with_picture!(scene.pixels, |picture| {
+            let open = scene.opener(picture)?;
+            let map = |progress: &_| Ok(panocrop::analyze(&open()?, &model.0, progress)?.quality);
+            from_grid(py, call.run(py, map)?)
+        })
+    }
+
+    #[pyfunction]
+    fn features_at(
+        py: Python<'_>,
+        scene: Scene<'_>,
+        points: Vec<(usize, usize)>,
+        working_pixels: usize,
+        call: &Call,
+    ) -> PyResult<Py<PyAny>> {
+        with_picture!(scene.pixels, |picture| {
+            let open = scene.opener(picture)?;
+            let rows =
+                |progress: &_| quality::features_at(&open()?, &points, working_pixels, progress);
+            from_grid(py, call.run(py, rows)?)
+        })
+    }
+
+    #[pyfunction]
+    fn restriction_regions(
+        py: Python<'_>,
+        scene: Scene<'_>,
+        working_pixels: usize,
+        call: &Call,
+    ) -> PyResult<(usize, usize, Vec<Vec<u32>>)> {
+        let tiles = with_picture!(scene.pixels, |picture| {
+            let open = scene.opener(picture)?;
+            call.run(py, |_| Ok(quality::restriction_regions(&open()?, working_pixels)))?
+        });
+        Ok((tiles.size().width, tiles.size().height, tiles.into_values()))
+    }
+}

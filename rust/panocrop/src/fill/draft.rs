@@ -1,0 +1,106 @@
+//! Tiny trial fills, and what their matches show.
+
+use rayon::prelude::*;
+
+use super::engine::{Solver, diffused};
+use super::field::{Field, moved};
+use super::pyramid::{Level, Pyramid};
+use super::search::Usage;
+use super::settings::Settings;
+use super::vote::vote;
+use crate::plane::{Pixel, Plane};
+use crate::random::Random;
+use crate::regions::Regions;
+use crate::{Grid, Progress, Result, View};
+
+/// More drafts give steadier features, for a few milliseconds each.
+const DRAFTS: usize = 4;
+
+pub(crate) struct Drafts {
+    /// The gap filled by diffusion.
+    pub smooth: Grid<Pixel>,
+    /// The gap filled by patches, from different seeds; none if the plane has no patch to copy.
+    pub fills: Vec<Draft>,
+}
+
+pub(crate) struct Draft {
+    pub pixels: Grid<Pixel>,
+    pub traces: Grid<Trace>,
+}
+
+/// The match of the patch around a pixel.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Trace {
+    pub cost: f32,
+    /// How far its colour was shifted, in levels.
+    pub shift: f32,
+    /// How far away its source is, in pixels.
+    pub travel: f32,
+    /// How many times its source is copied.
+    pub repeats: f32,
+    /// The share of its neighbours that copy from somewhere else.
+    pub seams: f32,
+}
+
+impl Drafts {
+    /// `avoid` may be larger than the plane, and is stretched over it.
+    pub fn new(
+        plane: &Plane,
+        regions: &Regions,
+        avoid: Option<View<'_, bool>>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let (size, settings, smooth) = (plane.size(), Settings::draft(), diffused(plane));
+        let avoid = avoid.map(|avoid| {
+            let full = avoid.size();
+            Grid::from_fn(size, |x, y| {
+                avoid[(x * full.width / size.width, y * full.height / size.height)]
+            })
+        });
+        let finest =
+            Level::finest(plane.clone(), 1, size, avoid.as_ref().map(Grid::view), settings.side);
+        if !finest.has_sources() {
+            return Ok(Self { smooth, fills: Vec::new() });
+        }
+        let pyramid = Pyramid::new(finest, size.frame(), &settings);
+        let solver = Solver {
+            pyramid: &pyramid,
+            regions: Some(regions),
+            area: size.frame(),
+            settings: &settings,
+            progress,
+        };
+        let draft = |seed: usize| {
+            let field = solver.solve(Random::new(seed as u64))?;
+            let mut pixels = plane.pixels.clone();
+            vote(&field, plane, settings.final_focus, &mut pixels);
+            Ok(Draft { pixels, traces: traces(&field) })
+        };
+        Ok(Self { smooth, fills: (0..DRAFTS).into_par_iter().map(draft).collect::<Result<_>>()? })
+    }
+}
+
+fn traces(field: &Field) -> Grid<Trace> {
+    let (lattice, usage) = (field.lattice, Usage::new(field));
+    let points = lattice.size();
+    let trace = |point: (usize, usize)| {
+        let found = field.get(point)?;
+        let around = crate::Rect::new(point.0, point.1, 1, 1).grown(1, points).points();
+        let seams =
+            around.filter_map(|at| field.get(at)).filter(|other| other.offset != found.offset);
+        Some(Trace {
+            cost: found.fit.cost,
+            shift: found.fit.shift.iter().map(|shift| shift * shift).sum::<f32>().sqrt(),
+            travel: (found.offset.0 as f32).hypot(found.offset.1 as f32),
+            repeats: usage.at(moved(lattice.corner(point), found.offset)),
+            seams: seams.count() as f32 / 8.0,
+        })
+    };
+    let traces = Grid::from_fn(points, |column, row| trace((column, row)).unwrap_or_default());
+    let nearest = |at: usize, count: usize| {
+        (at.saturating_sub(lattice.side / 2 - 1) / lattice.stride).min(count - 1)
+    };
+    Grid::from_fn(lattice.frame, |x, y| {
+        traces[(nearest(x, points.width), nearest(y, points.height))]
+    })
+}

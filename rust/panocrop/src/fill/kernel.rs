@@ -1,0 +1,180 @@
+//! The two inner loops, the patch distance and the vote, in portable vectors.
+//!
+//! A row of a patch is eight pixels of four bytes: one 256-bit vector. This is the only file that
+//! knows of SIMD. Every level of it gives the same numbers.
+
+use fearless_simd::{Level, Simd, dispatch, f32x4, f32x8, i16x16, i32x4, i32x8, prelude::*};
+use fearless_simd::{u8x32, u16x16, u32x8};
+
+use crate::Grid;
+use crate::plane::Pixel;
+
+/// The largest side of a patch.
+pub(super) const SIDE: usize = 8;
+
+/// The largest weight of a pixel in the distance; more would overflow the 16-bit sums.
+pub(super) const MAX_WEIGHT: u8 = 8;
+
+/// Work that is compiled once for each kind of processor.
+pub(super) trait Vectorised {
+    type Output;
+
+    /// Must be `#[inline(always)]`, as must all that it passes `simd` to.
+    fn run<S: Simd>(self, simd: S) -> Self::Output;
+}
+
+pub(super) use fearless_simd::Simd as Lanes;
+
+/// Runs `work` with the best vectors that this processor has.
+pub(super) fn vectorised<W: Vectorised>(work: W) -> W::Output {
+    dispatch!(Level::new(), simd => work.run(simd))
+}
+
+/// Eight values from `start`. Only a narrower patch can pass the end, and it ignores the rest.
+#[inline(always)]
+fn eight<T: Copy + Default>(values: &[T], start: usize) -> [T; SIDE] {
+    #[cold]
+    fn padded<T: Copy + Default>(values: &[T], start: usize) -> [T; SIDE] {
+        std::array::from_fn(|i| values.get(start + i).copied().unwrap_or_default())
+    }
+    match values.get(start..start + SIDE) {
+        Some(row) => row.try_into().expect("eight values"),
+        None => padded(values, start),
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, pixels: &[Pixel], start: usize) -> u8x32<S> {
+    u8x32::from_slice(simd, eight(pixels, start).as_flattened())
+}
+
+/// Red and blue, then green and texture.
+#[inline(always)]
+fn unpack<S: Simd>(row: u8x32<S>) -> [i16x16<S>; 2] {
+    let pairs: u16x16<S> = row.bitcast();
+    [(pairs & 0xFF).bitcast(), (pairs >> 8).bitcast()]
+}
+
+/// How well a source fits a target.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) struct Fit {
+    /// The weighted mean over the pixels of the squared difference, after the shift.
+    pub cost: f32,
+    /// What to add to the source's channels.
+    pub shift: [f32; 4],
+}
+
+/// A patch of the estimate, unpacked to be compared with many sources.
+pub(super) struct Target<S: Simd> {
+    simd: S,
+    rows: [[i16x16<S>; 2]; SIDE],
+    weights: [i16x16<S>; SIDE],
+    total_weight: f32,
+    max_shift: f32x4<S>,
+}
+
+impl<S: Simd> Target<S> {
+    /// The patch of `side` pixels whose top left is value number `start`. Each channel of a source
+    /// may be shifted by `max_shift` levels to fit it.
+    #[inline(always)]
+    pub fn new(
+        simd: S,
+        (pixels, weights): (&Grid<Pixel>, &Grid<u8>),
+        start: usize,
+        side: usize,
+        max_shift: f32,
+    ) -> Self {
+        let zero = i16x16::splat(simd, 0);
+        let max_shift = [max_shift, max_shift, max_shift, 0.0].simd_into(simd);
+        let (rows, total_weight) = ([[zero; 2]; SIDE], 0.0);
+        let mut target = Self { simd, rows, weights: [zero; SIDE], total_weight, max_shift };
+        let inside = u32x8::from_fn(simd, |x| if x < side { 0x1_0001 } else { 0 });
+        let mut total = zero;
+        for y in 0..SIDE {
+            if y < side {
+                let start = start + y * pixels.size().width;
+                target.rows[y] = unpack(load(simd, pixels.values(), start));
+                let weights = eight(weights.values(), start);
+                let weights = u32x8::from_fn(simd, |x| u32::from(weights[x]));
+                target.weights[y] = ((weights | weights << 16) & (inside * 0xFF)).bitcast();
+                total += target.weights[y];
+            }
+        }
+        target.total_weight = f32::from(total.reduce_sum() / 2);
+        target
+    }
+
+    /// The sum of its pixels' weights.
+    #[inline(always)]
+    pub fn total_weight(&self) -> f32 {
+        self.total_weight
+    }
+
+    /// Compares with the patch of `source` whose top left is value number `start`.
+    #[inline(always)]
+    pub fn fit(&self, source: &Grid<Pixel>, start: usize) -> Fit {
+        let simd = self.simd;
+        let mut squares = i32x8::splat(simd, 0);
+        let mut sums = [i16x16::splat(simd, 0); 2];
+        for y in 0..SIDE {
+            let row = unpack(load(simd, source.values(), start + y * source.size().width));
+            for half in 0..2 {
+                let difference = self.rows[y][half] - row[half];
+                let weighted = difference * self.weights[y];
+                squares += weighted.pairwise_dot_product(difference);
+                sums[half] += weighted;
+            }
+        }
+        let [red_blue, green]: [i32x8<S>; 2] = [sums[0].bitcast(), sums[1].bitcast()];
+        let totals = totals([red_blue << 16 >> 16, green << 16 >> 16, red_blue >> 16, squares]);
+        let totals: f32x4<S> = totals.to_float();
+        // Adding s to a channel takes s * (2 * sum - s * weight) off its sum of squares.
+        let scale = 1.0 / self.total_weight;
+        let shift = (totals * scale).max(-self.max_shift).min(self.max_shift);
+        let saved = shift * (totals + totals - shift * self.total_weight);
+        let cost = (totals[3] - saved[0] - saved[1] - saved[2]) * scale;
+        Fit { cost: cost.max(0.0), shift: shift.into() }
+    }
+}
+
+/// The sum of each vector's lanes.
+#[inline(always)]
+fn totals<S: Simd>(vectors: [i32x8<S>; 4]) -> i32x4<S> {
+    #[inline(always)]
+    fn halve<S: Simd>(vector: i32x8<S>) -> i32x4<S> {
+        let (low, high) = vector.split();
+        low + high
+    }
+    #[inline(always)]
+    fn pairs<S: Simd>(a: i32x4<S>, b: i32x4<S>) -> i32x4<S> {
+        a.unzip_low(b) + a.unzip_high(b)
+    }
+    let [a, b, c, d] = vectors;
+    pairs(pairs(halve(a), halve(b)), pairs(halve(c), halve(d)))
+}
+
+/// Running sums of votes for a row of pixels: the four channels, then the weights.
+pub(super) type Tally<const WIDTH: usize> = [[f32; WIDTH]; 5];
+
+/// Adds eight pixels of `source` from `start`, shifted and weighted, to `tally` at column `x`.
+#[inline(always)]
+pub(super) fn cast<S: Simd, const WIDTH: usize>(
+    simd: S,
+    (source, start): (&[Pixel], usize),
+    shift: [f32; 4],
+    (window, weight): (&[f32; SIDE], f32),
+    (tally, x): (&mut Tally<WIDTH>, usize),
+) {
+    let pixels: i32x8<S> = load(simd, source, start).bitcast();
+    let weights = f32x8::from_slice(simd, window) * weight;
+    for (channel, sums) in tally.iter_mut().enumerate() {
+        let sums = &mut sums[x..x + SIDE];
+        let votes = if channel < 4 {
+            let levels: f32x8<S> = (pixels >> (8 * channel as u32) & 0xFF).to_float();
+            (levels + shift[channel]) * weights
+        } else {
+            weights
+        };
+        (f32x8::from_slice(simd, sums) + votes).store_slice(sums);
+    }
+}

@@ -1,0 +1,148 @@
+//! The picture at halving sizes, from the finest that is searched to one where the gap is shallow.
+
+use super::settings::Settings;
+use crate::math::distance::nearest;
+use crate::plane::{Plane, WHOLE};
+use crate::{Grid, Rect, Size, View};
+
+/// At coarse levels a pixel that is known this far may be copied, so that pinholes all over a
+/// picture do not leave it without sources.
+const NEARLY_WHOLE: u8 = 224;
+
+/// A level with fewer sources than this is too coarse to start from.
+const FEWEST_SOURCES: usize = 100;
+
+/// The depth of the gap is measured on the first level with at most this many pixels.
+const DEPTH_PIXELS: usize = 32_000;
+
+pub(super) struct Level {
+    pub plane: Plane,
+    /// The side of one of its pixels in the full-size picture.
+    pub scale: usize,
+    /// True at the top left of each patch that may be copied.
+    pub sources: Grid<bool>,
+    avoid: Option<Grid<bool>>,
+}
+
+impl Level {
+    /// The finest level. Its sources are wholly known, since the full-size picture is copied by them.
+    pub fn finest(
+        plane: Plane,
+        scale: usize,
+        full: Size,
+        avoid: Option<View<'_, bool>>,
+        side: usize,
+    ) -> Self {
+        let avoid = avoid.map(|avoid| any_in_cells(avoid, scale));
+        let whole = Size::new(full.width / scale, full.height / scale);
+        let sources = sources(&plane, WHOLE, avoid.as_ref(), whole, side);
+        Self { plane, scale, sources, avoid }
+    }
+
+    fn halved(&self, side: usize) -> Self {
+        let plane = self.plane.halved();
+        let avoid = self.avoid.as_ref().map(|avoid| any_in_cells(avoid.view(), 2));
+        let sources = sources(&plane, NEARLY_WHOLE, avoid.as_ref(), plane.size(), side);
+        Self { plane, scale: self.scale * 2, sources, avoid }
+    }
+
+    pub fn has_sources(&self) -> bool {
+        self.sources.values().contains(&true)
+    }
+
+    pub fn size(&self) -> Size {
+        self.plane.size()
+    }
+}
+
+/// How far each part of the picture is from a known pixel.
+pub(super) struct Depth {
+    /// In full-size pixels.
+    distances: Grid<f32>,
+    scale: usize,
+}
+
+impl Depth {
+    fn new(level: &Level) -> Self {
+        let nearest = nearest(level.plane.known().view());
+        Self {
+            distances: nearest.view().map(|n| n.distance * level.scale as f32),
+            scale: level.scale,
+        }
+    }
+
+    /// The depth at a full-size pixel.
+    pub fn at(&self, x: usize, y: usize) -> f32 {
+        let size = self.distances.size();
+        self.distances
+            [((x / self.scale).min(size.width - 1), (y / self.scale).min(size.height - 1))]
+    }
+
+    fn deepest(&self, area: Rect) -> f32 {
+        let cells = area.in_cells(self.scale).points();
+        cells.map(|cell| self.distances[cell]).fold(0.0, f32::max) + self.scale as f32
+    }
+}
+
+pub(super) struct Pyramid {
+    /// The finest first.
+    pub levels: Vec<Level>,
+    pub depth: Depth,
+}
+
+impl Pyramid {
+    /// Halves `finest` until the gap in `area` is shallow or the sources run out.
+    pub fn new(finest: Level, area: Rect, settings: &Settings) -> Self {
+        let mut levels = vec![finest];
+        while levels[levels.len() - 1].size().area() > FEWEST_SOURCES {
+            levels.push(levels[levels.len() - 1].halved(settings.side));
+        }
+        let small = levels.iter().find(|level| level.size().area() <= DEPTH_PIXELS);
+        let depth = Depth::new(small.expect("the last level is tiny"));
+        let deepest = depth.deepest(area);
+        let useful = levels.windows(2).take_while(|pair| {
+            deepest / pair[0].scale as f32 > settings.coarsest_depth
+                && pair[1].sources.view().count() >= FEWEST_SOURCES
+        });
+        levels.truncate(1 + useful.count());
+        Self { levels, depth }
+    }
+}
+
+/// Marks the patches inside `frame` whose pixels are all known to `least_share`, and not avoided.
+fn sources(
+    plane: &Plane,
+    least_share: u8,
+    avoid: Option<&Grid<bool>>,
+    frame: Size,
+    side: usize,
+) -> Grid<bool> {
+    Grid::from_rows(plane.size(), |y, row| {
+        if y + side > frame.height {
+            return;
+        }
+        let row = &mut row[..frame.width];
+        row.fill(true);
+        for y in y..y + side {
+            row.iter_mut().zip(plane.share.row(y)).for_each(|(ok, &s)| *ok &= s >= least_share);
+            if let Some(avoid) = avoid {
+                row.iter_mut().zip(avoid.row(y)).for_each(|(ok, &avoided)| *ok &= !avoided);
+            }
+        }
+        let columns = row.to_vec();
+        for step in 1..side.min(frame.width) {
+            row.iter_mut().zip(&columns[step..]).for_each(|(ok, &column)| *ok &= column);
+        }
+        row[(frame.width + 1).saturating_sub(side)..].fill(false);
+    })
+}
+
+fn any_in_cells(mask: View<'_, bool>, side: usize) -> Grid<bool> {
+    Grid::from_rows(mask.size().in_cells(side), |y, row| {
+        for y in y * side..((y + 1) * side).min(mask.size().height) {
+            for (any, cell) in row.iter_mut().zip(mask.row(y).chunks(side)) {
+                *any |= cell.iter().fold(false, |any, &set| any | set);
+            }
+        }
+    })
+}

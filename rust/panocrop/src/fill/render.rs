@@ -1,0 +1,116 @@
+//! The last vote, cast with the picture's own samples at full size and full precision.
+
+use rayon::prelude::*;
+
+use super::field::{Field, moved};
+use super::vote::window;
+use crate::plane::Original;
+use crate::{Progress, Rect, Sample};
+
+/// The side of the cells that are rendered one at a time, in pixels of the field.
+const CELL: usize = 32;
+
+pub(super) struct Render<'a, T> {
+    pub original: Original<'a, T>,
+    pub field: &'a Field,
+    /// Full-size pixels to one of the field's.
+    pub scale: usize,
+    pub focus: f32,
+    pub progress: &'a Progress,
+}
+
+/// The votes for one pixel.
+#[derive(Clone, Copy, Default)]
+struct Votes {
+    /// Red, green, blue and the weight.
+    sums: [f32; 4],
+}
+
+impl<T: Sample> Render<'_, T> {
+    /// Writes the missing pixels of `area` to `rows`, one slice of samples for each of its rows.
+    pub fn write(&self, area: Rect, rows: &mut [&mut [T]]) {
+        let (side, cell) = (self.field.lattice.side * self.scale, CELL * self.scale);
+        let window: Vec<f32> = (0..side).map(|at| window(at, side, self.focus)).collect();
+        let range = self.range();
+        rows.par_chunks_mut(cell).enumerate().for_each(|(index, rows)| {
+            let mut votes = Vec::new();
+            for x in area.columns().step_by(cell) {
+                let cell = Rect::new(x, area.y + index * cell, cell, cell).intersection(area);
+                if self.field.reaches(cell.in_cells(self.scale)) && self.progress.check().is_ok() {
+                    self.gather(cell, &window, &mut votes);
+                    self.count(cell, &votes, range, cell.x - area.x, rows);
+                }
+            }
+        });
+    }
+
+    fn gather(&self, cell: Rect, window: &[f32], votes: &mut Vec<Votes>) {
+        let (Original { picture, tone, .. }, lattice) = (self.original, self.field.lattice);
+        votes.clear();
+        votes.resize(cell.size().area(), Votes::default());
+        for point in lattice.covering(cell.in_cells(self.scale)).points() {
+            let Some(found) = self.field.get(point) else { continue };
+            let (left, top) = lattice.corner(point);
+            let patch = Rect::new(left * self.scale, top * self.scale, window.len(), window.len());
+            let part = patch.intersection(cell);
+            let offset = (found.offset.0 * self.scale as i32, found.offset.1 * self.scale as i32);
+            let shift = found.fit.shift;
+            for y in part.rows() {
+                let source = moved((part.x, y), offset);
+                let pixels = picture.row(source.1)[source.0 * picture.channels()..]
+                    .chunks_exact(picture.channels());
+                let votes = &mut votes[(y - cell.y) * cell.width + part.x - cell.x..][..part.width];
+                let weight = found.weight * window[y - patch.y];
+                for ((votes, pixel), across) in
+                    votes.iter_mut().zip(pixels).zip(&window[part.x - patch.x..])
+                {
+                    let [red, green, blue] = tone.colour(pixel);
+                    let vote = [red + shift[0], green + shift[1], blue + shift[2], 1.0];
+                    (0..4).for_each(|c| votes.sums[c] += vote[c] * (weight * across));
+                }
+            }
+        }
+    }
+
+    fn count(
+        &self,
+        cell: Rect,
+        votes: &[Votes],
+        range: (f32, f32),
+        left: usize,
+        rows: &mut [&mut [T]],
+    ) {
+        let Original { picture, known, tone, .. } = self.original;
+        for ((y, votes), row) in cell.rows().zip(votes.chunks(cell.width)).zip(rows) {
+            let pixels = row[left * picture.channels()..].chunks_exact_mut(picture.channels());
+            for ((votes, pixel), _) in votes
+                .iter()
+                .zip(pixels)
+                .zip(&known.row(y)[cell.columns()])
+                .filter(|(_, known)| !**known)
+            {
+                for (sample, sum) in pixel[..picture.colours()].iter_mut().zip(votes.sums) {
+                    *sample = T::from_f32(tone.sample(sum / votes.sums[3]).clamp(range.0, range.1));
+                }
+            }
+        }
+    }
+
+    /// What filled values are held to. Floats have no range but that of their known pixels.
+    fn range(&self) -> (f32, f32) {
+        let Original { picture, known, .. } = self.original;
+        if !T::FLOAT {
+            return (0.0, T::FULL.to_f32());
+        }
+        let widest = |a: (f32, f32), b: (f32, f32)| (a.0.min(b.0), a.1.max(b.1));
+        let row = |y: usize| {
+            let pixels = picture.row(y).chunks(picture.channels()).zip(known.row(y));
+            let samples =
+                pixels.filter(|(_, known)| **known).flat_map(|(p, _)| &p[..picture.colours()]);
+            samples
+                .map(|sample| (sample.to_f32(), sample.to_f32()))
+                .fold((f32::MAX, f32::MIN), widest)
+        };
+        (0..picture.size().height).into_par_iter().map(row).reduce(|| (f32::MAX, f32::MIN), widest)
+    }
+}

@@ -1,0 +1,143 @@
+//! The restriction regions as they apply at one level: which patches a target may copy.
+
+use rayon::prelude::*;
+
+use super::pyramid::Level;
+use crate::random::Random;
+use crate::regions::{Regions, TileSet, Tiling};
+use crate::{Rect, Size};
+
+/// A region with fewer patches than this is widened, or its whole gap would repeat those few.
+const FEWEST_PATCHES: usize = 40;
+
+/// The top left pixel of a patch.
+pub(super) type Point = (usize, usize);
+
+pub(super) struct Sources<'a> {
+    level: &'a Level,
+    tiling: Tiling,
+    /// The tile of a patch's centre is the sum of these two, by the patch's column and row.
+    tile_parts: (Vec<u32>, Vec<u32>),
+    /// For each tile, the patches whose centres it holds.
+    stocks: Vec<Stock>,
+    regions: Vec<Option<TileSet>>,
+    everywhere: TileSet,
+}
+
+#[derive(Default)]
+struct Stock {
+    corners: Rect,
+    count: usize,
+    first: Point,
+}
+
+impl<'a> Sources<'a> {
+    /// `level` must have a source. Without `regions`, every target may copy any.
+    pub fn new(level: &'a Level, tiling: Tiling, regions: Option<&Regions>, side: usize) -> Self {
+        let size @ Size { width, height } = level.size();
+        let centre = |corner: usize, length: usize| (corner + side / 2).min(length - 1);
+        let tile_parts = (
+            (0..width).map(|x| tiling.tile_at(centre(x, width), 0, size) % tiling.0.width),
+            (0..height).map(|y| tiling.tile_at(0, centre(y, height), size) / tiling.0.width),
+        );
+        let tile_parts = (
+            tile_parts.0.map(|column| column as u32).collect(),
+            tile_parts.1.map(|row| (row * tiling.0.width) as u32).collect(),
+        );
+        let stocks: Vec<_> = (0..tiling.count())
+            .into_par_iter()
+            .map(|tile| Stock::new(level, tiling.rect(tile, size), side))
+            .collect();
+        let mut everywhere = TileSet::new(tiling);
+        (0..stocks.len()).filter(|&t| stocks[t].count > 0).for_each(|t| everywhere.insert(t));
+        let regions = (0..tiling.count())
+            .into_par_iter()
+            .map(|tile| {
+                let region = regions?.regions[tile].as_ref()?;
+                let drawn = !tiling.rect(tile, size).is_empty();
+                drawn.then(|| stocked(&region.tiles, &stocks, tiling))?
+            })
+            .collect();
+        Self { level, tiling, tile_parts, stocks, regions, everywhere }
+    }
+
+    #[inline]
+    fn tile(&self, (x, y): Point) -> usize {
+        (self.tile_parts.0[x] + self.tile_parts.1[y]) as usize
+    }
+
+    /// The region of the target at `corner`. A coarse patch may reach a gap from a tile that has
+    /// none; it takes the region of the nearest tile that does.
+    pub fn region(&self, corner: Point) -> &TileSet {
+        let tile = self.tile(corner);
+        if let Some(region) = &self.regions[tile] {
+            return region;
+        }
+        let size = self.level.size();
+        let around = Rect::new(corner.0, corner.1, 1, 1).grown(super::kernel::SIDE / 2, size);
+        let distance = |&(x, y): &Point| x.abs_diff(corner.0).pow(2) + y.abs_diff(corner.1).pow(2);
+        let nearest =
+            around.points().filter(|&p| self.regions[self.tile(p)].is_some()).min_by_key(distance);
+        let _ = self.tiling;
+        nearest.and_then(|p| self.regions[self.tile(p)].as_ref()).unwrap_or(&self.everywhere)
+    }
+
+    /// Whether the patch at (`x`, `y`), which may be anywhere, can be copied at all.
+    #[inline]
+    pub fn exists(&self, (x, y): Point) -> bool {
+        let size = self.level.size();
+        x < size.width && y < size.height && self.level.sources[(x, y)]
+    }
+
+    /// Whether a patch that [exists](Self::exists) is in `region`.
+    #[inline]
+    pub fn is_in(&self, region: &TileSet, corner: Point) -> bool {
+        region.contains(self.tile(corner))
+    }
+
+    /// A random patch of `region`.
+    #[inline]
+    pub fn draw(&self, region: &TileSet, random: &mut Random) -> Point {
+        let stock = &self.stocks[region.list()[random.below(region.list().len())] as usize];
+        let Rect { x, y, width, height } = stock.corners;
+        let corner = (x + random.below(width), y + random.below(height));
+        if self.level.sources[corner] { corner } else { stock.first }
+    }
+}
+
+impl Stock {
+    fn new(level: &Level, centres: Rect, side: usize) -> Self {
+        let back = |at: usize| at.saturating_sub(side / 2);
+        let corners = Rect::spanning(
+            back(centres.x)..back(centres.right()),
+            back(centres.y)..back(centres.bottom()),
+        );
+        let rows = level.sources.view().part(corners).rows();
+        let count = rows.map(|row| row.iter().map(|&ok| usize::from(ok)).sum::<usize>()).sum();
+        let first = (count > 0).then(|| corners.points().find(|&corner| level.sources[corner]));
+        Self { corners, count, first: first.flatten().unwrap_or_default() }
+    }
+}
+
+/// The tiles of `region` that have patches, and of the rings around it until there are enough.
+fn stocked(region: &TileSet, stocks: &[Stock], tiling: Tiling) -> Option<TileSet> {
+    let (mut reached, mut kept) = (region.clone(), TileSet::new(tiling));
+    let (mut seen, mut patches) = (0, 0);
+    while seen < reached.list().len() {
+        let ring = seen..reached.list().len();
+        seen = ring.end;
+        for &tile in reached.list()[ring.clone()].iter().filter(|&&t| stocks[t as usize].count > 0)
+        {
+            kept.insert(tile as usize);
+            patches += stocks[tile as usize].count;
+        }
+        if patches >= FEWEST_PATCHES {
+            return Some(kept);
+        }
+        for index in ring {
+            let neighbours = tiling.neighbours(reached.list()[index] as usize);
+            neighbours.into_iter().flatten().for_each(|tile| reached.insert(tile));
+        }
+    }
+    None
+}

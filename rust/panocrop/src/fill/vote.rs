@@ -1,0 +1,86 @@
+//! The vote: each missing pixel becomes the weighted mean of the sources whose targets cover it.
+
+use rayon::prelude::*;
+
+use super::field::{Field, moved};
+use super::kernel::{Lanes, SIDE, Tally, Vectorised, cast, vectorised};
+use crate::plane::{Pixel, Plane, WHOLE};
+use crate::{Grid, Rect};
+
+/// One thread gathers the votes for a cell of this size. A row of cells is a unit of work.
+const CELL: (usize, usize) = (64, 16);
+
+/// A tally has room for whole rows of the patches that overhang its cell.
+const TALLY_WIDTH: usize = CELL.0 + 2 * SIDE;
+
+/// How much a patch's vote counts at `at` of its `side` pixels: most in the middle.
+pub(super) fn window(at: usize, side: usize, focus: f32) -> f32 {
+    (std::f32::consts::PI * (at as f32 + 0.5) / side as f32).sin().powf(focus).max(1e-4)
+}
+
+/// Writes the vote of `field` into `estimate`. A partly known pixel keeps its known share.
+pub(super) fn vote(field: &Field, plane: &Plane, focus: f32, estimate: &mut Grid<Pixel>) {
+    let (size, side) = (plane.size(), field.lattice.side);
+    let window = std::array::from_fn(|at| if at < side { window(at, side, focus) } else { 0.0 });
+    let bands = estimate.values_mut().par_chunks_mut(CELL.1 * size.width);
+    bands.enumerate().for_each(|(index, band)| {
+        for x in (0..size.width).step_by(CELL.0) {
+            let cell = Rect::new(x, index * CELL.1, CELL.0, CELL.1).intersection(size.frame());
+            if field.reaches(cell) {
+                vectorised(CellVote { field, plane, window, cell, band });
+            }
+        }
+    });
+}
+
+struct CellVote<'a> {
+    field: &'a Field,
+    plane: &'a Plane,
+    window: [f32; SIDE],
+    cell: Rect,
+    /// The whole rows of the estimate that the cell lies in.
+    band: &'a mut [Pixel],
+}
+
+impl Vectorised for CellVote<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Lanes>(self, simd: S) {
+        let Self { field, plane, window, cell, band } = self;
+        let (width, side) = (plane.size().width, field.lattice.side);
+        let mut tallies: [Tally<TALLY_WIDTH>; CELL.1] = [[[0.0; TALLY_WIDTH]; 5]; CELL.1];
+        let covering = field.lattice.covering(cell);
+        // Down each column first: patches side by side would load sums that are half stored.
+        for column in covering.columns() {
+            for row in covering.rows() {
+                let Some(found) = field.get((column, row)) else { continue };
+                let (left, top) = field.lattice.corner((column, row));
+                for y in top.max(cell.y)..(top + side).min(cell.bottom()) {
+                    let source = moved((left, y), found.offset);
+                    cast(
+                        simd,
+                        (plane.pixels.values(), source.1 * width + source.0),
+                        found.fit.shift,
+                        (&window, found.weight * window[y - top]),
+                        (&mut tallies[y - cell.y], left + SIDE - cell.x),
+                    );
+                }
+            }
+        }
+        for ((y, tally), row) in cell.rows().zip(&tallies).zip(band.chunks_mut(width)) {
+            let known = (&plane.pixels.row(y)[cell.columns()], &plane.share.row(y)[cell.columns()]);
+            for (x, out) in row[cell.columns()].iter_mut().enumerate() {
+                let (weight, share) = (tally[4][SIDE + x], known.1[x]);
+                if share < WHOLE && weight > 0.0 {
+                    let share = f32::from(share) / f32::from(WHOLE);
+                    let scale = (1.0 - share) / weight;
+                    for (c, out) in out.iter_mut().enumerate() {
+                        *out = (tally[c][SIDE + x] * scale + f32::from(known.0[x][c]) * share + 0.5)
+                            as u8;
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Splitting a fill into independent parts, so that a small hole costs only its surroundings.
+
+use crate::{Grid, Rect, View};
+
+/// Gaps are found in cells of this side.
+const CELL: usize = 64;
+
+/// A hole's surroundings reach this many times its size, and at least [`LEAST_MARGIN`] pixels.
+const MARGIN: usize = 3;
+const LEAST_MARGIN: usize = 256;
+
+/// With more separate holes than this, they are all filled in one window.
+const MOST_HOLES: usize = 256;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Window {
+    /// What to fill.
+    pub area: Rect,
+    /// What to fill it from.
+    pub surroundings: Rect,
+}
+
+/// Windows with separate surroundings whose areas together hold every missing pixel of `area`.
+pub(super) fn windows(known: View<'_, bool>, area: Rect) -> Vec<Window> {
+    let frame = known.size();
+    let gaps = Grid::from_rows(frame.in_cells(CELL), |y, cells| {
+        for y in y * CELL..((y + 1) * CELL).min(frame.height) {
+            for (gap, pixels) in cells.iter_mut().zip(known.row(y).chunks(CELL)) {
+                *gap |= !pixels.iter().fold(true, |all, &known| all & known);
+            }
+        }
+    });
+    let mut windows: Vec<Window> = (holes(gaps).into_iter())
+        .map(|cells| {
+            let hole =
+                Rect::new(cells.x * CELL, cells.y * CELL, cells.width * CELL, cells.height * CELL);
+            let margin = (MARGIN * hole.width.max(hole.height)).max(LEAST_MARGIN);
+            Window { area: hole.intersection(area), surroundings: hole.grown(margin, frame) }
+        })
+        .filter(|window| !window.area.is_empty())
+        .collect();
+    if windows.len() > MOST_HOLES {
+        return vec![Window { area, surroundings: frame.frame() }];
+    }
+    let mut separate: Vec<Window> = Vec::new();
+    while let Some(window) = windows.pop() {
+        let overlaps =
+            |other: &Window| !other.surroundings.intersection(window.surroundings).is_empty();
+        match separate.iter().position(overlaps).map(|index| separate.swap_remove(index)) {
+            Some(other) => windows.push(Window {
+                area: window.area.union(other.area),
+                surroundings: window.surroundings.union(other.surroundings),
+            }),
+            None => separate.push(window),
+        }
+    }
+    separate
+}
+
+/// The bounds of each group of touching cells.
+fn holes(mut gaps: Grid<bool>) -> Vec<Rect> {
+    let size = gaps.size();
+    let mut holes = Vec::new();
+    for (x, y) in size.frame().points() {
+        if std::mem::take(&mut gaps[(x, y)]) {
+            let mut bounds = Rect::new(x, y, 1, 1);
+            let mut pending = vec![bounds];
+            while let Some(cell) = pending.pop() {
+                bounds = bounds.union(cell);
+                let around =
+                    cell.grown(1, size).points().filter(|&at| std::mem::take(&mut gaps[at]));
+                pending.extend(around.map(|(x, y)| Rect::new(x, y, 1, 1)));
+            }
+            holes.push(bounds);
+        }
+    }
+    holes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Size;
+
+    #[test]
+    fn near_holes_share_a_window_and_far_ones_do_not() {
+        let size = Size::new(3000, 1000);
+        let holes = [(100, 100), (400, 200), (2900, 900)];
+        let known = Grid::from_fn(size, |x, y| !holes.contains(&(x, y)));
+        let found = windows(known.view(), size.frame());
+        assert_eq!(found.len(), 2);
+        assert!(found.iter().all(|window| window.surroundings.size().area() < size.area() / 6));
+        for (x, y) in holes {
+            assert!(found.iter().any(|window| window.area.contains(Rect::new(x, y, 1, 1))));
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The input of every stage, checked once.
+
+use crate::error::check_size;
+use crate::{Error, Picture, Result, Sample, Size, View};
+
+/// How the edges of a picture meet.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Projection {
+    /// They do not.
+    #[default]
+    Flat,
+    /// It spans 360 degrees: the left edge continues the right.
+    Circle,
+    /// It is an equirectangular sphere: a circle whose top and bottom rows are the poles.
+    Sphere,
+}
+
+/// A picture and the mask of its known pixels.
+#[derive(Debug, Clone, Copy)]
+pub struct Panorama<'a, T> {
+    pub(crate) picture: Picture<'a, T>,
+    pub(crate) known: View<'a, bool>,
+    pub(crate) avoid: Option<View<'a, bool>>,
+    pub(crate) projection: Projection,
+}
+
+impl<'a, T: Sample> Panorama<'a, T> {
+    /// A flat panorama. [`gap`](crate::gap) finds `known` if there is no mask at hand.
+    ///
+    /// # Errors
+    /// If the sizes differ, nothing is known, or a known pixel is not a number.
+    pub fn new(picture: Picture<'a, T>, known: View<'a, bool>) -> Result<Self> {
+        check_size("mask", known.size(), picture.size())?;
+        if !known.rows().any(|row| row.contains(&true)) {
+            return Err(Error::NothingKnown);
+        }
+        if !picture.is_finite_where(|x, y| known[(x, y)]) {
+            let problem = "some known pixels are NaN or infinite; mark them as missing";
+            return Err(Error::Invalid(problem.into()));
+        }
+        Ok(Self { picture, known, avoid: None, projection: Projection::Flat })
+    }
+
+    /// The same, but nothing is copied from where `avoid` is true.
+    ///
+    /// # Errors
+    /// If the mask has another size.
+    pub fn avoiding(self, avoid: View<'a, bool>) -> Result<Self> {
+        check_size("avoid mask", avoid.size(), self.size())?;
+        Ok(Self { avoid: Some(avoid), ..self })
+    }
+
+    /// The same, with edges that meet as `projection` says.
+    #[must_use]
+    pub fn projected(self, projection: Projection) -> Self {
+        Self { projection, ..self }
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> Size {
+        self.picture.size()
+    }
+}

@@ -1,0 +1,289 @@
+//! The 8-bit stand-in on which pictures of every type and size are analysed and searched.
+
+mod tone;
+
+use rayon::prelude::*;
+pub(crate) use tone::Tone;
+
+use crate::{Grid, Picture, Sample, Size, View};
+
+/// Red, green, blue, and texture: the strength of the gradient in the full-size picture.
+pub(crate) type Pixel = [u8; 4];
+
+/// The share of a pixel that is wholly known.
+pub(crate) const WHOLE: u8 = 255;
+
+/// The usual [`Original::texture_gain`].
+pub(crate) const TEXTURE_GAIN: u8 = 6;
+
+/// Rows that one thread reads in a run. Each run reads one row more, for the gradient.
+const BAND: usize = 16;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Plane {
+    /// Each pixel is the mean of the known pixels it covers, or zero if there are none.
+    pub pixels: Grid<Pixel>,
+    /// How much of each pixel is known, rounded down.
+    pub share: Grid<u8>,
+}
+
+/// Known pixels weighted by how much of them a cell covers, and the sum of those weights.
+type Sums = [f32; 5];
+
+impl Plane {
+    /// Averages squares of `cell` pixels, which need not be a whole number, into a plane of `size`.
+    pub fn new<T: Sample>(source: Original<'_, T>, size: Size, cell: (f64, f64)) -> Self {
+        let full = source.picture.size();
+        let columns: Vec<_> = (0..size.width).map(|x| Span::new(x, cell.0, full.width)).collect();
+        Self::from_bands(size, |top, pixels, shares| {
+            let mut reader = Reader::new(source);
+            let mut totals = vec![[0.0; 4]; full.width];
+            let mut weights = vec![0.0; full.width];
+            let rows = pixels.chunks_mut(size.width).zip(shares.chunks_mut(size.width));
+            for (y, (pixels, shares)) in (top..).zip(rows) {
+                if size == full {
+                    pixels.copy_from_slice(reader.row(y));
+                    let known = source.known.row(y);
+                    shares.iter_mut().zip(known).for_each(|(to, &k)| *to = WHOLE * u8::from(k));
+                    continue;
+                }
+                totals.fill([0.0; 4]);
+                weights.fill(0.0);
+                let down = Span::new(y, cell.1, full.height);
+                for (y, weight) in down.weights() {
+                    let totals = totals.as_flattened_mut().iter_mut();
+                    let values = reader.row(y).as_flattened();
+                    totals.zip(values).for_each(|(to, &value)| *to += weight * f32::from(value));
+                    let known = source.known.row(y).iter().map(|&k| f32::from(u8::from(k)));
+                    weights.iter_mut().zip(known).for_each(|(to, k)| *to += weight * k);
+                }
+                let height: f32 = down.weights().map(|(_, weight)| weight).sum();
+                for ((pixel, share), across) in pixels.iter_mut().zip(shares).zip(&columns) {
+                    let (mut sums, mut area): (Sums, f32) = Default::default();
+                    for (x, weight) in across.weights() {
+                        (0..4).for_each(|c| sums[c] += weight * totals[x][c]);
+                        sums[4] += weight * weights[x];
+                        area += weight * height;
+                    }
+                    let scale = 1.0 / sums[4].max(1e-6);
+                    *pixel = std::array::from_fn(|c| u8::from_f32(sums[c] * scale));
+                    *share =
+                        if sums[4] == area { WHOLE } else { (sums[4] / area * 254.0).ceil() as u8 };
+                }
+            }
+        })
+    }
+
+    /// The plane of a picture at about `pixels` pixels, or at its own size if that is smaller.
+    pub fn at_most<T: Sample>(source: Original<'_, T>, pixels: usize) -> Self {
+        let full = source.picture.size();
+        let size = full.at_most(pixels);
+        let cell = (full.width as f64 / size.width as f64, full.height as f64 / size.height as f64);
+        Self::new(source, size, cell)
+    }
+
+    pub fn size(&self) -> Size {
+        self.share.size()
+    }
+
+    /// True where at least half of a pixel is known, or where any is if that holds nowhere.
+    pub fn known(&self) -> Grid<bool> {
+        let most = self.share.values().iter().fold(0, |most, &share| share.max(most));
+        self.share.view().map(|&share| share >= most.min(128))
+    }
+
+    /// The brightness of each pixel, or NaN where none of it is known.
+    pub fn lumas(&self) -> Grid<f32> {
+        Grid::from_rows(self.size(), |y, row| {
+            for ((out, &pixel), &share) in
+                row.iter_mut().zip(self.pixels.row(y)).zip(self.share.row(y))
+            {
+                *out = if share > 0 { f32::from(luma(pixel)) } else { f32::NAN };
+            }
+        })
+    }
+
+    /// The next coarser level of a pyramid.
+    pub fn halved(&self) -> Self {
+        let (from, size) = (self.size(), self.size().in_cells(2));
+        Self::from_bands(size, |top, pixels, shares| {
+            let rows = pixels.chunks_mut(size.width).zip(shares.chunks_mut(size.width));
+            for (y, (pixels, shares)) in (top..).zip(rows) {
+                let rows = [2 * y, (2 * y + 1).min(from.height - 1)]
+                    .map(|y| (self.pixels.row(y), self.share.row(y)));
+                for (x, (pixel, share)) in pixels.iter_mut().zip(shares).enumerate() {
+                    let (left, right) = (2 * x, (2 * x + 1).min(from.width - 1));
+                    let [above, below] = rows;
+                    (*pixel, *share) = mean(
+                        [above.0[left], above.0[right], below.0[left], below.0[right]],
+                        [above.1[left], above.1[right], below.1[left], below.1[right]],
+                    );
+                }
+            }
+        })
+    }
+
+    /// Lets `write(first row, pixels, shares)` fill in bands of rows, in parallel.
+    fn from_bands(size: Size, write: impl Fn(usize, &mut [Pixel], &mut [u8]) + Sync) -> Self {
+        let mut plane = Self { pixels: Grid::new(size, [0; 4]), share: Grid::new(size, 0) };
+        (plane.pixels.values_mut().par_chunks_mut(BAND * size.width))
+            .zip(plane.share.values_mut().par_chunks_mut(BAND * size.width))
+            .enumerate()
+            .for_each(|(band, (pixels, shares))| write(band * BAND, pixels, shares));
+        plane
+    }
+}
+
+/// The mean of the known parts of four pixels, and how much of them is known.
+#[inline]
+fn mean(pixels: [Pixel; 4], shares: [u8; 4]) -> (Pixel, u8) {
+    if shares == [WHOLE; 4] {
+        // Two channels at a time, each with a byte of room for its sum.
+        let mean = |shift: u32| {
+            let sum: u32 = pixels.iter().map(|&p| u32::from_ne_bytes(p) >> shift & 0xFF_00FF).sum();
+            ((sum + 0x2_0002) >> 2 & 0xFF_00FF) << shift
+        };
+        return ((mean(0) | mean(8)).to_ne_bytes(), WHOLE);
+    }
+    let known: u32 = shares.iter().map(|&share| u32::from(share)).sum();
+    if known == 0 {
+        return ([0; 4], 0);
+    }
+    let sum =
+        |c: usize| (0..4).map(|i| u32::from(pixels[i][c]) * u32::from(shares[i])).sum::<u32>();
+    (std::array::from_fn(|c| ((sum(c) + known / 2) / known) as u8), (known / 4).max(1) as u8)
+}
+
+/// The brightness of a pixel.
+#[inline]
+pub(crate) fn luma([red, green, blue, _]: Pixel) -> u8 {
+    ((u32::from(red) + 2 * u32::from(green) + u32::from(blue)) / 4) as u8
+}
+
+/// A full-size picture, with what it takes to read it as levels.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Original<'a, T> {
+    pub picture: Picture<'a, T>,
+    pub known: View<'a, bool>,
+    pub tone: Tone,
+    /// Texture levels for each level of gradient, in quarters.
+    pub texture_gain: u8,
+}
+
+impl<'a, T: Sample> Original<'a, T> {
+    pub fn new(picture: Picture<'a, T>, known: View<'a, bool>, texture_gain: u8) -> Self {
+        Self { picture, known, tone: Tone::of(picture, known), texture_gain }
+    }
+}
+
+/// The pixels that one cell covers along one axis.
+struct Span {
+    first: usize,
+    last: usize,
+    /// How much of the first and of the last pixel is left out.
+    trims: (f32, f32),
+}
+
+impl Span {
+    fn new(index: usize, cell: f64, length: usize) -> Self {
+        // Sixteenths keep every sum of weights exact, so a wholly known cell is found to be so.
+        let edge = |index: usize| ((index as f64 * cell * 16.0).round() as usize).min(16 * length);
+        let (start, end) = (edge(index), edge(index + 1));
+        let trims = ((start % 16) as f32 / 16.0, (end.wrapping_neg() % 16) as f32 / 16.0);
+        Self { first: start / 16, last: (end - 1) / 16, trims }
+    }
+
+    #[inline]
+    fn weights(&self) -> impl Iterator<Item = (usize, f32)> {
+        (self.first..self.last + 1).map(|at| {
+            let trim = |edge, trim| if at == edge { trim } else { 0.0 };
+            (at, 1.0 - trim(self.first, self.trims.0) - trim(self.last, self.trims.1))
+        })
+    }
+}
+
+/// Reads rows of the picture as [`Pixel`]s, zero where they are missing.
+struct Reader<'a, T> {
+    source: Original<'a, T>,
+    y: Option<usize>,
+    pixels: Vec<Pixel>,
+    /// The brightness of the row before, and of this one.
+    lumas: [Vec<u8>; 2],
+}
+
+impl<'a, T: Sample> Reader<'a, T> {
+    fn new(source: Original<'a, T>) -> Self {
+        let width = source.picture.size().width;
+        Self {
+            source,
+            y: None,
+            pixels: vec![[0; 4]; width],
+            lumas: [vec![0; width], vec![0; width]],
+        }
+    }
+
+    fn row(&mut self, y: usize) -> &[Pixel] {
+        if self.y != Some(y) {
+            let before = y.saturating_sub(1);
+            if self.y != Some(before) {
+                self.encode(before);
+            }
+            self.encode(y);
+            self.add_texture(self.source.known.row(before), self.source.known.row(y));
+        }
+        &self.pixels
+    }
+
+    fn encode(&mut self, y: usize) {
+        self.y = Some(y);
+        self.source.tone.encode(self.source.picture.row(y), &mut self.pixels);
+        self.lumas.swap(0, 1);
+        self.lumas[1].iter_mut().zip(&self.pixels).for_each(|(to, &pixel)| *to = luma(pixel));
+    }
+
+    /// Measures the steps from the left and from above, between known pixels only.
+    fn add_texture(&mut self, known_above: &[bool], known: &[bool]) {
+        let width = self.pixels.len();
+        let (above, here) = (&self.lumas[0][..width], &self.lumas[1][..width]);
+        let (known_above, known) = (&known_above[..width], &known[..width]);
+        let gain = u32::from(self.source.texture_gain);
+        let textured = |pixel: Pixel, x: usize, left: usize| {
+            let across = u32::from(here[x].abs_diff(here[left])) * u32::from(known[left]);
+            let down = u32::from(here[x].abs_diff(above[x])) * u32::from(known_above[x]);
+            let texture = ((across + down) * gain / 4).min(255);
+            ((u32::from_le_bytes(pixel) | texture << 24) * u32::from(known[x])).to_le_bytes()
+        };
+        let pixels = &mut self.pixels[..width];
+        pixels[0] = textured(pixels[0], 0, 0);
+        for x in 1..width {
+            pixels[x] = textured(pixels[x], x, x - 1);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{ragged, scene};
+
+    #[test]
+    fn cells_are_the_means_of_their_known_pixels() {
+        let size = Size::new(83, 50);
+        let (image, known) = (scene::<u8>(size, 3), ragged(size));
+        let source = Original::new(image.picture(), known.view(), 4);
+        let whole = Plane::at_most(source, usize::MAX);
+        let direct = Plane::new(source, size.in_cells(2), (2.0, 2.0));
+        for plane in [direct, whole.halved()] {
+            for (x, y) in plane.size().frame().points() {
+                let cell = crate::Rect::new(2 * x, 2 * y, 2, 2).intersection(size.frame());
+                let inside: Vec<_> = cell.points().filter(|&point| known[point]).collect();
+                assert_eq!(plane.share[(x, y)] == WHOLE, inside.len() == cell.size().area());
+                for c in 0..4 {
+                    let sum: f32 = inside.iter().map(|&p| f32::from(whole.pixels[p][c])).sum();
+                    let expected = sum / inside.len().max(1) as f32;
+                    assert!((f32::from(plane.pixels[(x, y)][c]) - expected).abs() < 0.51);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The feature vector of a missing pixel (equation 2). Training and prediction both read it here.
+
+use std::sync::LazyLock;
+
+use super::border::{self, Border};
+use super::drafts::{self, DraftMeans};
+use super::segments;
+use crate::fill::Drafts;
+use crate::math::distance::{Nearest, nearest};
+use crate::plane::Plane;
+use crate::regions::Regions;
+use crate::{Grid, Progress, Result, Size, View};
+
+/// How many of the [features](feature_names), from the first, are the paper's.
+pub const PAPER_FEATURES: usize = 23;
+
+/// The names of all features, in the order in which [`features_at`](super::features_at) gives them.
+pub fn feature_names() -> &'static [String] {
+    static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let place = ["x", "y", "distance"].map(String::from);
+        segments::names().chain(place).chain(border::names()).chain(drafts::names()).collect()
+    });
+    &NAMES
+}
+
+/// Pixels of the working size along one pixel of the plane on which features are mapped.
+const COARSENESS: usize = 4;
+
+pub(super) struct Features<'a> {
+    regions: &'a Regions,
+    of_regions: Vec<[f32; 20]>,
+    nearest: Grid<Nearest>,
+    beyond_paper: Option<(Border, DraftMeans)>,
+    /// Whether each pixel of the map has a missing one, or is beside one that has.
+    pub near_gap: Grid<bool>,
+}
+
+impl<'a> Features<'a> {
+    /// Measures `working`. With `paper_only` the rest, which takes most of the time, is left out.
+    pub fn new(
+        working: &Plane,
+        regions: &'a Regions,
+        avoid: Option<View<'_, bool>>,
+        paper_only: bool,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let small = (0..COARSENESS.ilog2() - 1).fold(working.halved(), |plane, _| plane.halved());
+        let beyond_paper = || -> Result<_> {
+            let (drafts, border) = rayon::join(
+                || Drafts::new(&small, regions, avoid, progress),
+                || Border::new(&small),
+            );
+            Ok((border, DraftMeans::new(&small, &drafts?)))
+        };
+        let (of_regions, beyond_paper) = rayon::join(
+            || segments::features(working, regions),
+            || (!paper_only).then(beyond_paper).transpose(),
+        );
+        let near_gap = Grid::from_fn(small.size(), |x, y| {
+            let around = crate::Rect::new(x, y, 1, 1).grown(1, small.size());
+            around.points().any(|at| small.share[at] < crate::plane::WHOLE)
+        });
+        let nearest = nearest(small.known().view());
+        Ok(Self { regions, of_regions, nearest, beyond_paper: beyond_paper?, near_gap })
+    }
+
+    /// The size of the map.
+    pub fn size(&self) -> Size {
+        self.nearest.size()
+    }
+
+    /// Replaces `features` with those of a pixel of the map.
+    pub fn describe(&self, (x, y): (usize, usize), features: &mut Vec<f32>) {
+        let (size, nearest) = (self.size(), self.nearest[(x, y)]);
+        features.clear();
+        features.extend(self.of_regions[self.regions.tiling.tile_at(x, y, size)]);
+        features.extend([
+            (x as f32 + 0.5) / size.width as f32,
+            (y as f32 + 0.5) / size.height as f32,
+            nearest.distance / (size.area() as f32).sqrt(),
+        ]);
+        if let Some((border, drafts)) = &self.beyond_paper {
+            border.describe((x, y), nearest, features);
+            drafts.describe((x, y), features);
+        }
+    }
+}

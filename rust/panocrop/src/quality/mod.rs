@@ -1,0 +1,118 @@
+//! Predicting where a fill will look good, before computing it (section 5 of the paper).
+//!
+//! [`analyze`](crate::analyze) is all that most callers need. The functions here are for training.
+
+mod border;
+mod drafts;
+mod features;
+mod means;
+mod model;
+mod segments;
+
+use features::Features;
+pub use features::{PAPER_FEATURES, feature_names};
+pub use model::Model;
+
+use crate::plane::{Original, Plane, TEXTURE_GAIN};
+use crate::regions::Regions;
+use crate::{Error, Grid, Panorama, Progress, Projection, Result, Sample, Size, Stage, View};
+
+/// The probability that the fill looks good, on a small grid stretched over the frame.
+pub(crate) fn quality_map<T: Sample>(
+    panorama: &Panorama<'_, T>,
+    model: &Model,
+    progress: &Progress,
+) -> Result<Grid<f32>> {
+    let working =
+        progress.stage(Stage::Regions, || Ok(working(panorama, model.working_pixels())))?;
+    let map = predict(&working, panorama.avoid, model, progress)?;
+    if panorama.projection == Projection::Flat {
+        return Ok(map);
+    }
+    // The sides of a full circle are predicted from a view in which they meet in the middle.
+    let avoid = panorama.avoid.map(|avoid| avoid.turned_halfway());
+    let turned = Plane {
+        pixels: working.pixels.view().turned_halfway(),
+        share: working.share.view().turned_halfway(),
+    };
+    let sides = predict(&turned, avoid.as_ref().map(Grid::view), model, progress)?;
+    let width = map.size().width;
+    Ok(Grid::from_fn(map.size(), |x, y| {
+        let in_middle = (width / 4..width - width / 4).contains(&x);
+        if in_middle { map[(x, y)] } else { sides[((x + width / 2) % width, y)] }
+    }))
+}
+
+fn working<T: Sample>(panorama: &Panorama<'_, T>, pixels: usize) -> Plane {
+    Plane::at_most(Original::new(panorama.picture, panorama.known, TEXTURE_GAIN), pixels)
+}
+
+fn regions(working: &Plane) -> Regions {
+    Regions::new(working, Regions::tiling(working.size()))
+}
+
+fn predict(
+    working: &Plane,
+    avoid: Option<View<'_, bool>>,
+    model: &Model,
+    progress: &Progress,
+) -> Result<Grid<f32>> {
+    let regions = progress.stage(Stage::Regions, || Ok(regions(working)))?;
+    progress.stage(Stage::Predict, || {
+        let place = |name| feature_names().iter().position(|known| known == name);
+        let places: Vec<usize> = model.features().iter().filter_map(place).collect();
+        let paper_only = places.iter().all(|&place| place < PAPER_FEATURES);
+        let features = Features::new(working, &regions, avoid, paper_only, progress)?;
+        Ok(Grid::from_rows(features.size(), |y, row| {
+            let (mut all, mut used) = (Vec::new(), Vec::new());
+            for (x, quality) in row.iter_mut().enumerate() {
+                *quality = 1.0;
+                if features.near_gap[(x, y)] {
+                    features.describe((x, y), &mut all);
+                    used.clear();
+                    used.extend(places.iter().map(|&place| all[place]));
+                    *quality = model.probability(model.score(&used)) as f32;
+                }
+            }
+        }))
+    })
+}
+
+/// A row of all [features](feature_names) for each of the picture's pixels in `points`.
+///
+/// # Errors
+/// If a point is outside the picture.
+pub fn features_at<T: Sample>(
+    panorama: &Panorama<'_, T>,
+    points: &[(usize, usize)],
+    working_pixels: usize,
+    progress: &Progress,
+) -> Result<Grid<f32>> {
+    let size = panorama.size();
+    if let Some((x, y)) = points.iter().find(|(x, y)| *x >= size.width || *y >= size.height) {
+        return Err(Error::Invalid(format!("the point {x},{y} is outside the picture of {size}")));
+    }
+    let working = working(panorama, working_pixels);
+    let regions = regions(&working);
+    let features = Features::new(&working, &regions, panorama.avoid, false, progress)?;
+    let map = features.size();
+    Ok(Grid::from_rows(Size::new(feature_names().len(), points.len()), |index, row| {
+        let ((x, y), mut values) = (points[index], Vec::new());
+        features.describe((x * map.width / size.width, y * map.height / size.height), &mut values);
+        row.copy_from_slice(&values);
+    }))
+}
+
+/// The picture as a grid of tiles, numbered row by row. Each tile with a missing pixel lists the
+/// tiles that it may copy from (the paper's Figure 3); the others list none.
+pub fn restriction_regions<T: Sample>(
+    panorama: &Panorama<'_, T>,
+    working_pixels: usize,
+) -> Grid<Vec<u32>> {
+    let Regions { tiling, tiles, regions, .. } = regions(&working(panorama, working_pixels));
+    Grid::from_fn(tiling.0, |x, y| {
+        let tile = y * tiling.0.width + x;
+        let region = regions[tile].as_ref().filter(|_| tiles[tile].has_missing);
+        region.map(|region| region.tiles.list().to_vec()).unwrap_or_default()
+    })
+}
