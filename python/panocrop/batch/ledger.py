@@ -1,0 +1,77 @@
+"""Doing one task of a batch wherever it runs, and keeping count of them all."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeAlias
+
+from panocrop.arrays import Watcher
+from panocrop.batch.outcomes import Batch, Failed, Outcome, Skipped
+from panocrop.batch.plan import Task
+from panocrop.jobs import FileResult
+
+Job: TypeAlias = partial[FileResult]
+"""`run_file` or `fill_file` with every option given."""
+
+WAKE = 0.1
+"""Seconds between looks for Ctrl-C, which does not end a wait on every system."""
+
+
+def mask_files(job: Job) -> dict[str, Path]:
+    """The options of `job` that name a mask's file."""
+    masks = {name: job.keywords[name] for name in ("known", "missing", "avoid")}
+    return {name: Path(mask) for name, mask in masks.items() if isinstance(mask, str | os.PathLike)}
+
+
+def attempt(job: Job, task: Task) -> Outcome:
+    """Runs one task. It is safe to repeat, as a cluster does when it loses a worker."""
+    if not job.keywords["overwrite"] and os.path.lexists(task.output):
+        return Skipped(task.input, task.output)
+    try:
+        return job(task.input, task.output)
+    except Exception as error:
+        # Its traceback would keep the picture in memory for the rest of the batch.
+        error.__cause__ = error.__context__ = None
+        return Failed(task.input, error.with_traceback(None))
+
+
+class Ledger:
+    """Takes outcomes as they come, and passes them on in the order of the inputs."""
+
+    def __init__(
+        self,
+        steps: Sequence[Task | Outcome],
+        progress: Watcher | None,
+        on_outcome: Callable[[Outcome], object] | None,
+    ) -> None:
+        self.tasks = {index: step for index, step in enumerate(steps) if isinstance(step, Task)}
+        self._waiting = {i: step for i, step in enumerate(steps) if not isinstance(step, Task)}
+        self._passed: list[Outcome] = []
+        self._finished = 0
+        self._progress, self._on_outcome = progress, on_outcome
+        self._advance()
+
+    def record(self, index: int, outcome: Outcome) -> None:
+        self._waiting[index] = outcome
+        self._finished += 1
+        self._advance()
+
+    def close(self) -> Batch:
+        """Passes on what still waits for an earlier task, as after an interrupt."""
+        for index in sorted(self._waiting):
+            self._pass_on(index)
+        return Batch(tuple(self._passed))
+
+    def _advance(self) -> None:
+        while len(self._passed) in self._waiting:
+            self._pass_on(len(self._passed))
+        if self._progress and self.tasks:
+            total = len(self.tasks)
+            self._progress(f"{self._finished} of {total} files", self._finished / total)
+
+    def _pass_on(self, index: int) -> None:
+        outcome = self._waiting.pop(index)
+        self._passed.append(outcome)
+        if self._on_outcome:
+            self._on_outcome(outcome)

@@ -1,0 +1,72 @@
+"""Running a batch in this process: small files side by side, a huge one alone on all cores.
+
+The cores are dealt out as slots, and a file takes slots in proportion to its pixels. So the pixels
+in memory at any time are bounded by the slots, or are those of a single file.
+"""
+
+import math
+import os
+import threading
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import partial
+from pathlib import Path
+
+from panocrop.batch.ledger import WAKE, Job, Ledger, attempt
+from panocrop.batch.outcomes import Outcome
+from panocrop.errors import InputError
+from panocrop.files import limits, reading
+
+# More runs larger files side by side, which hides their serial coding but takes memory.
+PIXELS_PER_SLOT = 12_000_000
+# There are no more slots than fit in memory at this size: twice the need of one full of float RGBA.
+BYTES_PER_SLOT = 2 * (limits.WORK_BYTES + 33 * PIXELS_PER_SLOT)
+
+
+def run_here(job: Job, ledger: Ledger) -> None:
+    """Runs the ledger's tasks on the job's threads. An exception stops them all first."""
+    cores = job.keywords["threads"] or _cores()
+    slots = max(1, min(cores, limits.available_memory() // BYTES_PER_SLOT))
+    running: dict[Future[Outcome], tuple[int, int]] = {}
+    stop = threading.Event()
+
+    def obey(stage: str, done: float) -> None:
+        if stop.is_set():
+            raise KeyboardInterrupt
+
+    def wait_until_free(wanted: int) -> None:
+        while slots - sum(taken for _, taken in running.values()) < wanted:
+            for future in wait(running, WAKE, FIRST_COMPLETED).done:
+                index, _ = running.pop(future)
+                ledger.record(index, future.result())
+
+    with ThreadPoolExecutor(slots) as pool:
+        try:
+            for index, task in ledger.tasks.items():
+                taken = slots_for(_pixels(task.input), slots, files=len(ledger.tasks))
+                wait_until_free(taken)
+                share = partial(job, threads=cores * taken // slots, progress=obey)
+                running[pool.submit(attempt, share, task)] = index, taken
+            wait_until_free(slots)
+        finally:
+            stop.set()
+
+
+def slots_for(pixels: int, slots: int, files: int) -> int:
+    """How many of `slots` a file takes. With few `files`, each takes more than its size needs."""
+    needed = min(slots, max(1, math.ceil(pixels / PIXELS_PER_SLOT)))
+    side_by_side = min(files, slots // needed)
+    return slots // side_by_side
+
+
+def _pixels(path: Path) -> int:
+    try:
+        layout = reading.inspect(path).layout
+    except InputError:  # The job will report it.
+        return 0
+    return layout.width * layout.height
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

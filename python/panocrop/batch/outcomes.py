@@ -1,0 +1,60 @@
+"""What becomes of each input of a batch."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from panocrop.errors import PanocropError
+from panocrop.jobs import FileResult
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """An input whose output exists already."""
+
+    input: Path
+    output: Path
+
+    def to_json(self) -> dict[str, object]:
+        return {"input": str(self.input), "output": str(self.output), "skipped": True}
+
+
+@dataclass(frozen=True)
+class Failed:
+    """An input for which nothing was written."""
+
+    input: Path
+    error: BaseException
+
+    @property
+    def message(self) -> str:
+        """One line that names the input and the cause."""
+        cause = str(self.error)
+        if not isinstance(self.error, PanocropError):
+            cause = " ".join(f"{type(self.error).__name__}: {cause}".split()).rstrip(":")
+        return cause if str(self.input) in cause else f"{self.input}: {cause}"
+
+    def to_json(self) -> dict[str, object]:
+        return {"input": str(self.input), "error": self.message}
+
+
+Outcome: TypeAlias = FileResult | Skipped | Failed
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The outcomes of a batch, in the order of its inputs."""
+
+    outcomes: tuple[Outcome, ...]
+
+    @property
+    def done(self) -> list[FileResult]:
+        return [outcome for outcome in self.outcomes if isinstance(outcome, FileResult)]
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        return [outcome for outcome in self.outcomes if isinstance(outcome, Skipped)]
+
+    @property
+    def failed(self) -> list[Failed]:
+        return [outcome for outcome in self.outcomes if isinstance(outcome, Failed)]
