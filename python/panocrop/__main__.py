@@ -1,0 +1,5 @@
+"""`python -m panocrop`."""
+
+from panocrop.cli.app import main
+
+main()

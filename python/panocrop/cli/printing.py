@@ -1,0 +1,44 @@
+"""How outcomes are told: a line of text for people, and a line of JSON for programs."""
+
+import json
+from dataclasses import dataclass
+
+from panocrop.batch import Batch, Failed, Outcome
+from panocrop.cli.console import complain, say
+from panocrop.jobs import FileResult
+
+
+@dataclass(frozen=True)
+class Printer:
+    json: bool = False
+    quiet: bool = False
+
+    def outcome(self, outcome: Outcome) -> None:
+        if isinstance(outcome, Failed):
+            complain(outcome.message)
+        elif isinstance(outcome, FileResult) and not self.quiet:
+            for note in outcome.notes:
+                say(f"{outcome.input}: {note}")
+            say(f"{outcome.input} -> {outcome.output}: {_figures(outcome)}")
+        self.record(outcome)
+
+    def record(self, outcome: Outcome) -> None:
+        if self.json:
+            print(json.dumps(outcome.to_json()), flush=True)
+
+    def summary(self, batch: Batch) -> None:
+        if self.quiet:
+            return
+        line = f"{len(batch.done)} done, {len(batch.skipped)} skipped, {len(batch.failed)} failed"
+        hint = " (the outputs of those skipped exist; --overwrite redoes them)"
+        say(line + hint if batch.skipped else line)
+
+
+def _figures(result: FileResult) -> str:
+    crop = result.crop
+    if crop is None:
+        return f"{result.missing_share:.1%} of the frame was missing"
+    return (
+        f"{crop.width}x{crop.height}, keeps {crop.known_kept:.1%} of the picture, "
+        f"{crop.filled_share:.1%} filled"
+    )
