@@ -1,0 +1,118 @@
+"""Finding faces, so that the crop keeps them and the fill never copies them (paper, section 8).
+
+The detector is OpenCV's Viola-Jones cascade, whose weights are part of the OpenCV 4 wheels.
+"""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from panocrop.arrays import Mask, Pixels
+from panocrop.crops import Rect
+from panocrop.errors import OptionError
+
+try:
+    import cv2
+except ImportError:
+    HAVE_DETECTOR = False
+else:
+    HAVE_DETECTOR = hasattr(cv2, "CascadeClassifier")  # OpenCV 5 dropped them
+
+# Larger pictures are searched at this size. More finds smaller faces, in proportionally more time.
+WORKING_PIXELS = 4_000_000
+# The ratio between the face sizes that are tried. Finer steps find more faces, more slowly.
+SIZE_STEP = 1.15
+# How many overlapping hits make a face, by the tilt in degrees at which the picture is searched.
+# Fewer find more faces, and more rocks. Tilted heads are rarer, so they need more evidence.
+HITS_BY_TILT = {0: 6, -25: 9, 25: 9}
+# The detector frames eyes to mouth. Hair, ears and chin reach this share of that box further.
+MARGIN = 0.4
+
+Grey = NDArray[np.uint8]
+
+
+def find_faces(pixels: Pixels, known: Mask) -> list[Rect]:
+    """A box around each head that looks towards the camera, from left to right.
+
+    `pixels` is height x width x channels. Only what is `known` is looked at.
+    """
+    if not HAVE_DETECTOR:
+        raise OptionError(
+            "finding faces needs OpenCV 4, which has the detector; "
+            "install panocrop's `faces` extra, or mark them with --keep and --avoid"
+        )
+    if not known.any():
+        return []
+    grey = _working_grey(pixels, known)
+    stretch_y, stretch_x = np.divide(known.shape, grey.shape)
+    heads: list[Rect] = []
+    for x, y, size in _detections(grey):
+        x, y, size = x * stretch_x, y * stretch_y, size * stretch_x
+        if any(_holds_middle(head, x, y) for head in heads):
+            continue
+        if head := _known_part(known, x, y, reach=size * (0.5 + MARGIN)):
+            heads.append(head)
+    return sorted(heads, key=lambda head: (head.x, head.y))
+
+
+def _working_grey(pixels: Pixels, known: Mask) -> Grey:
+    """The picture at the working size, exposed like an ordinary photograph whatever its range."""
+    grey: NDArray[Any] = (
+        cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.shape[2] > 2 else pixels[..., 0]
+    )
+    shrink = min(1.0, math.sqrt(WORKING_PIXELS / known.size))
+    size = [max(1, round(side * shrink)) for side in known.shape[::-1]]
+    small = cv2.resize(np.where(known, grey, 0), size, interpolation=cv2.INTER_AREA)
+    lit = small[small > 0]
+    if lit.size == 0:
+        return np.zeros(small.shape, np.uint8)
+    middle, white = np.percentile(lit, [50, 99.5])
+    # Linear and dark pictures are lifted until their middle tone is mid-grey.
+    gamma = max(0.4, math.log(0.5) / math.log(min(0.5, middle / white)))
+    exposed: Grey = (255 * np.clip(small / white, 0, 1) ** gamma).round().astype(np.uint8)
+    return exposed
+
+
+def _detections(grey: Grey) -> Iterator[tuple[float, float, float]]:
+    """The centre and the size of each face, as often as it is seen."""
+    weights = Path(cv2.__file__).with_name("data") / "haarcascade_frontalface_alt2.xml"
+    cascade = cv2.CascadeClassifier(str(weights))
+    for tilt, hits in HITS_BY_TILT.items():
+        view, back = _tilted(grey, tilt)
+        boxes = cascade.detectMultiScale(view, SIZE_STEP, minNeighbors=hits)
+        for left, top, width, height in sorted(map(tuple, boxes)):
+            x, y = back @ (left + width / 2, top + height / 2, 1)
+            yield x, y, width
+
+
+def _tilted(grey: Grey, degrees: float) -> tuple[NDArray[Any], NDArray[Any]]:
+    """`grey` turned on a canvas that holds all of it, and the matrix that leads back."""
+    height, width = grey.shape
+    turn = cv2.getRotationMatrix2D((0, 0), degrees, 1)
+    corners = turn @ np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
+    turn[:, 2] -= corners.min(axis=1)
+    canvas = [math.ceil(side) for side in np.ptp(corners, axis=1)]
+    return cv2.warpAffine(grey, turn, canvas), cv2.invertAffineTransform(turn)
+
+
+def _holds_middle(head: Rect, x: float, y: float) -> bool:
+    """Whether the point is in the middle half of `head`, and so is the same face again."""
+    return (
+        abs(x - head.x - head.width / 2) < head.width / 4
+        and abs(y - head.y - head.height / 2) < head.height / 4
+    )
+
+
+def _known_part(known: Mask, x: float, y: float, reach: float) -> Rect | None:
+    """The square around a point, trimmed to its known pixels, so that no margin forces a fill."""
+    left, top = max(0, round(x - reach)), max(0, round(y - reach))
+    square = known[top : max(0, round(y + reach)), left : max(0, round(x + reach))]
+    if not square.any():
+        return None
+    x0, x1 = np.flatnonzero(square.any(axis=0))[[0, -1]].tolist()
+    y0, y1 = np.flatnonzero(square.any(axis=1))[[0, -1]].tolist()
+    return Rect(left + x0, top + y0, x1 - x0 + 1, y1 - y0 + 1)
