@@ -111,7 +111,7 @@ impl<'a> Barrier<'a> {
             let sides = sides.inset(sides.width() * share, sides.height() * share);
             self.start(index % shape.variants().max(1), sides, &knobs)
         };
-        let mut tries = [0.0, 0.04, 0.1, 0.2, 0.3, 0.4].into_iter().map(shrunk);
+        let mut tries = [0.0, 0.04, 0.1, 0.2, 0.3, 0.4, 0.45].into_iter().map(shrunk);
         tries.find(|start| start.cost < FORBIDDEN).unwrap_or_else(|| shrunk(0.0))
     }
 

@@ -41,6 +41,7 @@ impl Tally {
 impl Add for Tally {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self {
             pixels: self.pixels + other.pixels,
@@ -55,6 +56,7 @@ impl Add for Tally {
 impl Mul<i64> for Tally {
     type Output = Self;
 
+    #[inline]
     fn mul(self, factor: i64) -> Self {
         Self {
             pixels: self.pixels * factor,
@@ -117,6 +119,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// The sums over the pixels of row `y` that are left of column `x`.
+    #[inline]
     pub fn before(&self, y: usize, x: usize) -> Tally {
         let row = &self.rows[y];
         let entry = &row[row.partition_point(|entry| entry.start <= x) - 1];

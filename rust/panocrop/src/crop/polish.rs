@@ -10,6 +10,9 @@ use crate::Result;
 /// costs a large one about a millisecond.
 const SPARE_ROWS: usize = 100_000;
 
+/// The same for a shape with knobs, which needs trades more and may take longer.
+const SPARE_ROWS_WITH_KNOBS: usize = 2_000_000;
+
 /// The lengths, in pixels, of the two moves of a trade.
 const TRADES: [(f64, f64); 7] =
     [(1.0, 1.0), (1.0, 2.0), (2.0, 1.0), (1.0, 4.0), (4.0, 1.0), (3.0, 2.0), (2.0, 3.0)];
@@ -26,7 +29,8 @@ pub(super) fn polish(
     seeds: &[Candidate],
     rough: &[Candidate],
 ) -> Result<Judged> {
-    let mut polisher = Polisher { problem, rows_summed: 0 };
+    let spare_rows = if seeds[0].knobs.is_empty() { SPARE_ROWS } else { SPARE_ROWS_WITH_KNOBS };
+    let mut polisher = Polisher { problem, spare_rows, rows_summed: 0 };
     let mut best = polisher.judged(seeds[0].clone());
     for seed in &seeds[1..] {
         polisher.offer(&mut best, seed.clone());
@@ -52,12 +56,13 @@ pub(super) fn polish(
 
 struct Polisher<'a> {
     problem: &'a Problem<'a>,
+    spare_rows: usize,
     rows_summed: usize,
 }
 
 impl Polisher<'_> {
     fn has_spare_time(&self) -> bool {
-        self.rows_summed < SPARE_ROWS
+        self.rows_summed < self.spare_rows
     }
 
     fn judged(&mut self, candidate: Candidate) -> Judged {

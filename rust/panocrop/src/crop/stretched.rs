@@ -59,6 +59,7 @@ impl<'a> Stretched<'a> {
     }
 
     /// The sum of the amounts of the pixels of row `y` that are left of column `x`.
+    #[inline]
     pub fn before(&self, y: usize, x: usize) -> i64 {
         let (u, v) = (self.columns[x], self.rows[y]);
         let part = |u: usize, end: usize| {
