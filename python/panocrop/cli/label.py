@@ -51,8 +51,8 @@ def label(
         check_writable(output, overwrite=overwrite)
         filler = get_backend(backend)
         base = choose_model(filler, model)[1] if model or filler.model else recipe_for(filler.name)
-        fill = {"backend": filler, "border": border, "grow": grow, "effort": effort}
-        fill |= {"seed": seed, "threads": threads}
+        fill: dict[str, Any] = {"backend": filler, "border": border, "grow": grow}
+        fill |= {"effort": effort, "seed": seed, "threads": threads}
         steps = plan(list(map(Path, inputs)), None, shape="rectangle", overwrite=True)
         found: list[Square] = []
         failed = False
@@ -66,7 +66,7 @@ def label(
                     if share:
                         found += _squares(step.input, share, base.working_pixels, max_pixels, fill)
                 except InputError as error:
-                    complain(f"{step.input}: {str(error).removeprefix(f'{step.input}: ')}")
+                    complain(Failed(step.input, error).message)
                     failed = True
         if found:
             page = label_page(found, filler.name, base.working_pixels, seed=seed, model=model)

@@ -23,8 +23,8 @@ from panocrop.training.pictures import as_rgb8, resized, size_within
 PICTURE_PIXELS = 1_200_000  # More is sharper on a large screen, and makes a heavier page.
 THUMBNAIL_PIXELS = 80_000
 LONGEST_SIDE = 4096
-THRESHOLDS = (0, 0.9, 0.95, 0.97, 0.98, 0.985, 0.99, 0.9925, 0.994, 0.995, 0.996, 0.997, 0.998)
-THRESHOLDS += (0.999, 0.9995, 1)
+# The slider's stops. Each costs one search for a crop.
+THRESHOLDS = (0, 0.95, 0.97, 0.98, 0.985, 0.99, 0.9925, 0.995, 0.997, 0.998, 0.999, 0.9995, 1)
 GAP_COLOUR = (52, 57, 66)
 RAMP = ((235, 52, 94), (250, 150, 70), (240, 228, 160), (40, 175, 165))
 RAMP_QUALITIES = (0.3, 0.65, 0.85, 1.0)  # Most fills are good, so the top of the scale is spread.

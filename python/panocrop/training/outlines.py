@@ -70,7 +70,7 @@ def stitch_outline(size: tuple[int, int], random: np.random.Generator) -> Mask:
 def with_holes(known: Mask, random: np.random.Generator) -> Mask:
     """`known` less one to three blobs, as when an object is removed or a frame was skipped."""
     known = known.copy()
-    y, x = np.indices(known.shape, np.float32, sparse=True)
+    y, x = np.ogrid[: known.shape[0], : known.shape[1]]
     for _ in range(random.integers(1, 4)):
         centre = random.uniform(0.2, 0.8, 2) * known.shape
         radius = random.uniform(*HOLE_RADII) * known.size**0.5
@@ -99,7 +99,7 @@ def _shoot(random: np.random.Generator) -> Shoot:
     half_height = half_width * random.choice([2 / 3, 3 / 4, 4 / 3, 3 / 2])
     columns, rows = random.integers(2, 5 if planar else 8), random.choice([1, 1, 1, 2])
     step = 2 * np.arctan([half_width, half_height]) * random.uniform(0.45, 0.75)
-    column, row = np.indices((columns, rows)).reshape(2, -1)
+    column, row = np.divmod(np.arange(columns * rows), rows)
     shake = random.normal(0, random.uniform(0.01, 0.08), (3, len(row)))
     yaw = (column - column.mean() + random.normal(0, 0.3)) * step[0] + shake[0] * half_width
     pitch = (row - row.mean()) * step[1] + 1.5 * shake[1] * half_height

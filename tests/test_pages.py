@@ -1,0 +1,225 @@
+"""Both pages, made by their commands and used in headless Chromium."""
+
+import json
+import os
+import shlex
+import shutil
+
+import numpy as np
+import pytest
+from scenery import LANDSCAPE, command, outline
+from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.wait import WebDriverWait
+
+import panocrop
+from panocrop import Model, files
+from panocrop.features import FEATURES, features_at
+from panocrop.pages.label import choose_points
+from panocrop.pages.preview import make_preview
+from panocrop.pages.report import report_page
+from panocrop.training.windows import window, window_side
+
+MARKUP = "<!--<script><img src=x onerror=alert(1)> $data 'é\" &amp;.png"
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    binary, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (binary and driver):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium and chromedriver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = binary
+    for flag in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage"):
+        options.add_argument(flag)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
+        yield browser
+
+
+class Tab:
+    def __init__(self, browser):
+        self.browser = browser
+
+    def open(self, path, width=1200):
+        screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        self.browser.get(path.as_uri())
+
+    def __getitem__(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def texts(self, selector):
+        return [element.text for element in self.browser.find_elements("css selector", selector)]
+
+    def press(self, *keys):
+        ActionChains(self.browser).send_keys(*keys).perform()
+
+    def wait(self, condition):
+        WebDriverWait(self.browser, 20, 0.05).until(lambda _: condition())
+
+
+@pytest.fixture
+def tab(chromium, tmp_path):
+    downloads = {"behavior": "allow", "downloadPath": str(tmp_path)}
+    chromium.execute_cdp_cmd("Browser.setDownloadBehavior", downloads)
+    yield Tab(chromium)
+    chromium.execute_script("localStorage.clear()")
+    assert chromium.get_log("browser") == []  # No script failed, and nothing asked for the network.
+
+
+def succeed(*arguments):
+    result = command(*arguments)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("panoramas")
+    for seed, name in enumerate([MARKUP, "b.png", "c.png"]):
+        files.write(folder / name, np.dstack([LANDSCAPE, outline(seed) * np.uint8(255)]))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def report(folder, tmp_path_factory):
+    page = tmp_path_factory.mktemp("report") / "page.html"
+    output = page.with_name("out.png")
+    succeed("run", folder / MARKUP, "-o", output, "--aspect", "3:1", "--report", page)
+    return page
+
+
+@pytest.fixture(scope="module")
+def questions(folder, tmp_path_factory):
+    page = tmp_path_factory.mktemp("label") / "page.html"
+    succeed("label", folder, "-o", page, "--squares", 9)
+    return page
+
+
+def test_the_slider_moves_the_crop_and_its_command_gives_that_crop(tab, report):
+    tab.open(report)
+    assert tab["#verdict"].text == "this run"
+    drawn = set()
+    for keys in ([Keys.END], [Keys.HOME], [Keys.RIGHT] * 9):
+        tab["#threshold"].send_keys(*keys)
+        again = json.loads(succeed(*shlex.split(tab["#command"].text)[1:], "--json").stdout)
+        box = tab.browser.execute_script("return arguments[0].getBBox()", tab["#result .chosen"])
+        assert {side: box[side] for side in again["crop"]} == again["crop"]
+        assert tab["#kept"].text == f"{again['known_kept']:.1%}"
+        drawn.add(tab["#chosen"].get_attribute("d"))
+    assert len(drawn) > 1
+
+
+def test_the_wipe_and_the_layers_answer_the_keyboard(tab, report):
+    tab.open(report)
+    tab["#wipe"].send_keys(Keys.END, Keys.LEFT)
+    assert tab["#before"].get_attribute("width") == "99%"
+    for layer, shown in [("heat", True), ("conservative", True), ("region", False)]:
+        assert tab[f"#{layer}"].is_displayed() == shown
+        tab[f"#show-{layer}"].send_keys(Keys.SPACE)
+        assert tab[f"#{layer}"].is_displayed() != shown
+    regions = set()
+    for key in (Keys.HOME, Keys.END):
+        tab["#gap"].send_keys(key)
+        regions.add(tab["#sources"].get_attribute("d"))
+    assert len(regions - {""}) == 2
+
+
+def test_a_name_full_of_markup_stays_text(tab, report, questions):
+    tab.open(report)
+    assert tab["#name"].text == MARKUP
+    tab.open(questions)
+    names = set()
+    for _ in range(9):
+        names.add(tab["#name"].text)
+        tab.press("g")
+    assert names == {MARKUP, "b.png", "c.png"}
+
+
+def test_a_batch_is_a_contact_sheet_with_the_greatest_loss_first(tab, folder, tmp_path):
+    page = tmp_path / "sheet.html"
+    lines = succeed("run", folder, "-o", tmp_path, "--report", page, "--json").stdout.splitlines()
+    worst = min(map(json.loads, lines), key=lambda line: line["known_kept"])
+    tab.open(page)
+    names = tab.texts("#cards h2")
+    assert sorted(names) == [MARKUP, "b.png", "c.png"]
+    assert str(folder / names[0]) == worst["input"]
+    tab["#cards a"].send_keys(Keys.ENTER)
+    tab.wait(lambda: tab["#name"].text == names[0])
+    tab["#back"].click()
+    tab.wait(tab["#cards"].is_displayed)
+
+
+def test_the_pages_fit_a_phone(tab, report, questions):
+    for page in (report, questions):
+        tab.open(page, width=360)
+        assert tab["html"].get_property("scrollWidth") <= 360
+
+
+def test_labels_survive_undo_and_reload_and_train_a_model(tab, questions, tmp_path, monkeypatch):
+    tab.open(questions)
+    tab.press("g", Keys.LEFT, "g", "u", "b")
+    tab.browser.refresh()
+    assert tab["#tally"].text == "3 of 9 labelled · 1 good · 2 bad"
+    tab["#good"].click()
+    tab.press(*"gggggbb")
+    assert tab["#finished"].is_displayed()
+    tab.press("s")
+    saved = tmp_path / "panocrop-labels.json"
+    tab.wait(saved.exists)
+
+    document = json.loads(saved.read_text())
+    assert [label["good"] for label in document["labels"]] == [True, False, False] + [True] * 6
+    label = next(label for label in document["labels"] if label["picture"] == "b.png")
+    point, size = [(label["x"], label["y"])], document["working_pixels"]
+    assert document["features"] == list(FEATURES)
+    assert [label["values"]] == features_at(
+        LANDSCAPE, outline(1), point, working_pixels=size
+    ).tolist()
+
+    monkeypatch.chdir(tmp_path)
+    succeed(*shlex.split(tab["#command"].text)[1:])
+    assert Model.load("mine.json").backend == "patchmatch"
+
+
+def test_squares_are_mostly_filled_and_apart():
+    known = outline(3)
+    points, side = choose_points(known, 100, np.random.default_rng(0)), window_side(known)
+    assert 10 < len(points) < 100
+    assert all(known[window(x, y, side)].mean() <= 0.5 for x, y in points)
+    apart = np.abs(points[:, None] - points).max(axis=2) >= side / 2
+    assert (apart | np.eye(len(points), dtype=bool)).all()
+
+
+def test_label_reports_a_bad_file_and_a_picture_without_gaps(folder, tmp_path):
+    page, whole, broken = (tmp_path / name for name in ("page.html", "whole.png", "broken.png"))
+    files.write(whole, LANDSCAPE)
+    broken.write_text("no picture")
+    assert "no gap is wide enough" in command("label", whole, "-o", page).stderr
+    result = command("label", broken, folder / "b.png", "-o", page)
+    assert (result.exit_code, page.exists()) == (1, True)
+    assert str(broken) in result.stderr
+
+
+def test_the_worst_report_of_a_large_picture_stays_small():
+    noise = np.random.default_rng(0).integers(0, 256, (1000, 1500, 3), np.uint8)
+    known = np.add.outer(np.arange(1000), np.arange(1500)) > 700
+    preview = make_preview(panocrop.run(noise, known=known, effort="fast"), "noise")
+    assert len(report_page([preview], ["panocrop"])) < 3_000_000
+
+
+@pytest.mark.parametrize(
+    ("image", "options"),
+    [
+        (LANDSCAPE[..., 0] * np.uint16(257), {"known": outline(0), "shape": "ellipse"}),
+        (np.where(outline(0)[..., None], LANDSCAPE / np.float32(255), np.nan), {"aspect": 2}),
+        (LANDSCAPE, {"backend": "smooth"}),
+    ],
+)
+def test_any_run_has_a_preview(image, options):
+    result = panocrop.run(image, **options)
+    preview = make_preview(result, "name")
+    assert preview.summary["crop"] in preview.detail["crops"]
+    assert preview.summary["crop"]["kept"] == result.known_kept
+    assert report_page([preview], ["panocrop"]).count("data:image/webp") == 4
