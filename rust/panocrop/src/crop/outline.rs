@@ -96,18 +96,28 @@ pub struct Outline {
 
 impl Outline {
     /// The polygon through `corners`, stretched to touch every side of `bounds`; `None` if it has
-    /// no area or a corner is not a number.
+    /// no area, a corner is not a number, or a side is touched only by a part without area.
     pub fn new(corners: Vec<Point>, bounds: Rect) -> Option<Self> {
         let mut outline = Self::stretched(corners, bounds.into())?;
         // Upright edges belong between pixels, where they need no smoothing.
         if outline.pairs().all(|(a, b)| a.0 == b.0 || a.1 == b.1) {
             outline.corners.iter_mut().for_each(|(x, y)| (*x, *y) = (x.round(), y.round()));
         }
-        outline.corners.dedup();
-        if outline.corners.first() == outline.corners.last() {
-            outline.corners.pop();
+        outline.drop_idle_corners();
+        (outline.area() > 0.0 && Sides::around(&outline.corners) == bounds.into())
+            .then_some(outline)
+    }
+
+    /// Drops corners at which the outline does not turn, or turns right back.
+    fn drop_idle_corners(&mut self) {
+        let corners = &mut self.corners;
+        while let Some(idle) = (0..corners.len()).find(|&index| {
+            let [a, b, c] =
+                [corners.len() - 1, 0, 1].map(|by| corners[(index + by) % corners.len()]);
+            (b.0 - a.0) * (c.1 - b.1) == (b.1 - a.1) * (c.0 - b.0)
+        }) {
+            corners.remove(idle);
         }
-        (outline.area() > 0.0).then_some(outline)
     }
 
     pub(super) fn stretched(mut corners: Vec<Point>, to: Sides) -> Option<Self> {

@@ -64,6 +64,9 @@ pub(super) fn is_only_a_rectangle(shape: &dyn Shape) -> bool {
 
 const SQUARE: [Point; 4] = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)];
 
+/// The most of a T's or an L's width or height that may be cut away, so that no limb is a sliver.
+const DEEPEST_NOTCH: f64 = 0.85;
+
 /// `corners` after some quarter turns.
 fn turned(corners: &[Point], turns: usize) -> Vec<Point> {
     corners.iter().map(|&corner| (0..turns).fold(corner, |(x, y), _| (-y, x))).collect()
@@ -116,7 +119,7 @@ pub struct Polygon {
 
 impl Polygon {
     /// How many sides it may be given. With more, the search would be slow and gain nothing.
-    pub const SIDES: RangeInclusive<usize> = 3..=32;
+    pub const SIDES: RangeInclusive<usize> = 3..=16;
 
     /// A convex polygon of at most so many `sides`.
     ///
@@ -189,13 +192,14 @@ pub struct TShape;
 
 impl Shape for TShape {
     fn corners(&self, variant: usize, knobs: &[f64]) -> Vec<Point> {
-        let (bar, left, right) = (1.0 - knobs[0], knobs[1], (1.0 - knobs[2]).max(knobs[1]));
+        let (bar, left) = (1.0 - DEEPEST_NOTCH * knobs[0], DEEPEST_NOTCH * knobs[1]);
+        let right = 1.0 - DEEPEST_NOTCH * knobs[2].min(1.0 - knobs[1]);
         let stem = [(right, bar), (right, 1.0), (left, 1.0), (left, bar)];
         turned(&[[(0.0, bar), (0.0, 0.0), (1.0, 0.0), (1.0, bar)], stem].concat(), variant)
     }
 
     fn start(&self, random: &mut dyn FnMut() -> f64) -> Vec<f64> {
-        vec![0.8 * random(), 0.5 * random(), 0.5 * random()]
+        vec![random().powi(2), 0.6 * random(), 0.6 * random()]
     }
 
     fn variants(&self) -> usize {
@@ -213,12 +217,12 @@ pub struct LShape;
 
 impl Shape for LShape {
     fn corners(&self, variant: usize, knobs: &[f64]) -> Vec<Point> {
-        let (x, y) = (1.0 - knobs[0], knobs[1]);
+        let (x, y) = (1.0 - DEEPEST_NOTCH * knobs[0], DEEPEST_NOTCH * knobs[1]);
         turned(&[(0.0, 0.0), (x, 0.0), (x, y), (1.0, y), (1.0, 1.0), (0.0, 1.0)], variant)
     }
 
     fn start(&self, random: &mut dyn FnMut() -> f64) -> Vec<f64> {
-        vec![0.8 * random(), 0.8 * random()]
+        vec![random().powi(2), random().powi(2)]
     }
 
     fn variants(&self) -> usize {

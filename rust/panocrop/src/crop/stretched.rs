@@ -91,7 +91,7 @@ mod tests {
             let stretched = Stretched::new(map.view(), frame, scale);
             for (x, y) in Size::new(38, 5).frame().points() {
                 let at = |x| map[(x * size.width / 37, y * size.height / 5)] as i64;
-                assert_eq!(stretched.before(y, x), (0..x).map(at).sum());
+                assert_eq!(stretched.before(y, x), (0..x).map(at).sum::<i64>());
             }
         }
     }

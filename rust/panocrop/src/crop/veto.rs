@@ -21,8 +21,10 @@ const TILES: usize = 4;
 #[derive(Debug)]
 pub(super) struct Windows<'a> {
     ledger: &'a Ledger<'a>,
-    /// The side of a tile in pixels.
-    tile: usize,
+    /// The side of a tile in pixels. It is not rounded, so that a larger copy has the same windows.
+    tile: f64,
+    /// The row of tiles for each row of pixels.
+    tile_rows: Vec<usize>,
     /// A window's size: a square, unless the picture is thinner.
     size: Size,
     /// For each row of pixels, the loss to the left of each tile.
@@ -33,14 +35,16 @@ impl<'a> Windows<'a> {
     pub fn new(ledger: &'a Ledger<'a>) -> Self {
         let frame = ledger.size;
         let side = (frame.area() as f64).sqrt() / WINDOWS_ACROSS;
-        let tile = ((side / TILES as f64).round() as usize).max(1);
-        let columns = frame.width.div_ceil(tile).max(TILES) + 1;
+        let tile = (side / TILES as f64).max(1.0);
+        let tile_rows = (0..frame.height).map(|y| ((y as f64 + 0.5) / tile) as usize).collect();
+        let start = |tiles: usize| (tiles as f64 * tile + 0.5) as usize;
+        let columns = ((frame.width as f64 / tile).ceil() as usize).max(TILES) + 1;
         let before = Grid::from_rows(Size::new(columns, frame.height), |y, row| {
-            let tallies = ledger.along(y, (0..columns).map(|u| (u * tile).min(frame.width)));
+            let tallies = ledger.along(y, (0..columns).map(|u| start(u).min(frame.width)));
             row.iter_mut().zip(tallies).for_each(|(loss, tally)| *loss = tally.border_loss as f32);
         });
-        let size = Size::new(frame.width.min(tile * TILES), frame.height.min(tile * TILES));
-        Self { ledger, tile, size, before }
+        let size = Size::new(frame.width.min(start(TILES)), frame.height.min(start(TILES)));
+        Self { ledger, tile, tile_rows, size, before }
     }
 
     /// The highest mean loss of any window, counting only what is inside `outline`.
@@ -55,18 +59,19 @@ impl<'a> Windows<'a> {
 
     /// [`excess`](Self::excess), judged from two rows of each tile.
     pub fn rough_excess(&self, outline: &Outline, limit: f64) -> f64 {
-        excess(&self.losses(outline, self.tile.div_ceil(2)), limit)
+        excess(&self.losses(outline, (self.tile / 2.0).ceil() as usize), limit)
     }
 
     fn losses(&self, outline: &Outline, stride: usize) -> Vec<f32> {
         let columns = self.before.size().width;
-        let rows = self.ledger.size.height.div_ceil(self.tile).max(TILES);
+        let rows = (self.tile_rows[self.tile_rows.len() - 1] + 1).max(TILES);
         // The loss inside the outline that is left of each tile, in each row of tiles. Loss only
         // grows along a row, so what is left of both a tile and an edge is the lesser of the two.
         let mut inside = Grid::new(Size::new(columns, rows), 0.0);
         outline.for_each_crossing(stride, |y, x, sign| {
             let (at_edge, sign) = (self.ledger.before(y, x).border_loss as f32, sign as f32);
-            for (sum, &at_tile) in inside.row_mut(y / self.tile).iter_mut().zip(self.before.row(y))
+            for (sum, &at_tile) in
+                inside.row_mut(self.tile_rows[y]).iter_mut().zip(self.before.row(y))
             {
                 *sum += sign * if at_tile < at_edge { at_tile } else { at_edge };
             }
