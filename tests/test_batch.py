@@ -175,5 +175,11 @@ def test_any_executor_gives_the_same_batch(executor):
         assert theirs.output.read_bytes() == ours.output.read_bytes()
 
 
+def test_an_executor_that_has_broken_down_fails_its_files():
+    executor = ThreadPoolExecutor()
+    executor.shutdown()
+    assert len(fill_files("in", executor=executor).failed) == 3
+
+
 def test_an_unexpected_error_names_its_input_and_its_kind():
     assert Failed(Path("a.png"), KeyError("x")).message == "a.png: KeyError: 'x'"

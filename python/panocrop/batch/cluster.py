@@ -1,6 +1,6 @@
 """A Dask cluster as an executor."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 
@@ -15,10 +15,11 @@ class ClusterError(PanocropError):
 
 
 @contextmanager
-def dask_executor(address: str) -> Iterator[Executor]:
+def dask_executor(address: str, note: Callable[[str], object] | None = None) -> Iterator[Executor]:
     """An executor on the scheduler at `address`, such as "tcp://head:8786".
 
-    Its workers need panocrop installed, and must see the files under the same paths.
+    Its workers need panocrop installed, and must see the files under the same paths. `note`
+    hears if there are none yet.
     """
     try:
         from distributed import Client
@@ -37,5 +38,7 @@ def dask_executor(address: str) -> Iterator[Executor]:
         cause = " ".join(str(error).split())
         raise OptionError(f"{address!r} is no scheduler's address ({cause})") from error
     with client:
+        if note and not client.nthreads():
+            note(f"the scheduler at {address} has no workers yet; waiting for one")
         # Writing a file is not pure: Dask must not answer from its memory of an equal task.
         yield client.get_executor(pure=False)

@@ -1,6 +1,6 @@
 """Running a batch on an executor, whose workers may be other processes or other machines."""
 
-from concurrent.futures import CancelledError, Executor, Future
+from concurrent.futures import Executor, Future
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,6 +9,7 @@ from queue import Empty, SimpleQueue
 from panocrop.batch.ledger import WAKE, Job, Ledger, attempt, mask_files
 from panocrop.batch.outcomes import Failed, Outcome
 from panocrop.batch.plan import Task
+from panocrop.errors import PanocropError
 
 
 def run_on(executor: Executor, job: Job, ledger: Ledger) -> None:
@@ -21,7 +22,11 @@ def run_on(executor: Executor, job: Job, ledger: Ledger) -> None:
     try:
         for index, task in ledger.tasks.items():
             anywhere = Task(task.input.absolute(), task.output.absolute())
-            future = executor.submit(attempt, job, anywhere)
+            try:
+                future = executor.submit(attempt, job, anywhere)
+            except Exception as error:  # It has broken down, but earlier files may be done.
+                ledger.record(index, Failed(task.input, error))
+                continue
             pending[future] = index
             future.add_done_callback(finished.put)
         while pending:
@@ -36,8 +41,10 @@ def run_on(executor: Executor, job: Job, ledger: Ledger) -> None:
 
 def _outcome(future: Future[Outcome], task: Task) -> Outcome:
     """What came of `task`, under the names that the caller gave."""
-    error = CancelledError("the executor gave it up") if future.cancelled() else future.exception()
-    if error is not None:
+    if future.cancelled():
+        cause = "the executor was stopped or lost; run the batch again to resume it"
+        return Failed(task.input, PanocropError(cause))
+    if (error := future.exception()) is not None:
         return Failed(task.input, error)
     outcome = future.result()
     if isinstance(outcome, Failed):

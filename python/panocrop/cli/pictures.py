@@ -3,9 +3,11 @@
 Their options are named as in `panocrop.jobs`, to which they are handed on by name.
 """
 
+import logging
 import re
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,7 +17,7 @@ from panocrop import jobs
 from panocrop.batch import Batch, Failed, dask_executor, fill_files, run_files
 from panocrop.batch.plan import is_one_file
 from panocrop.cli import options as o
-from panocrop.cli.console import FAILED, exit_on_error, progress_bar
+from panocrop.cli.console import FAILED, exit_on_error, progress_bar, say
 from panocrop.cli.printing import Printer
 from panocrop.cli.report import check_report, command_line, write_report
 from panocrop.crops import Rect
@@ -151,15 +153,25 @@ def _process(
     printer = Printer(json=json, quiet=quiet)
     if dask is None and is_one_file([Path(input) for input in inputs]):
         return Batch((_process_one(one, printer, input=inputs[0], **options),))
-    with (
-        nullcontext() if dask is None else dask_executor(dask) as executor,
-        progress_bar(quiet=quiet) as progress,
-    ):
+    with _executor(dask, quiet) as executor, progress_bar(quiet=quiet) as progress:
         batch = many(
             inputs, executor=executor, progress=progress, on_outcome=printer.outcome, **options
         )
     printer.summary(batch)
     return batch
+
+
+@contextmanager
+def _executor(dask: str | None, quiet: bool) -> Iterator[Executor | None]:
+    if dask is None:
+        yield None
+        return
+    logging.disable()  # Dask would log a traceback for what is told here in a line.
+    try:
+        with dask_executor(dask, note=None if quiet else say) as executor:
+            yield executor
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 def _process_one(
