@@ -1,6 +1,6 @@
 """Finding faces, so that the crop keeps them and the fill never copies them (paper, section 8).
 
-The detector is OpenCV's Viola-Jones cascade, whose weights are part of the OpenCV 4 wheels.
+The detector is OpenCV's, after Viola and Jones. Its weights are part of the OpenCV 4 wheels.
 """
 
 import math
@@ -26,9 +26,16 @@ else:
 WORKING_PIXELS = 4_000_000
 # The ratio between the face sizes that are tried. Finer steps find more faces, more slowly.
 SIZE_STEP = 1.15
-# How many overlapping hits make a face, by the tilt in degrees at which the picture is searched.
-# Fewer find more faces, and more rocks. Tilted heads are rarer, so they need more evidence.
-HITS_BY_TILT = {0: 6, -25: 9, 25: 9}
+# Each search: a cascade, the tilt of the picture in degrees, whether it is mirrored (the cascade for
+# profiles knows one side), and the overlapping hits that make a face. Fewer find more faces, and
+# more rocks.
+SEARCHES = (
+    ("frontalface_alt2", 0, False, 6),
+    ("frontalface_alt2", -25, False, 9),
+    ("frontalface_alt2", 25, False, 9),
+    ("profileface", 0, False, 7),
+    ("profileface", 0, True, 7),
+)
 # The detector frames eyes to mouth. Hair, ears and chin reach this share of that box further.
 MARGIN = 0.4
 
@@ -36,7 +43,7 @@ Grey = NDArray[np.uint8]
 
 
 def find_faces(pixels: Pixels, known: Mask) -> list[Rect]:
-    """A box around each head that looks towards the camera, from left to right.
+    """A box around each head whose face shows, from left to right.
 
     `pixels` is height x width x channels. Only what is `known` is looked at.
     """
@@ -79,20 +86,20 @@ def _working_grey(pixels: Pixels, known: Mask) -> Grey:
 
 def _detections(grey: Grey) -> Iterator[tuple[float, float, float]]:
     """The centre and the size of each face, as often as it is seen."""
-    weights = Path(cv2.__file__).with_name("data") / "haarcascade_frontalface_alt2.xml"
-    cascade = cv2.CascadeClassifier(str(weights))
-    for tilt, hits in HITS_BY_TILT.items():
-        view, back = _tilted(grey, tilt)
+    folder = Path(cv2.__file__).with_name("data")
+    for name, tilt, mirrored, hits in SEARCHES:
+        cascade = cv2.CascadeClassifier(str(folder / f"haarcascade_{name}.xml"))
+        view, back = _tilted(grey, tilt, mirrored)
         boxes = cascade.detectMultiScale(view, SIZE_STEP, minNeighbors=hits)
         for left, top, width, height in sorted(map(tuple, boxes)):
             x, y = back @ (left + width / 2, top + height / 2, 1)
             yield x, y, width
 
 
-def _tilted(grey: Grey, degrees: float) -> tuple[NDArray[Any], NDArray[Any]]:
+def _tilted(grey: Grey, degrees: float, mirrored: bool) -> tuple[NDArray[Any], NDArray[Any]]:
     """`grey` turned on a canvas that holds all of it, and the matrix that leads back."""
     height, width = grey.shape
-    turn = cv2.getRotationMatrix2D((0, 0), degrees, 1)
+    turn = cv2.getRotationMatrix2D((0, 0), degrees, 1) * [-1 if mirrored else 1, 1, 1]
     corners = turn @ np.array([[0, width, 0, width], [0, 0, height, height], [1, 1, 1, 1]])
     turn[:, 2] -= corners.min(axis=1)
     canvas = [math.ceil(side) for side in np.ptp(corners, axis=1)]
