@@ -149,6 +149,11 @@ def test_a_batch_has_a_line_for_each_input_and_a_summary(folder):
     assert done.stderr.splitlines()[-1].startswith("1 done, 1 skipped, 1 failed")
 
 
+def test_a_batch_of_results_alone_says_why_it_does_nothing(folder):
+    (folder / "a.png").rename("a.panocrop.png")
+    assert "*.panocrop.*" in panocrop("run", ".").stderr
+
+
 def test_the_report_offers_a_command_that_redoes_the_run(folder, monkeypatch):
     monkeypatch.setattr("panocrop.pages.report.report_page", lambda _, words: json.dumps(words))
     (folder / "a.png").rename("-a.png")

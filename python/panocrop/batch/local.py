@@ -13,7 +13,6 @@ from pathlib import Path
 
 from panocrop.batch.ledger import WAKE, Job, Ledger, attempt
 from panocrop.batch.outcomes import Outcome
-from panocrop.errors import InputError
 from panocrop.files import limits, reading
 
 # More runs larger files side by side, which hides their serial coding but takes memory.
@@ -61,7 +60,7 @@ def slots_for(pixels: int, slots: int, files: int) -> int:
 def _pixels(path: Path) -> int:
     try:
         layout = reading.inspect(path).layout
-    except InputError:  # The job will report it.
+    except Exception:  # The job will report it.
         return 0
     return layout.width * layout.height
 

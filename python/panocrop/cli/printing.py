@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from panocrop.batch import Batch, Failed, Outcome
 from panocrop.cli.console import complain, say
+from panocrop.files.naming import MARK
 from panocrop.jobs import FileResult
 
 
@@ -30,8 +31,11 @@ class Printer:
         if self.quiet:
             return
         line = f"{len(batch.done)} done, {len(batch.skipped)} skipped, {len(batch.failed)} failed"
-        hint = " (the outputs of those skipped exist; --overwrite redoes them)"
-        say(line + hint if batch.skipped else line)
+        if batch.skipped:
+            line += " (the outputs of those skipped exist; --overwrite redoes them)"
+        elif not batch.outcomes:
+            line += f" (a batch leaves out masks, and files named *{MARK}.*)"
+        say(line)
 
 
 def _figures(result: FileResult) -> str:
