@@ -1,6 +1,7 @@
 """Which pixels are missing: by a mask, else by alpha, else by the colour of the border."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Literal, TypeAlias, get_args
 
@@ -45,26 +46,54 @@ def find_gap(
     """The gap of `pixels`, which come from `as_pixels`, made wider by `grow` pixels."""
     check_gap_options(known=known, missing=missing, border=border, grow=grow)
     size = pixels.shape[0], pixels.shape[1]
-    present = _core.gap.opaque(call, pixels)
+
+    def grown(mask: Mask) -> Mask:
+        return _core.gap.grow(call, mask, min(int(grow), sum(size))) if grow else mask
+
     if known is not None:
-        kept = as_mask(known, size, "known mask")
+        gap = _by_mask(pixels, as_mask(known, size, "known mask"), border, grown, call)
     elif missing is not None:
-        kept = ~as_mask(missing, size, "missing mask")
+        gap = _by_mask(pixels, ~as_mask(missing, size, "missing mask"), border, grown, call)
     else:
-        kept = present
-    untouched = None
-    if kept is not present and pixels.dtype.kind == "f":
-        kept = kept & np.isfinite(pixels).all(axis=2)
-    masked = kept is not present
-    if grow:
-        kept = _core.gap.grow(call, kept, min(int(grow), sum(size)))
-    if masked:
-        transparent = kept > present
-        untouched = transparent if transparent.any() else None
-        kept = np.logical_and(kept, present, out=present)
-    if not kept.any():
-        raise InputError("no known pixels: the whole picture is transparent or marked as missing")
-    return Gap(kept, untouched)
+        gap = _by_content(pixels, border, call)
+        gap = replace(gap, known=grown(gap.known))
+    if not gap.known.any():
+        raise InputError(
+            "no known pixels: the whole picture is transparent or marked as missing; "
+            "check its alpha, its mask and --grow"
+        )
+    if gap.untouched is None and gap.known.all():
+        return replace(gap, notes=("nothing was missing",))
+    return gap
+
+
+def _by_content(pixels: Pixels, border: Border, call: _core.Call) -> Gap:
+    try:
+        known, colour, doubtful = _core.gap.find(call, pixels, border)
+    except OptionError as error:
+        raise InputError(f"{error}; say which with --border black, white or none") from None
+    doubt = (
+        f"the scene is nearly {colour} where it meets the {colour} border, so some of it may have "
+        "been taken for border; alpha or a --known mask would settle that"
+    )
+    return Gap(known, notes=(doubt,) if doubtful else ())
+
+
+def _by_mask(
+    pixels: Pixels, kept: Mask, border: Border, grown: Callable[[Mask], Mask], call: _core.Call
+) -> Gap:
+    """The gap outside `kept`. A border adds to it only if its colour is given."""
+    present = _by_content(pixels, "none", call).known
+    if pixels.dtype.kind == "f" and not present.all():
+        kept, absent = kept.copy(), ~present
+        kept[absent] &= np.isfinite(pixels[absent]).all(axis=1)
+    notes: tuple[str, ...] = ()
+    if border in ("black", "white"):
+        coloured = _by_content(pixels, border, call)
+        kept, notes = kept & (coloured.known | ~present), coloured.notes
+    kept = grown(kept)
+    transparent = kept & ~present
+    return Gap(kept & present, transparent if transparent.any() else None, notes)
 
 
 def check_gap_options(*, known: object, missing: object, border: str, grow: int) -> None:

@@ -1,0 +1,168 @@
+//! What the line between a supposed border and the picture looks like, seen from probes across it.
+//!
+//! A stitcher's outline is a sudden step along straight or gently bent lines, on several sides.
+//! Shadows and blown clouds fade into the scene, and silhouettes are ragged and lie on one side.
+
+use rayon::prelude::*;
+
+use crate::{Size, View};
+
+/// About how many rows, and how many columns, are searched for the outline.
+const LINES: usize = 400;
+
+/// The widest fringe that is looked for. The picture proper is measured just beyond it.
+const MAX_FRINGE: isize = 8;
+
+/// By what share a line along the outline must differ from the picture to be fringe.
+const TAINT: f64 = 0.04;
+
+/// Where an outline follows a codec's blocks it does not ring, so the typical ripple is above the
+/// median. Much higher would be the texture of a dark scene.
+const RIPPLE_PERCENTILE: usize = 70;
+
+/// How far a lossy codec spreads a step: one block of halved chroma, and its smoothing.
+pub(super) const RINGING_REACH: usize = 24;
+
+/// A place where a row or a column leaves the gap.
+#[derive(Debug, Clone, Copy)]
+struct Probe {
+    /// The first pixel of the picture.
+    x: usize,
+    y: usize,
+    /// The side of the frame from which it looks, as an index into [`HEADINGS`].
+    side: usize,
+}
+
+const HEADINGS: [(isize, isize); 4] = [(0, 1), (0, -1), (1, 0), (-1, 0)];
+
+impl Probe {
+    /// The value so many pixels `ahead` and `aside`, or at the frame's edge if that comes first.
+    fn read<T: Copy>(self, grid: View<'_, T>, ahead: isize, aside: isize) -> T {
+        let (dx, dy) = HEADINGS[self.side];
+        let x = self.x.saturating_add_signed(dx * ahead + dy * aside);
+        let y = self.y.saturating_add_signed(dy * ahead + dx * aside);
+        grid[(x.min(grid.size().width - 1), y.min(grid.size().height - 1))]
+    }
+}
+
+/// The outline of a gap in a picture of levels.
+pub(super) struct Outline<'a> {
+    gap: View<'a, bool>,
+    levels: View<'a, u8>,
+    floor: u8,
+    probes: Vec<Probe>,
+    /// The number of columns and of rows that were searched.
+    lines: Size,
+}
+
+/// How much of an outline is like a stitcher's.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Evidence {
+    /// For the top, bottom, left and right of the frame, the share of its length that faces a sudden step.
+    pub sudden: [f64; 4],
+    /// The same for steps that also run straight.
+    pub straight: [f64; 4],
+    /// The same for any outline at all.
+    pub any: [f64; 4],
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(gap: View<'a, bool>, levels: View<'a, u8>, floor: u8) -> Self {
+        let Size { width, height } = gap.size();
+        let (across, down) = (width.div_ceil(LINES), height.div_ceil(LINES));
+        let probes = (0..height).into_par_iter().flat_map_iter(|y| {
+            let (row, above) = (gap.row(y), gap.row(y.saturating_sub(1)));
+            let vertical =
+                (0..width).step_by(across).filter(|&x| row[x] != above[x]).map(move |x| {
+                    if row[x] { Probe { x, y: y - 1, side: 1 } } else { Probe { x, y, side: 0 } }
+                });
+            let columns = if y % down == 0 { 1..width } else { 0..0 };
+            vertical.chain(columns.filter(|&x| row[x] != row[x - 1]).map(move |x| {
+                if row[x] { Probe { x: x - 1, y, side: 3 } } else { Probe { x, y, side: 2 } }
+            }))
+        });
+        let lines = Size::new(width.div_ceil(across), height.div_ceil(down));
+        Self { gap, levels, floor, probes: probes.collect(), lines }
+    }
+
+    fn level(&self, probe: Probe, ahead: isize) -> u8 {
+        probe.read(self.levels, ahead, 0).saturating_sub(self.floor)
+    }
+
+    /// The typical height of the ripples that lossy coding left just outside the picture.
+    pub fn ripple(&self) -> u8 {
+        let mut ripples: Vec<u8> = (self.probes.iter())
+            .filter(|&&probe| (1..=6).all(|back| probe.read(self.gap, -back, 0)))
+            .filter_map(|&probe| {
+                let ahead = || 0..RINGING_REACH as isize;
+                let top = ahead().map(|ahead| self.level(probe, ahead)).max()?;
+                let step = ahead().find(|&ahead| self.level(probe, ahead) > top / 2)?;
+                // A fringe rises steadily, so close to the step only a fall is a ripple.
+                let before = |back| self.level(probe, step - back);
+                let falls = (1..3).map(|back| before(back + 1).saturating_sub(before(back)));
+                (4..9).map(before).chain(falls).max()
+            })
+            .collect();
+        ripples.sort_unstable();
+        ripples.get(ripples.len() * RIPPLE_PERCENTILE / 100).copied().unwrap_or(0)
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        let mut evidence = Evidence::default();
+        for &probe in self.probes.iter().filter(|&&probe| self.faces_frame(probe)) {
+            let share = 1.0 / [self.lines.width, self.lines.height][probe.side / 2] as f64;
+            let sudden = self.is_sudden(probe);
+            evidence.any[probe.side] += share;
+            evidence.sudden[probe.side] += if sudden { share } else { 0.0 };
+            evidence.straight[probe.side] +=
+                if sudden && self.is_straight(probe) { share } else { 0.0 };
+        }
+        evidence
+    }
+
+    /// Whether the part of the outline that faces no side of the frame is unlike a stitcher's.
+    pub fn hides_scene(&self) -> bool {
+        let hidden = || self.probes.iter().filter(|&&probe| !self.faces_frame(probe));
+        // A mosaic's ragged edge is sudden throughout, and the walls of a notch are straight too.
+        let sudden = hidden().filter(|&&probe| self.is_sudden(probe));
+        let straight = sudden.clone().filter(|&&probe| self.is_straight(probe));
+        10 * sudden.count() < 9 * hidden().count() && 4 * straight.count() < hidden().count()
+    }
+
+    /// Whether there is only gap between the probe and the frame.
+    fn faces_frame(&self, probe: Probe) -> bool {
+        let Size { width, height } = self.gap.size();
+        let depth = [probe.y, height - 1 - probe.y, probe.x, width - 1 - probe.x][probe.side];
+        (1..=depth as isize).all(|back| probe.read(self.gap, -back, 0))
+    }
+
+    /// Whether the picture begins at once, well clear of the border's colour and of any ripples.
+    fn is_sudden(&self, probe: Probe) -> bool {
+        let sum = |from: isize| (from..from + 4).map(|at| u32::from(self.level(probe, at))).sum();
+        let (outside, near, far): (u32, u32, u32) = (sum(-5), sum(1), sum(MAX_FRINGE));
+        near >= 3 * outside + 16 && 2 * near >= far
+    }
+
+    /// Whether the outline, some way to either side, lies on one line through the probe.
+    fn is_straight(&self, probe: Probe) -> bool {
+        let span = (self.gap.size().area().isqrt() as isize / 80).max(4);
+        let crossing = |aside: isize| {
+            let inside = |ahead| probe.read(self.gap, ahead, aside);
+            (0..=3 * aside.abs()).flat_map(|by| [by, -by]).find(|&at| inside(at - 1) && !inside(at))
+        };
+        [span / 2, span].into_iter().all(|aside| match (crossing(aside), crossing(-aside)) {
+            (Some(left), Some(right)) => (left + right).abs() <= 2 + aside / 16,
+            _ => false,
+        })
+    }
+
+    /// How many pixels of the picture the border has tainted.
+    pub fn fringe(&self) -> usize {
+        let straight = |&&probe: &&Probe| self.is_sudden(probe) && self.is_straight(probe);
+        let probes: Vec<Probe> = self.probes.iter().filter(straight).copied().collect();
+        let line = |ahead| probes.iter().map(|&probe| f64::from(self.level(probe, ahead))).sum();
+        let lines: Vec<f64> = (0..MAX_FRINGE + 2).map(line).collect();
+        let tainted = |next: &&[f64]| (next[0] - next[2]).abs() > TAINT * next[2];
+        lines.windows(3).take_while(tainted).count()
+    }
+}
