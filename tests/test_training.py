@@ -1,5 +1,7 @@
 import json
+from concurrent.futures import CancelledError
 from dataclasses import replace
+from threading import Event
 
 import numpy as np
 import pytest
@@ -21,6 +23,7 @@ from panocrop.training.outlines import stitch_outline, with_holes
 from panocrop.training.photographs import train
 from panocrop.training.recipes import BEST, PAPER
 from panocrop.training.resample import area, resample
+from panocrop.training.stopping import STOP, stop_if_asked
 from panocrop.training.trials import Examiner
 from panocrop.training.windows import missing_points
 
@@ -212,6 +215,27 @@ def test_the_cache_spares_the_judge_all_it_has_seen(photos, tmp_path):
     for path in (tmp_path / "cache").iterdir():
         path.write_bytes(path.read_bytes()[:50])
     assert calls() == (6, 6)
+
+
+def test_a_failure_on_one_thread_stops_the_judge_on_the_others(photos):
+    first, second = list_cases(photos, count=2, seed=0)[:2]
+    judging, stopped = Event(), Event()
+
+    class Stuck(PixelJudge):
+        def tokens(self, rgb):
+            if np.array_equal(rgb, first.view.picture()):
+                judging.wait(20)
+                raise KeyboardInterrupt
+            judging.set()
+            STOP.get().wait(20)
+            with pytest.raises(CancelledError):
+                stop_if_asked()
+            stopped.set()
+            return super().tokens(rgb)
+
+    with pytest.raises(KeyboardInterrupt):
+        Examiner("smooth", Stuck()).map(id, [first, second], threads=2)
+    assert stopped.is_set()
 
 
 def test_a_bad_photograph_stops_the_run_before_any_judging(photos):

@@ -7,6 +7,7 @@ import hashlib
 import json
 import shlex
 from collections.abc import Sequence
+from math import ceil
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,7 +16,7 @@ from panocrop.arrays import Mask, Pixels
 from panocrop.features import features_at
 from panocrop.pages.page import picture_url, render
 from panocrop.training.labels import label_header
-from panocrop.training.pictures import as_rgb8, resized, size_within
+from panocrop.training.pictures import as_rgb8, resized
 from panocrop.training.windows import Points, missing_points, window, window_side
 
 Square: TypeAlias = dict[str, Any]
@@ -23,7 +24,7 @@ Square: TypeAlias = dict[str, Any]
 
 LEAST_FILLED = 0.5
 SURROUNDINGS = 6
-SHOWN_PIXELS = 560**2  # More is sharper on a large screen, and makes a heavier page.
+SHOWN_SIDE = 560  # More is sharper on a large screen, and makes a heavier page.
 CANDIDATES = 1500  # Points tried in each picture. More find a few more squares in thin gaps.
 LABEL_FILE = "panocrop-labels.json"
 
@@ -78,19 +79,18 @@ def label_page(
 
 
 def _view(filled: Pixels, x: int, y: int, side: int) -> Square:
-    """The surroundings, slid to stay inside the frame, and the square's place in them."""
-    height, width = (min(SURROUNDINGS * side, extent) for extent in filled.shape[:2])
-    left = min(max(x - width // 2, 0), filled.shape[1] - width)
-    top = min(max(y - height // 2, 0), filled.shape[0] - height)
-    part = filled[top : top + height, left : left + width]
-    rows, columns = window(x - left, y - top, side)
+    """The square and its surroundings, as far as they lie in the frame."""
+
+    def place(area: tuple[slice, slice]) -> dict[str, int]:
+        height, width = filled[area].shape[:2]
+        return {"x": area[1].start, "y": area[0].start, "width": width, "height": height}
+
+    span = SURROUNDINGS * side
+    around = window(x, y, span)
+    scale = min(SHOWN_SIDE / span, 1)
+    height, width = (ceil(extent * scale) for extent in filled[around].shape[:2])
+    picture = picture_url(as_rgb8(resized(filled[around], (height, width))))
     return {
-        "surroundings": picture_url(as_rgb8(resized(part, size_within(part.shape, SHOWN_PIXELS)))),
-        "size": (width, height),
-        "box": {
-            "x": columns.start,
-            "y": rows.start,
-            "width": min(columns.stop, width) - columns.start,
-            "height": min(rows.stop, height) - rows.start,
-        },
+        "surroundings": place(around) | {"href": picture},
+        "box": place(window(x, y, side)),
     }

@@ -95,8 +95,11 @@ def _preview_fill(result: Result, known: Mask) -> Pixels:
         taken = ~known[box] & (own[..., -1] >= 0.99 * full_scale(own) if has_alpha(own) else True)
         picture[box][taken] = as_rgb8(own)[taken]
         settled[box] |= taken
+    backend, threads = result.analysis.backend, result.analysis.threads
     try:
-        return panocrop.fill(picture, known=settled, backend=result.analysis.backend, effort="fast")
+        return panocrop.fill(
+            picture, known=settled, backend=backend, effort="fast", threads=threads
+        )
     except InputError:  # A thin strip may shrink to less than a patch.
         return picture
 

@@ -14,7 +14,7 @@ INK = "#14213d"
 
 def plot(evaluation: Evaluation, file_format: str) -> bytes:
     """Both plots side by side, as a file of a format that matplotlib writes."""
-    figure = Figure(figsize=(10, 5), dpi=130, layout="constrained")
+    figure = Figure(figsize=(10, 5.3), dpi=130, layout="constrained")
     left, right = figure.subplots(1, 2)
     _roc(left, evaluation)
     _calibration(right, evaluation)

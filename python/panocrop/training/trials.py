@@ -20,6 +20,7 @@ from panocrop.training.cache import Cache
 from panocrop.training.cases import Case, View
 from panocrop.training.examples import Examples
 from panocrop.training.judge import BAD, Judging, error_map
+from panocrop.training.stopping import STOP, stop_if_asked
 from panocrop.training.windows import missing_points, window, window_side
 
 T = TypeVar("T")
@@ -63,7 +64,9 @@ class Examiner:
             tokens = cache(partial(store.get, partial(self.judge.tokens, truth), truth))
             for case in group:
                 known = case.known(truth.shape)
-                filled = panocrop.fill(truth, known=known, backend=self.backend, threads=1)
+                filled = panocrop.fill(
+                    truth, known=known, backend=self.backend, threads=1, progress=stop_if_asked
+                )
                 errors = store.get(partial(self._errors, filled, truth, tokens), filled, truth)
                 yield Trial(case, truth, known, filled, error_map(errors, known.shape))
 
@@ -80,9 +83,9 @@ class Examiner:
         stopped = Event()
 
         def work(group: list[Case]) -> None:
+            STOP.set(stopped)
             for trial in self.trials(group):
-                if stopped.is_set():
-                    return
+                stop_if_asked()
                 kept[trial.case] = keep(trial)
                 if progress:
                     progress("fill and judge", len(kept) / len(cases))

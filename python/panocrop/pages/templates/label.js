@@ -36,8 +36,9 @@ function show() {
   byId("finished").hidden = Boolean(square);
   byId("undo").disabled = byId("save").disabled = answers.length === 0;
   if (!square) return;
-  byId("view").setAttribute("viewBox", `0 0 ${square.size.join(" ")}`);
-  byId("surroundings").setAttribute("href", square.surroundings);
+  const { x, y, width, height } = square.surroundings;
+  byId("view").setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
+  setAttributes(byId("surroundings"), square.surroundings);
   for (const mark of byId("marks").children) setAttributes(mark, square.box);
   byId("name").textContent = square.label.picture;
 }

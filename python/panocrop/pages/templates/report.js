@@ -89,6 +89,7 @@ function showDetail(picture) {
     `${width} × ${height} · ${percent(detail.missing)} missing · ${detail.backend} backend`;
   listNotes(byId("notes"), picture.notes);
   byId("figures").style.setProperty("--aspect", width / height);
+  byId("figures").style.setProperty("--shadow", `${width / 500}px`); // In the picture's pixels.
   byId("figures").classList.toggle("paired", width / height < 2.2);
   for (const id of ["prediction", "result"]) byId(id).setAttribute("viewBox", `0 0 ${width} ${height}`);
   for (const image of document.querySelectorAll("[data-layer]")) {
@@ -132,7 +133,7 @@ function route() {
   const detailed = Boolean(picture?.detail);
   byId("sheet").hidden = detailed;
   byId("detail").hidden = !detailed;
-  byId("back").hidden = alone;
+  byId("back").hidden = byId("whole-batch").hidden = alone;
   document.title = `${detailed ? picture.name : byId("count").textContent} · panocrop`;
   if (detailed) {
     showDetail(picture);
