@@ -80,13 +80,16 @@ impl<F: Filler> Spherical<'_, F> {
         rows.enumerate().try_for_each(|(v, ((view, known), avoid))| {
             for (u, colour) in view.chunks_mut(colours).enumerate() {
                 let from_pole = |pixel: usize| pixel as f64 + 0.5 - outer as f64;
-                let (columns, rows) = cap.taps(from_pole(u), from_pole(v));
+                let (x, y) = (from_pole(u), from_pole(v));
+                let (columns, rows) = cap.taps(x, y);
                 let is_known =
                     |y| belt.contains(&y) || columns.pixels.iter().all(|&x| task.known[(x, y)]);
                 known[u] = rows.pixels.into_iter().all(is_known);
-                avoid[u] = task.avoid.is_some_and(|avoid| {
-                    rows.pixels.iter().any(|&y| columns.pixels.iter().any(|&x| avoid[(x, y)]))
-                });
+                // The corners can reach past the horizon, and the sky is not to copy the ground.
+                avoid[u] = x * x + y * y > (outer * outer) as f64
+                    || task.avoid.is_some_and(|avoid| {
+                        rows.pixels.iter().any(|&y| columns.pixels.iter().any(|&x| avoid[(x, y)]))
+                    });
                 if known[u] {
                     interpolate(sphere, columns, rows, colour);
                 }
@@ -99,7 +102,7 @@ impl<F: Filler> Spherical<'_, F> {
         let task = Task {
             picture: view.picture(),
             known: known.view(),
-            avoid: task.avoid.map(|_| avoid.view()),
+            avoid: Some(avoid.view()),
             area: Rect::new(outer - inner, outer - inner, 2 * inner, 2 * inner),
             ..*task
         };
