@@ -2,6 +2,7 @@
 
 use crate::crop::{self, Crop, CropOptions};
 use crate::quality::quality_map;
+use crate::round::{Spherical, Wrapped};
 use crate::{Backend, Effort, Error, Filler, Grid, Image, Model, Panorama, Progress, Projection};
 use crate::{Rect, Result, Sample, Stage, Task};
 
@@ -103,6 +104,7 @@ pub fn fill<T: Sample>(
     let task = Task { picture, known, avoid, area, effort, seed, progress };
     progress.stage(Stage::Fill, || match projection {
         Projection::Flat => task.run(filler),
-        _ => Err(Error::Invalid("a full circle cannot be filled".into())),
+        Projection::Circle => task.run(&Wrapped(filler)),
+        Projection::Sphere => task.run(&Spherical(filler)),
     })
 }
