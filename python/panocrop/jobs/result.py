@@ -1,0 +1,55 @@
+"""What a job on a file reports."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from panocrop.crops import Crop, Rect
+
+if TYPE_CHECKING:
+    from panocrop.pages.preview import Preview
+
+
+@dataclass(frozen=True)
+class FileResult:
+    """What a job did. Rectangles are in the pixels of the upright input."""
+
+    input: Path
+    output: Path
+    missing_share: float
+    """The share of the frame that was treated as missing, fringe included."""
+    seconds: dict[str, float]
+    notes: tuple[str, ...] = ()
+    """One-line messages for the user."""
+    crop: Crop | None = None
+    """From `run_file` only, like `conservative` and `min_quality`."""
+    conservative: Rect | None = None
+    min_quality: float | None = None
+    preview: Preview | None = field(default=None, repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        report: dict[str, Any] = {"input": str(self.input), "output": str(self.output)}
+        if self.crop and self.conservative:
+            report |= {
+                "crop": _box(self.crop),
+                "conservative": _box(self.conservative),
+                "known_kept": self.crop.known_kept,
+                "filled_share": self.crop.filled_share,
+                "mean_quality": self.crop.mean_quality,
+                "min_quality": self.min_quality,
+                "meets_quality": self.crop.meets_quality,
+            }
+            if self.crop.shape != "rectangle":
+                report |= {"shape": self.crop.shape, "outline": list(map(list, self.crop.outline))}
+        return report | {
+            "missing_share": self.missing_share,
+            "notes": list(self.notes),
+            "seconds": {stage: round(spent, 4) for stage, spent in self.seconds.items()},
+        }
+
+
+def _box(rect: Rect) -> dict[str, int]:
+    return {"x": rect.x, "y": rect.y, "width": rect.width, "height": rect.height}
