@@ -26,9 +26,9 @@ else:
 WORKING_PIXELS = 4_000_000
 # The ratio between the face sizes that are tried. Finer steps find more faces, more slowly.
 SIZE_STEP = 1.15
-# Each search: a cascade, the tilt of the picture in degrees, whether it is mirrored (the cascade for
-# profiles knows one side), and the overlapping hits that make a face. Fewer find more faces, and
-# more rocks.
+# Each search: a cascade, the tilt of the picture in degrees, whether it is mirrored (the cascade
+# for profiles knows one side), and the overlapping hits that make a face. Fewer hits find more
+# faces, and more rocks.
 SEARCHES = (
     ("frontalface_alt2", 0, False, 6),
     ("frontalface_alt2", -25, False, 9),

@@ -9,9 +9,7 @@ from panocrop.backends import protocol
 
 # Paths stay text: a Path would drop the slash that marks a folder, and typer would refuse a whole
 # batch over one unreadable file.
-Inputs = Annotated[
-    list[str], Argument(metavar="INPUT", help="Pictures, or folders of pictures.")
-]
+Inputs = Annotated[list[str], Argument(metavar="INPUT", help="Pictures, or folders of pictures.")]
 Output = Annotated[
     str | None,
     Option(
