@@ -23,7 +23,7 @@ pub(super) fn search(
     let limit = options.veto.map(|factor| factor * allowance);
     let limit = limit.filter(|&limit| limit < 1.0 && 0.0 < allowance && allowance < 1.0);
     let windows = limit.map(|_| Windows::new(ledger));
-    let mut problem = Problem {
+    let problem = Problem {
         ledger,
         sketch: &Sketch::new(ledger),
         framing: &framing,
@@ -35,51 +35,52 @@ pub(super) fn search(
     };
     let kept = options.keep.iter().copied().reduce(Rect::union);
     let boxes = landmarks.iter().copied().chain(kept).filter(|rect| !rect.is_empty());
-    let mut boxes: Vec<Rect> = boxes.map(|rect| framing.snap(rect.into())).collect();
+    let boxes: Vec<Rect> = boxes.map(|rect| framing.snap(rect.into())).collect();
 
-    let mut best = solve(&problem, &boxes, None)?;
-    if best.faults.cut_off > 0.0 {
-        return Err(unfit(options));
-    }
-    if !best.faults.are_allowed() {
-        // Accept the loss that cannot be avoided, and allow the usual on top of it. A shape that
-        // can be a rectangle accepts as much as the rectangle does, so as to keep no less.
-        let mut least = (problem, best.clone());
-        if options.shape.rectangle().is_some() {
-            let plain = Problem { shape: &Rectangle, ..problem };
-            least = (plain, solve(&plain, &boxes, None)?);
-            boxes.push(least.1.candidate.bounds);
+    let seed = |bounds, variant, knobs: &[f64]| Candidate { bounds, variant, knobs: knobs.into() };
+    let seeds_of =
+        |knobs: &[f64]| -> Vec<_> { boxes.iter().map(|&bounds| seed(bounds, 0, knobs)).collect() };
+    let seeds = seeds_of(&options.shape.start(&mut || 0.5));
+
+    let best = match options.shape.rectangle() {
+        None => settle(problem, seeds)?.1,
+        // The shape starts from the best rectangle and gets its concessions, so it keeps no less.
+        // The one exception is a threshold that the shape can meet and the rectangle cannot.
+        Some(knobs) => {
+            let (eased, plain) = settle(Problem { shape: &Rectangle, ..problem }, seeds_of(&[]))?;
+            let variants = 0..options.shape.variants().max(1);
+            let rectangles = variants.map(|variant| seed(plain.candidate.bounds, variant, &knobs));
+            let seeds: Vec<_> = rectangles.chain(seeds).collect();
+            match solve(&Problem { veto: eased.veto, ..problem }, &seeds)? {
+                best if best.faults.are_allowed() => best,
+                _ => solve(&Problem { shape: options.shape, ..eased }, &seeds)?,
+            }
         }
-        let (outline, faults) = (least.0.outline(&least.1.candidate), least.1.faults);
-        if best.faults.shortfall > 0.0 {
-            problem.min_quality -= faults.shortfall + allowance + f64::EPSILON;
-        }
-        if let (Some((windows, limit)), Some(outline)) = (&mut problem.veto, outline) {
-            *limit = limit.max(windows.worst(&outline));
-        }
-        best = solve(&problem, &boxes, Some(best.candidate))?;
-    }
-    let outline = problem.outline(&best.candidate).ok_or_else(|| unfit(options))?;
-    Ok((best.candidate.bounds, outline))
+    };
+    let outline = problem.outline(&best.candidate).filter(|_| best.faults.cut_off == 0.0);
+    Ok((best.candidate.bounds, outline.ok_or_else(|| unfit(options))?))
 }
 
-fn solve(problem: &Problem<'_>, boxes: &[Rect], earlier: Option<Candidate>) -> Result<Judged> {
-    let shape = problem.shape;
-    let mut seeds = Vec::new();
-    if let Some(knobs) = shape.rectangle() {
-        let bounds =
-            solve(&Problem { shape: &Rectangle, ..*problem }, boxes, None)?.candidate.bounds;
-        let variants = 0..shape.variants().max(1);
-        seeds.extend(variants.map(|variant| Candidate { bounds, variant, knobs: knobs.clone() }));
+/// The best crop, and the problem as it had to be eased to allow any. The loss that cannot be
+/// avoided is accepted, with the usual allowance on top of it.
+fn settle(mut problem: Problem<'_>, mut seeds: Vec<Candidate>) -> Result<(Problem<'_>, Judged)> {
+    let least = solve(&problem, &seeds)?;
+    let needs_easing = !least.faults.are_allowed() && least.faults.cut_off == 0.0;
+    let Some(outline) = problem.outline(&least.candidate).filter(|_| needs_easing) else {
+        return Ok((problem, least));
+    };
+    if least.faults.shortfall > 0.0 {
+        problem.min_quality -= least.faults.shortfall + (1.0 - problem.min_quality) + f64::EPSILON;
     }
-    let knobs = shape.start(&mut || 0.5);
-    seeds.extend(boxes.iter().map(|&bounds| Candidate {
-        bounds,
-        variant: 0,
-        knobs: knobs.clone(),
-    }));
-    seeds.extend(earlier);
-    polish(problem, &seeds, &barrier::descend(problem, &seeds)?)
+    if let Some((windows, limit)) = &mut problem.veto {
+        *limit = limit.max(windows.worst(&outline));
+    }
+    seeds.push(least.candidate);
+    Ok((problem, solve(&problem, &seeds)?))
+}
+
+fn solve(problem: &Problem<'_>, seeds: &[Candidate]) -> Result<Judged> {
+    polish(problem, seeds, &barrier::descend(problem, seeds)?)
 }
 
 fn unfit(options: &CropOptions<'_>) -> Error {
