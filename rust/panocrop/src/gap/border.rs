@@ -1,27 +1,12 @@
-//! Tracing a border of one colour, and judging whether it is a border at all.
+//! Judging whether a black or white area is a border or part of the scene.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
-use super::components::keep_heavy;
-use super::flood::Flood;
+use super::Gap;
 use super::levels::Colour;
-use super::outline::{Evidence, Outline};
-use super::{Gap, grow, pockets};
-use crate::{Error, Grid, Picture, Progress, Result, Sample};
-
-/// The fringe of a border that has ripples is at least this wide, since chroma is halved and
-/// blurred however crisp the levels look.
-const LOSSY_FRINGE: usize = 2;
-
-/// Islands in the gap with fewer solid pixels than this are ringing, dust or a ruled line.
-const ISLAND: usize = 128;
-
-/// How far below, and to the right of its run's start, a solid pixel has more of its island.
-const SOLID: usize = 3;
-
-/// If less of the outline than this is a sudden step, the gap may reach into the scene.
-const CLEAR: f64 = 0.88;
+use super::outline::{Evidence, total};
+use super::trace::{Trace, trace};
+use crate::{Error, Picture, Progress, Result, Sample};
 
 /// The border that `picture` has, if it has one.
 pub(super) fn detect<T: Sample>(
@@ -32,10 +17,11 @@ pub(super) fn detect<T: Sample>(
     rims.sort_by_key(|(_, rim)| Reverse(rim.stretches));
     let mut undecided = None;
     for (colour, rim) in rims.into_iter().filter(|(_, rim)| rim.stretches > 0) {
-        let (gap, evidence) = trace(picture, colour, rim.floor, false, progress)?;
-        let share = 1.0 - gap.known.view().count() as f64 / picture.size().area() as f64;
+        let Trace { known, evidence, doubtful } =
+            trace(colour.levels(picture).view(), rim.floor, false, progress)?;
+        let share = 1.0 - known.view().count() as f64 / picture.size().area() as f64;
         match judge(&evidence, share) {
-            Verdict::Border => return Ok(Some(gap)),
+            Verdict::Border => return Ok(Some(Gap { known, colour: Some(colour), doubtful })),
             Verdict::Undecided => undecided = undecided.or(Some((colour, share))),
             Verdict::Scene => {}
         }
@@ -54,51 +40,9 @@ pub(super) fn of_colour<T: Sample>(
     colour: Colour,
     progress: &Progress,
 ) -> Result<Option<Gap>> {
-    let (gap, _) = trace(picture, colour, colour.rim(picture).floor, true, progress)?;
-    Ok(gap.known.values().contains(&false).then_some(gap))
-}
-
-fn trace<T: Sample>(
-    picture: Picture<'_, T>,
-    colour: Colour,
-    floor: u8,
-    enclosed: bool,
-    progress: &Progress,
-) -> Result<(Gap, Evidence)> {
-    let levels = colour.levels(picture);
-    let flood = Flood::new(levels.view(), floor, enclosed, progress)?;
-    let mut gap = flood.gap(0, progress)?;
-    let ripple = Outline::new(gap.view(), levels.view(), floor).ripple();
-    if ripple > 0 {
-        gap = flood.gap(ripple, progress)?;
-    }
-    drop(flood);
-    sink_islands(&mut gap, progress)?;
-    let outline = Outline::new(gap.view(), levels.view(), floor);
-    let evidence = outline.evidence();
-    let fringe = outline.fringe().max(if ripple > 0 { LOSSY_FRINGE } else { 0 });
-    let leaked = !enclosed && outline.hides_scene() && pockets::drain(&mut gap, progress)?;
-    let known = gap.view().map(|gap| !gap);
-    drop((gap, levels));
-    let known = if fringe > 0 { grow(known.view(), fringe, progress)? } else { known };
-    let doubtful = leaked || total(evidence.sudden) < CLEAR * total(evidence.any);
-    Ok((Gap { known, colour: Some(colour), doubtful }, evidence))
-}
-
-/// Adds the specks and hairlines that lie in `gap` to it.
-fn sink_islands(gap: &mut Grid<bool>, progress: &Progress) -> Result<()> {
-    if gap.view().count() == 0 {
-        return Ok(());
-    }
-    let mut known = gap.view().map(|gap| !gap);
-    let least = ISLAND.min(gap.size().area() / ISLAND);
-    let solid = |y: usize, run: Range<usize>| {
-        let below = if y + SOLID < gap.size().height { &gap.row(y + SOLID)[run] } else { &[] };
-        below.iter().skip(SOLID).take(ISLAND).filter(|&&gap| !gap).count()
-    };
-    keep_heavy(&mut known, least, solid, progress)?;
-    gap.values_mut().iter_mut().zip(known.values()).for_each(|(gap, known)| *gap = !known);
-    Ok(())
+    let (levels, floor) = (colour.levels(picture), colour.rim(picture).floor);
+    let Trace { known, doubtful, .. } = trace(levels.view(), floor, true, progress)?;
+    Ok(known.values().contains(&false).then_some(Gap { known, colour: Some(colour), doubtful }))
 }
 
 enum Verdict {
@@ -131,8 +75,4 @@ fn judge(evidence: &Evidence, share: f64) -> Verdict {
     } else {
         Verdict::Scene
     }
-}
-
-fn total(sides: [f64; 4]) -> f64 {
-    sides.iter().sum()
 }

@@ -69,7 +69,8 @@ impl Colour {
             .filter(|&peak| peak <= MAX_FLOOR)
             .collect();
         peaks.sort_unstable();
-        // The higher ones are ringing, or a scene that comes close.
-        Rim { stretches: peaks.len(), floor: peaks.get(peaks.len() / 8).copied().unwrap_or(0) }
+        // Higher peaks may be ringing or scene. But if even the low ones show noise, it needs room.
+        let low = peaks.get(peaks.len() / 8).copied().unwrap_or(0);
+        Rim { stretches: peaks.len(), floor: low + low / 2 }
     }
 }

@@ -23,8 +23,10 @@ mod components;
 mod flood;
 mod grow;
 mod levels;
+mod mosquitoes;
 mod outline;
 mod pockets;
+mod trace;
 
 pub use alpha::OPAQUE;
 pub use grow::grow;

@@ -66,6 +66,11 @@ pub(super) struct Evidence {
     pub any: [f64; 4],
 }
 
+/// The sum over the sides.
+pub(super) fn total(sides: [f64; 4]) -> f64 {
+    sides.iter().sum()
+}
+
 impl<'a> Outline<'a> {
     pub fn new(gap: View<'a, bool>, levels: View<'a, u8>, floor: u8) -> Self {
         let Size { width, height } = gap.size();

@@ -1,0 +1,54 @@
+//! Ringing on the picture's side of the outline, which shows as a dotted line in a smooth sky.
+//!
+//! It fills the codec's block, which is more than any fringe should take where texture hides it.
+
+use crate::{Grid, Rect, View};
+
+/// The side of the squares that are judged: half a block.
+const CELL: usize = 4;
+
+/// A square whose levels spread no more than this is smooth. Higher eats into texture.
+const SMOOTH: u8 = 4;
+
+/// A scene that is nearer to the border's colour than this makes no step that rings visibly.
+const STEP: u8 = 40;
+
+/// A square rings if it spreads so many times more than a smooth neighbour, and this much more.
+const RINGS: (u8, u8) = (2, 5);
+
+/// Takes the squares along the outline that are rough beside a smooth scene out of `known`.
+pub(super) fn swat(known: &mut Grid<bool>, levels: View<'_, u8>) {
+    let (frame, cells) = (known.size().frame(), known.size().in_cells(CELL));
+    let square = |(x, y)| Rect::new(x * CELL, y * CELL, CELL, CELL).intersection(frame);
+    let around = |x, y, reach| Rect::new(x, y, 1, 1).grown(reach, cells).points();
+    let whole = Grid::from_rows(cells, |y, whole| {
+        whole.fill(true);
+        for row in square((0, y)).rows().map(|y| known.row(y)) {
+            let (squares, rest) = row.as_chunks::<CELL>();
+            whole.iter_mut().zip(squares).for_each(|(whole, part)| *whole &= *part == [true; CELL]);
+            whole[cells.width - 1] &= !rest.contains(&false);
+        }
+    });
+    let range = |cell| {
+        let values = square(cell).points().filter(|&point| known[point]).map(|point| levels[point]);
+        values.fold((u8::MAX, 0), |(low, high), level| (level.min(low), level.max(high)))
+    };
+    let spread = |(low, high): (u8, u8)| high.saturating_sub(low);
+    let ringing = Grid::from_rows(cells, |y, ringing| {
+        let rows = [y.saturating_sub(1), y, (y + 1).min(cells.height - 1)].map(|y| whole.row(y));
+        for (x, ringing) in ringing.iter_mut().enumerate() {
+            let columns = [x.saturating_sub(1), x, (x + 1).min(cells.width - 1)];
+            let count: u8 = rows.iter().flat_map(|row| columns.map(|x| u8::from(row[x]))).sum();
+            if (1..9).contains(&count) {
+                let scene = around(x, y, 2).filter(|&cell| whole[cell]).map(range);
+                let calm = scene.filter(|&(low, _)| low >= STEP).map(spread).min();
+                let own = spread(range((x, y)));
+                let rings = |calm| calm <= SMOOTH && own >= RINGS.0 * calm + RINGS.1;
+                *ringing = calm.is_some_and(rings);
+            }
+        }
+    });
+    for cell in cells.frame().points().filter(|&cell| ringing[cell]) {
+        square(cell).points().for_each(|point| known[point] = false);
+    }
+}
