@@ -39,7 +39,7 @@ jobs:
       - name: Run the demo from the wheel
         shell: bash
         run: |
-          pip install --only-binary :all: dist/*.whl
+          pip install dist/*.whl
           cd "$RUNNER_TEMP"
           panocrop demo
       - uses: actions/upload-artifact@v4
