@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from panocrop import _core, crops
 from panocrop.arrays import Floats, Mask, Pixels, Watcher, new_call
 from panocrop.backends import Backend, Effort, get_backend
-from panocrop.crops import Crop, Rect, ShapeName
+from panocrop.crops import Area, Crop, Rect, ShapeName
 from panocrop.errors import BackendError, ModelError
 from panocrop.filling import fill_area
 from panocrop.gap import Border
@@ -20,7 +20,7 @@ from panocrop.model import Model
 from panocrop.scene import Scene
 
 ModelSource: TypeAlias = Model | str | os.PathLike[str] | None
-Keep: TypeAlias = Iterable[Rect | tuple[int, int, int, int]]
+Keep: TypeAlias = Iterable[Area]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +90,7 @@ class Analysis:
 
     def fill(
         self,
-        crop: Crop | Rect | None = None,
+        crop: Rect | None = None,
         *,
         effort: Effort = "normal",
         seed: int = 0,
@@ -99,7 +99,9 @@ class Analysis:
         """The finished picture inside `crop`, or the whole frame, as a new array."""
         call = new_call(self.threads, progress)
         filled = fill_area(self.scene, crop or self.scene.frame, self.backend, effort, seed, call)
-        return self.scene.like_input(crops.cut(filled, crop) if isinstance(crop, Crop) else filled)
+        if isinstance(crop, Crop):
+            filled = crops.cut(filled, crop, threads=self.threads)
+        return self.scene.like_input(filled)
 
 
 def analyze(

@@ -11,7 +11,7 @@ from panocrop import _core
 from panocrop.arrays import Mask, Pixels
 from panocrop.backends import Backend, Effort
 from panocrop.backends.builtin import Builtin
-from panocrop.crops import Crop, Rect
+from panocrop.crops import Rect
 from panocrop.errors import BackendError, OptionError, PanocropError
 from panocrop.scene import Scene
 
@@ -24,7 +24,7 @@ def check_fill_options(effort: Effort, seed: int) -> None:
 
 
 def fill_area(
-    scene: Scene, area: Rect | Crop, backend: Backend, effort: Effort, seed: int, call: _core.Call
+    scene: Scene, area: Rect, backend: Backend, effort: Effort, seed: int, call: _core.Call
 ) -> Pixels:
     """`area` of the scene with its gaps filled, as a new height x width x channels array."""
     check_fill_options(effort, seed)
@@ -39,8 +39,8 @@ def fill_area(
     filler = backend.engine if type(backend) is Builtin else partial(_ask, backend)
     filled = _core.fill(scene, (x, y, width, height), filler, effort, int(seed), call)
     if scene.untouched is not None:
-        inside = np.s_[y : y + height, x : x + width]
-        np.copyto(filled, scene.pixels[inside], where=scene.untouched[inside][..., None])
+        where = scene.untouched[area.slices][..., None]
+        np.copyto(filled, scene.pixels[area.slices], where=where)
     return filled
 
 

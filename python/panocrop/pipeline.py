@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from panocrop.analysis import Analysis, Keep, ModelSource, choose_model, predict
 from panocrop.arrays import Floats, Mask, Pixels, Watcher, new_call
 from panocrop.backends import Backend, Effort, get_backend
-from panocrop.crops import Crop, Rect, ShapeName, conservative_crop
+from panocrop.crops import Crop, Rect, ShapeName
 from panocrop.filling import check_fill_options, fill_area
 from panocrop.gap import Border
 from panocrop.scene import Scene
@@ -23,8 +23,6 @@ class Result:
     image: Pixels = field(repr=False)
     """The finished picture."""
     crop: Crop
-    conservative: Rect
-    """The largest rectangle that needs no fill; empty if a full circle has none."""
     min_quality: float
     """The threshold that was used."""
     crop_options: Mapping[str, Any] = field(repr=False)
@@ -34,6 +32,11 @@ class Result:
     seconds: Mapping[str, float]
     analysis: Analysis = field(repr=False)
     """For other crops of the picture. It refers to the input array and does not copy it."""
+
+    @property
+    def conservative(self) -> Rect:
+        """The largest rectangle that needs no fill; empty if a full circle has none."""
+        return self.crop.conservative
 
     @property
     def known(self) -> Mask:
@@ -165,14 +168,13 @@ def run(
         "importance": importance,
     }
     crop = analysis.best_crop(min_quality=min_quality, progress=progress, **options)
-    conservative = conservative_crop(scene.known, wrap=scene.wrap, threads=threads)
 
     cropped = perf_counter()
     filled = analysis.fill(crop, effort=effort, seed=seed, progress=progress)
 
     seconds = {**analysis.seconds, "crop": cropped - predicted, "fill": perf_counter() - cropped}
     notes = scene.notes if crop.meets_quality else (*scene.notes, _shortfall(crop, min_quality))
-    return Result(filled, crop, conservative, min_quality, options, notes, seconds, analysis)
+    return Result(filled, crop, min_quality, options, notes, seconds, analysis)
 
 
 def _shortfall(crop: Crop, min_quality: float) -> str:

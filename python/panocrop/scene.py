@@ -56,7 +56,7 @@ class Scene:
             found = tuple(find_faces(pixels, gap.known))
         for face in found:
             avoided = np.zeros(size, bool) if avoided is None else avoided
-            avoided[face.y : face.y + face.height, face.x : face.x + face.width] = True
+            avoided[face.slices] = True
         sphere = bool(wrap and width == 2 * height if sphere is None else sphere)
         return cls(
             pixels=pixels,

@@ -67,6 +67,7 @@ impl Rect {
     }
 
     /// The rectangle that covers these columns and rows.
+    #[inline]
     pub fn spanning(columns: Range<usize>, rows: Range<usize>) -> Self {
         Self::new(columns.start, rows.start, columns.len(), rows.len())
     }
@@ -110,6 +111,7 @@ impl Rect {
     }
 
     /// The pixels in both; empty if there are none.
+    #[inline]
     pub fn intersection(self, other: Self) -> Self {
         Self::spanning(
             self.x.max(other.x)..self.right().min(other.right()),
@@ -126,6 +128,7 @@ impl Rect {
     }
 
     /// Wider by `margin` on every side, as far as a picture of size `frame` allows.
+    #[inline]
     pub(crate) fn grown(self, margin: usize, frame: Size) -> Self {
         Self::spanning(
             self.x.saturating_sub(margin)..(self.right() + margin).min(frame.width),
@@ -147,6 +150,7 @@ impl Rect {
     }
 
     /// Every (x, y) inside, row by row.
+    #[inline]
     pub(crate) fn points(self) -> impl Iterator<Item = (usize, usize)> {
         self.rows().flat_map(move |y| self.columns().map(move |x| (x, y)))
     }

@@ -52,16 +52,19 @@ impl<T> Grid<T> {
     }
 
     /// Its width and height.
+    #[inline]
     pub fn size(&self) -> Size {
         self.size
     }
 
     /// Borrows the whole grid.
+    #[inline]
     pub fn view(&self) -> View<'_, T> {
         View { values: &self.values, size: self.size, stride: self.size.width }
     }
 
     /// All values, row after row.
+    #[inline]
     pub fn values(&self) -> &[T] {
         &self.values
     }
@@ -72,11 +75,13 @@ impl<T> Grid<T> {
     }
 
     /// Row `y`.
+    #[inline]
     pub fn row(&self, y: usize) -> &[T] {
         &self.values[y * self.size.width..][..self.size.width]
     }
 
     /// Row `y`, to write to.
+    #[inline]
     pub fn row_mut(&mut self, y: usize) -> &mut [T] {
         &mut self.values[y * self.size.width..][..self.size.width]
     }
@@ -96,6 +101,7 @@ impl<T> Grid<T> {
 impl<T> Index<(usize, usize)> for Grid<T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, (x, y): (usize, usize)) -> &T {
         debug_assert!(x < self.size.width);
         &self.values[y * self.size.width + x]
@@ -103,6 +109,7 @@ impl<T> Index<(usize, usize)> for Grid<T> {
 }
 
 impl<T> IndexMut<(usize, usize)> for Grid<T> {
+    #[inline]
     fn index_mut(&mut self, (x, y): (usize, usize)) -> &mut T {
         debug_assert!(x < self.size.width);
         &mut self.values[y * self.size.width + x]
@@ -138,11 +145,13 @@ impl<'a, T> View<'a, T> {
     }
 
     /// Its width and height.
+    #[inline]
     pub fn size(self) -> Size {
         self.size
     }
 
     /// Row `y`.
+    #[inline]
     pub fn row(self, y: usize) -> &'a [T] {
         &self.values[y * self.stride..][..self.size.width]
     }
@@ -192,16 +201,24 @@ impl<'a, T> View<'a, T> {
     }
 }
 
+impl<T: Sync> View<'_, T> {
+    pub(crate) fn count_where(self, counts: impl Fn(&T) -> bool + Sync) -> usize {
+        let in_row = |row: &[T]| row.iter().map(|value| u32::from(counts(value))).sum::<u32>();
+        self.par_rows().map(|row| in_row(row) as usize).sum()
+    }
+}
+
 impl View<'_, bool> {
     /// How many values are true.
     pub fn count(self) -> usize {
-        self.par_rows().map(|row| row.iter().map(|&set| u32::from(set)).sum::<u32>() as usize).sum()
+        self.count_where(|&set| set)
     }
 }
 
 impl<T> Index<(usize, usize)> for View<'_, T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, (x, y): (usize, usize)) -> &T {
         debug_assert!(x < self.size.width && y < self.size.height);
         &self.values[y * self.stride + x]

@@ -26,10 +26,12 @@ macro_rules! integer_sample {
             const FULL: Self = Self::MAX;
             const FLOAT: bool = false;
 
+            #[inline]
             fn to_f32(self) -> f32 {
                 self.into()
             }
 
+            #[inline]
             fn from_f32(value: f32) -> Self {
                 (value + 0.5) as Self
             }
@@ -43,10 +45,12 @@ impl Sample for f32 {
     const FULL: Self = 1.0;
     const FLOAT: bool = true;
 
+    #[inline]
     fn to_f32(self) -> f32 {
         self
     }
 
+    #[inline]
     fn from_f32(value: f32) -> Self {
         value
     }
@@ -77,26 +81,31 @@ impl<'a, T: Sample> Picture<'a, T> {
     }
 
     /// Its width and height in pixels.
+    #[inline]
     pub fn size(self) -> Size {
         Size::new(self.samples.size().width / self.channels, self.samples.size().height)
     }
 
     /// The number of channels, alpha included.
+    #[inline]
     pub fn channels(self) -> usize {
         self.channels
     }
 
     /// The number of channels without alpha: 1 or 3.
+    #[inline]
     pub fn colours(self) -> usize {
         if self.channels < 3 { 1 } else { 3 }
     }
 
     /// The samples of row `y`.
+    #[inline]
     pub fn row(self, y: usize) -> &'a [T] {
         self.samples.row(y)
     }
 
     /// The samples of one pixel.
+    #[inline]
     pub fn pixel(self, x: usize, y: usize) -> &'a [T] {
         &self.row(y)[x * self.channels..][..self.channels]
     }
@@ -160,11 +169,13 @@ impl<T: Sample> Image<T> {
     }
 
     /// Its width and height in pixels.
+    #[inline]
     pub fn size(&self) -> Size {
         self.picture().size()
     }
 
     /// The number of channels, alpha included.
+    #[inline]
     pub fn channels(&self) -> usize {
         self.channels
     }

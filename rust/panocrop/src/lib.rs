@@ -1,4 +1,4 @@
-//! Crop and fill stitched panoramas, predicting where a fill will look good.
+#![doc = include_str!("../README.md")]
 
 // Each group of modules uses only those above it.
 mod error;

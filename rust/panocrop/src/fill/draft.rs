@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::engine::{Solver, diffused};
 use super::field::{Field, moved};
+use super::kernel::PATCH;
 use super::pyramid::{Level, Pyramid};
-use super::search::Usage;
-use super::settings::Settings;
+use super::settings::{Method, Schedule};
+use super::solver::Solver;
+use super::usage::Usage;
 use super::vote::vote;
 use crate::plane::{Pixel, Plane};
 use crate::random::Random;
@@ -50,30 +51,30 @@ impl Drafts {
         avoid: Option<View<'_, bool>>,
         progress: &Progress,
     ) -> Result<Self> {
-        let (size, settings, smooth) = (plane.size(), Settings::draft(), diffused(plane));
+        let (size, smooth) = (plane.size(), plane.diffused());
         let avoid = avoid.map(|avoid| {
             let full = avoid.size();
             Grid::from_fn(size, |x, y| {
                 avoid[(x * full.width / size.width, y * full.height / size.height)]
             })
         });
-        let finest =
-            Level::finest(plane.clone(), 1, size, avoid.as_ref().map(Grid::view), settings.side);
+        let finest = Level::finest(plane.clone(), 1, size, avoid.as_ref().map(Grid::view));
         if !finest.has_sources() {
             return Ok(Self { smooth, fills: Vec::new() });
         }
-        let pyramid = Pyramid::new(finest, size.frame(), &settings);
+        let pyramid = Pyramid::new(finest, size.frame());
         let solver = Solver {
             pyramid: &pyramid,
             regions: Some(regions),
             area: size.frame(),
-            settings: &settings,
+            method: Method::IMPROVED,
+            schedule: Schedule::DRAFT,
             progress,
         };
         let draft = |seed: usize| {
             let field = solver.solve(Random::new(seed as u64))?;
             let mut pixels = plane.pixels.clone();
-            vote(&field, plane, settings.final_focus, &mut pixels);
+            vote(&field, plane, &mut pixels);
             Ok(Draft { pixels, traces: traces(&field) })
         };
         Ok(Self { smooth, fills: (0..DRAFTS).into_par_iter().map(draft).collect::<Result<_>>()? })
@@ -98,7 +99,7 @@ fn traces(field: &Field) -> Grid<Trace> {
     };
     let traces = Grid::from_fn(points, |column, row| trace((column, row)).unwrap_or_default());
     let nearest = |at: usize, count: usize| {
-        (at.saturating_sub(lattice.side / 2 - 1) / lattice.stride).min(count - 1)
+        (at.saturating_sub(PATCH / 2 - 1) / lattice.stride).min(count - 1)
     };
     Grid::from_fn(lattice.frame, |x, y| {
         traces[(nearest(x, points.width), nearest(y, points.height))]

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::kernel::Fit;
+use super::kernel::{Fit, PATCH};
 use super::sources::Point;
 use crate::plane::WHOLE;
 use crate::{Grid, Rect, Size};
@@ -41,28 +41,27 @@ pub(super) fn between(target: Point, source: Point) -> Offset {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Lattice {
     pub frame: Size,
-    pub side: usize,
     pub stride: usize,
 }
 
 impl Lattice {
     pub fn size(self) -> Size {
-        let count = |length: usize| (length - self.side).div_ceil(self.stride) + 1;
+        let count = |length: usize| (length - PATCH).div_ceil(self.stride) + 1;
         Size::new(count(self.frame.width), count(self.frame.height))
     }
 
     /// The top left pixel of the patch at a lattice point.
     #[inline]
     pub fn corner(self, (column, row): Point) -> Point {
-        let at = |index: usize, length: usize| (index * self.stride).min(length - self.side);
+        let at = |index: usize, length: usize| (index * self.stride).min(length - PATCH);
         (at(column, self.frame.width), at(row, self.frame.height))
     }
 
     /// The lattice points whose patches overlap `pixels`.
     pub fn covering(self, pixels: Rect) -> Rect {
         let span = |pixels: Range<usize>, length: usize, count: usize| {
-            let first = (pixels.start + 1).saturating_sub(self.side).div_ceil(self.stride);
-            let reaches_last = pixels.end + self.side > length;
+            let first = (pixels.start + 1).saturating_sub(PATCH).div_ceil(self.stride);
+            let reaches_last = pixels.end + PATCH > length;
             first..if reaches_last { count } else { pixels.end.div_ceil(self.stride) }
         };
         Rect::spanning(
@@ -139,8 +138,7 @@ impl Field {
     ) -> Self {
         let has_gap = |first: Point, last: Point| {
             let (first, last) = (lattice.corner(first), lattice.corner(last));
-            let patches =
-                Rect::spanning(first.0..last.0 + lattice.side, first.1..last.1 + lattice.side);
+            let patches = Rect::spanning(first.0..last.0 + PATCH, first.1..last.1 + PATCH);
             let patches = patches.intersection(area);
             let least = |row: &[u8]| row.iter().fold(WHOLE, |least, &share| least.min(share));
             !patches.is_empty() && share.view().part(patches).rows().any(|row| least(row) < WHOLE)
@@ -215,12 +213,12 @@ mod tests {
 
     #[test]
     fn covering_finds_exactly_the_patches_that_overlap() {
-        for (side, stride) in [(7, 1), (8, 2), (8, 3), (8, 4)] {
-            let lattice = Lattice { frame: Size::new(21, 8), side, stride };
+        for stride in 1..=4 {
+            let lattice = Lattice { frame: Size::new(21, 8), stride };
             for pixels in (0..21).flat_map(|x| (1..=21 - x).map(move |w| Rect::new(x, 3, w, 1))) {
                 let overlapping = lattice.size().frame().points().filter(|&point| {
                     let (x, y) = lattice.corner(point);
-                    !Rect::new(x, y, side, side).intersection(pixels).is_empty()
+                    !Rect::new(x, y, PATCH, PATCH).intersection(pixels).is_empty()
                 });
                 assert!(overlapping.eq(lattice.covering(pixels).points()), "{pixels} {lattice:?}");
             }

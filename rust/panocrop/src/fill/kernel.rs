@@ -1,16 +1,20 @@
 //! The two inner loops, the patch distance and the vote, in portable vectors.
 //!
-//! A row of a patch is eight pixels of four bytes: one 256-bit vector. This is the only file that
+//! A row of a patch is seven pixels of four bytes: one 256-bit vector, whose eighth is ignored. This is the only file that
 //! knows of SIMD. Every level of it gives the same numbers.
 
-use fearless_simd::{Level, Simd, dispatch, f32x4, f32x8, i16x16, i32x4, i32x8, prelude::*};
+pub(super) use fearless_simd::Simd;
+use fearless_simd::{Level, dispatch, f32x4, f32x8, i16x16, i32x4, i32x8, prelude::*};
 use fearless_simd::{u8x32, u16x16, u32x8};
 
 use crate::Grid;
 use crate::plane::Pixel;
 
-/// The largest side of a patch.
-pub(super) const SIDE: usize = 8;
+/// The side of a patch, as in the paper.
+pub(super) const PATCH: usize = 7;
+
+/// Pixels in a vector.
+pub(super) const LANES: usize = 8;
 
 /// The largest weight of a pixel in the distance; more would overflow the 16-bit sums.
 pub(super) const MAX_WEIGHT: u8 = 8;
@@ -23,21 +27,19 @@ pub(super) trait Vectorised {
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 }
 
-pub(super) use fearless_simd::Simd as Lanes;
-
 /// Runs `work` with the best vectors that this processor has.
 pub(super) fn vectorised<W: Vectorised>(work: W) -> W::Output {
     dispatch!(Level::new(), simd => work.run(simd))
 }
 
-/// Eight values from `start`. Only a narrower patch can pass the end, and it ignores the rest.
+/// Eight values from `start`. The last patch of a picture has no eighth.
 #[inline(always)]
-fn eight<T: Copy + Default>(values: &[T], start: usize) -> [T; SIDE] {
+fn eight<T: Copy + Default>(values: &[T], start: usize) -> [T; LANES] {
     #[cold]
-    fn padded<T: Copy + Default>(values: &[T], start: usize) -> [T; SIDE] {
+    fn padded<T: Copy + Default>(values: &[T], start: usize) -> [T; LANES] {
         std::array::from_fn(|i| values.get(start + i).copied().unwrap_or_default())
     }
-    match values.get(start..start + SIDE) {
+    match values.get(start..start + LANES) {
         Some(row) => row.try_into().expect("eight values"),
         None => padded(values, start),
     }
@@ -67,47 +69,38 @@ pub(super) struct Fit {
 /// A patch of the estimate, unpacked to be compared with many sources.
 pub(super) struct Target<S: Simd> {
     simd: S,
-    rows: [[i16x16<S>; 2]; SIDE],
-    weights: [i16x16<S>; SIDE],
+    rows: [[i16x16<S>; 2]; PATCH],
+    weights: [i16x16<S>; PATCH],
     total_weight: f32,
     max_shift: f32x4<S>,
 }
 
 impl<S: Simd> Target<S> {
-    /// The patch of `side` pixels whose top left is value number `start`. Each channel of a source
-    /// may be shifted by `max_shift` levels to fit it.
+    /// The patch whose top left is value number `start`. Each colour of a source may be shifted by
+    /// `max_shift` levels to fit it.
     #[inline(always)]
     pub fn new(
         simd: S,
         (pixels, weights): (&Grid<Pixel>, &Grid<u8>),
         start: usize,
-        side: usize,
         max_shift: f32,
     ) -> Self {
         let zero = i16x16::splat(simd, 0);
         let max_shift = [max_shift, max_shift, max_shift, 0.0].simd_into(simd);
-        let (rows, total_weight) = ([[zero; 2]; SIDE], 0.0);
-        let mut target = Self { simd, rows, weights: [zero; SIDE], total_weight, max_shift };
-        let inside = u32x8::from_fn(simd, |x| if x < side { 0x1_0001 } else { 0 });
+        let (rows, total_weight) = ([[zero; 2]; PATCH], 0.0);
+        let mut target = Self { simd, rows, weights: [zero; PATCH], total_weight, max_shift };
+        let inside = u32x8::from_fn(simd, |x| if x < PATCH { u32::MAX } else { 0 });
         let mut total = zero;
-        for y in 0..SIDE {
-            if y < side {
-                let start = start + y * pixels.size().width;
-                target.rows[y] = unpack(load(simd, pixels.values(), start));
-                let weights = eight(weights.values(), start);
-                let weights = u32x8::from_fn(simd, |x| u32::from(weights[x]));
-                target.weights[y] = ((weights | weights << 16) & (inside * 0xFF)).bitcast();
-                total += target.weights[y];
-            }
+        for y in 0..PATCH {
+            let start = start + y * pixels.size().width;
+            target.rows[y] = unpack(load(simd, pixels.values(), start));
+            let weights = eight(weights.values(), start);
+            let weights = u32x8::from_fn(simd, |x| u32::from(weights[x]));
+            target.weights[y] = ((weights | weights << 16) & inside).bitcast();
+            total += target.weights[y];
         }
         target.total_weight = f32::from(total.reduce_sum() / 2);
         target
-    }
-
-    /// The sum of its pixels' weights.
-    #[inline(always)]
-    pub fn total_weight(&self) -> f32 {
-        self.total_weight
     }
 
     /// Compares with the patch of `source` whose top left is value number `start`.
@@ -116,7 +109,7 @@ impl<S: Simd> Target<S> {
         let simd = self.simd;
         let mut squares = i32x8::splat(simd, 0);
         let mut sums = [i16x16::splat(simd, 0); 2];
-        for y in 0..SIDE {
+        for y in 0..PATCH {
             let row = unpack(load(simd, source.values(), start + y * source.size().width));
             for half in 0..2 {
                 let difference = self.rows[y][half] - row[half];
@@ -156,19 +149,19 @@ fn totals<S: Simd>(vectors: [i32x8<S>; 4]) -> i32x4<S> {
 /// Running sums of votes for a row of pixels: the four channels, then the weights.
 pub(super) type Tally<const WIDTH: usize> = [[f32; WIDTH]; 5];
 
-/// Adds eight pixels of `source` from `start`, shifted and weighted, to `tally` at column `x`.
+/// Adds the row of a patch of `source` at `start`, shifted and weighted, to `tally` at column `x`.
 #[inline(always)]
 pub(super) fn cast<S: Simd, const WIDTH: usize>(
     simd: S,
     (source, start): (&[Pixel], usize),
     shift: [f32; 4],
-    (window, weight): (&[f32; SIDE], f32),
+    weight: f32,
     (tally, x): (&mut Tally<WIDTH>, usize),
 ) {
     let pixels: i32x8<S> = load(simd, source, start).bitcast();
-    let weights = f32x8::from_slice(simd, window) * weight;
+    let weights = f32x8::from_fn(simd, |x| if x < PATCH { 1.0 } else { 0.0 }) * weight;
     for (channel, sums) in tally.iter_mut().enumerate() {
-        let sums = &mut sums[x..x + SIDE];
+        let sums = &mut sums[x..x + LANES];
         let votes = if channel < 4 {
             let levels: f32x8<S> = (pixels >> (8 * channel as u32) & 0xFF).to_float();
             (levels + shift[channel]) * weights

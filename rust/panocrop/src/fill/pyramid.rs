@@ -1,6 +1,6 @@
 //! The picture at halving sizes, from the finest that is searched to one where the gap is shallow.
 
-use super::settings::Settings;
+use super::kernel::PATCH;
 use crate::math::distance::nearest;
 use crate::plane::{Plane, WHOLE};
 use crate::{Grid, Rect, Size, View};
@@ -11,6 +11,9 @@ const NEARLY_WHOLE: u8 = 224;
 
 /// A level with fewer sources than this is too coarse to start from.
 const FEWEST_SOURCES: usize = 100;
+
+/// The pyramid ends where the gap is at most this deep, so that patches reach across it.
+const COARSEST_DEPTH: f32 = 5.0;
 
 /// The depth of the gap is measured on the first level with at most this many pixels.
 const DEPTH_PIXELS: usize = 32_000;
@@ -26,23 +29,17 @@ pub(super) struct Level {
 
 impl Level {
     /// The finest level. Its sources are wholly known, since the full-size picture is copied by them.
-    pub fn finest(
-        plane: Plane,
-        scale: usize,
-        full: Size,
-        avoid: Option<View<'_, bool>>,
-        side: usize,
-    ) -> Self {
+    pub fn finest(plane: Plane, scale: usize, full: Size, avoid: Option<View<'_, bool>>) -> Self {
         let avoid = avoid.map(|avoid| any_in_cells(avoid, scale));
         let whole = Size::new(full.width / scale, full.height / scale);
-        let sources = sources(&plane, WHOLE, avoid.as_ref(), whole, side);
+        let sources = sources(&plane, WHOLE, avoid.as_ref(), whole);
         Self { plane, scale, sources, avoid }
     }
 
-    fn halved(&self, side: usize) -> Self {
+    fn halved(&self) -> Self {
         let plane = self.plane.halved();
         let avoid = self.avoid.as_ref().map(|avoid| any_in_cells(avoid.view(), 2));
-        let sources = sources(&plane, NEARLY_WHOLE, avoid.as_ref(), plane.size(), side);
+        let sources = sources(&plane, NEARLY_WHOLE, avoid.as_ref(), plane.size());
         Self { plane, scale: self.scale * 2, sources, avoid }
     }
 
@@ -50,6 +47,7 @@ impl Level {
         self.sources.values().contains(&true)
     }
 
+    #[inline]
     pub fn size(&self) -> Size {
         self.plane.size()
     }
@@ -72,10 +70,11 @@ impl Depth {
     }
 
     /// The depth at a full-size pixel.
+    #[inline]
     pub fn at(&self, x: usize, y: usize) -> f32 {
         let size = self.distances.size();
-        self.distances
-            [((x / self.scale).min(size.width - 1), (y / self.scale).min(size.height - 1))]
+        let cell = |at: usize, count: usize| (at >> self.scale.trailing_zeros()).min(count - 1);
+        self.distances[(cell(x, size.width), cell(y, size.height))]
     }
 
     fn deepest(&self, area: Rect) -> f32 {
@@ -92,48 +91,48 @@ pub(super) struct Pyramid {
 
 impl Pyramid {
     /// Halves `finest` until the gap in `area` is shallow or the sources run out.
-    pub fn new(finest: Level, area: Rect, settings: &Settings) -> Self {
+    pub fn new(finest: Level, area: Rect) -> Self {
         let mut levels = vec![finest];
         while levels[levels.len() - 1].size().area() > FEWEST_SOURCES {
-            levels.push(levels[levels.len() - 1].halved(settings.side));
+            levels.push(levels[levels.len() - 1].halved());
         }
         let small = levels.iter().find(|level| level.size().area() <= DEPTH_PIXELS);
         let depth = Depth::new(small.expect("the last level is tiny"));
         let deepest = depth.deepest(area);
         let useful = levels.windows(2).take_while(|pair| {
-            deepest / pair[0].scale as f32 > settings.coarsest_depth
+            deepest / pair[0].scale as f32 > COARSEST_DEPTH
                 && pair[1].sources.view().count() >= FEWEST_SOURCES
         });
         levels.truncate(1 + useful.count());
         Self { levels, depth }
     }
+
+    /// The finest level with at most `pixels`, or else the coarsest.
+    pub fn level_within(&self, pixels: usize) -> &Level {
+        let small = self.levels.iter().find(|level| level.size().area() <= pixels);
+        small.unwrap_or(&self.levels[self.levels.len() - 1])
+    }
 }
 
 /// Marks the patches inside `frame` whose pixels are all known to `least_share`, and not avoided.
-fn sources(
-    plane: &Plane,
-    least_share: u8,
-    avoid: Option<&Grid<bool>>,
-    frame: Size,
-    side: usize,
-) -> Grid<bool> {
+fn sources(plane: &Plane, least_share: u8, avoid: Option<&Grid<bool>>, frame: Size) -> Grid<bool> {
     Grid::from_rows(plane.size(), |y, row| {
-        if y + side > frame.height {
+        if y + PATCH > frame.height {
             return;
         }
         let row = &mut row[..frame.width];
         row.fill(true);
-        for y in y..y + side {
+        for y in y..y + PATCH {
             row.iter_mut().zip(plane.share.row(y)).for_each(|(ok, &s)| *ok &= s >= least_share);
             if let Some(avoid) = avoid {
                 row.iter_mut().zip(avoid.row(y)).for_each(|(ok, &avoided)| *ok &= !avoided);
             }
         }
         let columns = row.to_vec();
-        for step in 1..side.min(frame.width) {
+        for step in 1..PATCH.min(frame.width) {
             row.iter_mut().zip(&columns[step..]).for_each(|(ok, &column)| *ok &= column);
         }
-        row[(frame.width + 1).saturating_sub(side)..].fill(false);
+        row[(frame.width + 1).saturating_sub(PATCH)..].fill(false);
     })
 }
 

@@ -3,34 +3,37 @@
 use rayon::prelude::*;
 
 use super::field::{Field, moved};
-use super::vote::window;
+use super::kernel::PATCH;
 use crate::plane::Original;
 use crate::{Progress, Rect, Sample};
 
 /// The side of the cells that are rendered one at a time, in pixels of the field.
 const CELL: usize = 32;
 
+/// How strongly a patch's vote falls off from its middle. More is sharper, and shows more seams.
+const FOCUS: f32 = 1.5;
+
+/// How much a patch's vote counts at `at` of its `side` pixels.
+fn window(at: usize, side: usize) -> f32 {
+    (std::f32::consts::PI * (at as f32 + 0.5) / side as f32).sin().powf(FOCUS)
+}
+
 pub(super) struct Render<'a, T> {
     pub original: Original<'a, T>,
     pub field: &'a Field,
     /// Full-size pixels to one of the field's.
     pub scale: usize,
-    pub focus: f32,
     pub progress: &'a Progress,
 }
 
-/// The votes for one pixel.
-#[derive(Clone, Copy, Default)]
-struct Votes {
-    /// Red, green, blue and the weight.
-    sums: [f32; 4],
-}
+/// The weighted sums of red, green and blue for one pixel, and the sum of the weights.
+type Votes = [f32; 4];
 
 impl<T: Sample> Render<'_, T> {
     /// Writes the missing pixels of `area` to `rows`, one slice of samples for each of its rows.
     pub fn write(&self, area: Rect, rows: &mut [&mut [T]]) {
-        let (side, cell) = (self.field.lattice.side * self.scale, CELL * self.scale);
-        let window: Vec<f32> = (0..side).map(|at| window(at, side, self.focus)).collect();
+        let (side, cell) = (PATCH * self.scale, CELL * self.scale);
+        let window: Vec<f32> = (0..side).map(|at| window(at, side)).collect();
         let range = self.range();
         rows.par_chunks_mut(cell).enumerate().for_each(|(index, rows)| {
             let mut votes = Vec::new();
@@ -66,7 +69,7 @@ impl<T: Sample> Render<'_, T> {
                 {
                     let [red, green, blue] = tone.colour(pixel);
                     let vote = [red + shift[0], green + shift[1], blue + shift[2], 1.0];
-                    (0..4).for_each(|c| votes.sums[c] += vote[c] * (weight * across));
+                    (0..4).for_each(|c| votes[c] += vote[c] * (weight * across));
                 }
             }
         }
@@ -89,8 +92,8 @@ impl<T: Sample> Render<'_, T> {
                 .zip(&known.row(y)[cell.columns()])
                 .filter(|(_, known)| !**known)
             {
-                for (sample, sum) in pixel[..picture.colours()].iter_mut().zip(votes.sums) {
-                    *sample = T::from_f32(tone.sample(sum / votes.sums[3]).clamp(range.0, range.1));
+                for (sample, sum) in pixel[..picture.colours()].iter_mut().zip(votes) {
+                    *sample = T::from_f32(tone.sample(sum / votes[3]).clamp(range.0, range.1));
                 }
             }
         }

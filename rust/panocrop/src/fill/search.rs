@@ -1,15 +1,25 @@
 //! One pass of PatchMatch (Barnes et al. 2009): each target tries its neighbours' offsets, random
-//! ones around its best, and random patches of its restriction region.
+//! patches of its restriction region, and random offsets around its best.
 
 use super::field::{Block, Field, Lattice, Match, Neighbours, Offset, between, moved};
-use super::kernel::{Fit, Lanes, MAX_WEIGHT, Target, Vectorised, vectorised};
+use super::kernel::{Fit, PATCH, Simd, Target, Vectorised, vectorised};
 use super::pyramid::{Depth, Level};
-use super::settings::{Rounds, Settings};
+use super::settings::{Method, Rounds};
 use super::sources::{Point, Sources};
+use super::usage::Usage;
 use crate::plane::Pixel;
 use crate::random::Random;
 use crate::regions::TileSet;
 use crate::{Grid, Progress};
+
+/// Added to every cost, so that the handicaps still choose among patches that all fit well.
+const NOISE: f32 = 12.0;
+
+/// The cost of a shift that changes a source's hue. Free shifts let colour casts build up.
+const TINT: f32 = 0.3;
+
+/// Travel up or down counts this many times travel to the side: scenes are layered.
+const CLIMB: f32 = 3.0;
 
 pub(super) struct Search<'a> {
     pub level: &'a Level,
@@ -17,8 +27,8 @@ pub(super) struct Search<'a> {
     pub depth: &'a Depth,
     /// The current fill, and how much each of its pixels counts in the distance.
     pub estimate: (&'a Grid<Pixel>, &'a Grid<u8>),
-    pub settings: &'a Settings,
-    pub rounds: &'a Rounds,
+    pub method: Method,
+    pub rounds: Rounds,
     pub random: Random,
     pub backwards: bool,
     pub progress: &'a Progress,
@@ -26,48 +36,22 @@ pub(super) struct Search<'a> {
 
 impl Search<'_> {
     pub fn improve(&self, field: &mut Field) {
-        let lattice = field.lattice;
-        let usage = (self.settings.reuse > 0.0).then(|| Usage::new(field));
+        let (lattice, usage) = (field.lattice, &Usage::new(field));
+        let travel = self.method.travel / (self.level.size().area() as f32).sqrt();
         field.update(|block, neighbours| {
             if self.progress.check().is_ok() {
-                vectorised(BlockSearch {
-                    search: self,
-                    lattice,
-                    usage: usage.as_ref(),
-                    block,
-                    neighbours,
-                });
+                vectorised(BlockSearch { search: self, lattice, usage, travel, block, neighbours });
             }
         });
-    }
-}
-
-/// How many times each part of the picture is being copied.
-pub(super) struct Usage(Grid<f32>);
-
-impl Usage {
-    const CELL: usize = 4;
-
-    pub fn new(field: &Field) -> Self {
-        let mut copies = Grid::new(field.lattice.frame.in_cells(Self::CELL), 0.0);
-        let each = (field.lattice.stride as f32 / Self::CELL as f32).powi(2);
-        for (corner, found) in field.matches() {
-            let (x, y) = moved(corner, found.offset);
-            copies[(x / Self::CELL, y / Self::CELL)] += each;
-        }
-        Self(copies)
-    }
-
-    #[inline(always)]
-    pub fn at(&self, (x, y): Point) -> f32 {
-        self.0[(x / Self::CELL, y / Self::CELL)]
     }
 }
 
 struct BlockSearch<'a> {
     search: &'a Search<'a>,
     lattice: Lattice,
-    usage: Option<&'a Usage>,
+    usage: &'a Usage,
+    /// The handicap for each pixel of travel.
+    travel: f32,
     block: &'a mut Block,
     neighbours: Neighbours<'a>,
 }
@@ -76,43 +60,40 @@ impl Vectorised for BlockSearch<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Lanes>(self, simd: S) {
-        let mut targets = self.block.targets();
+    fn run<S: Simd>(self, simd: S) {
+        let (mut targets, backwards) = (self.block.targets(), self.search.backwards);
         while let Some((index, point)) =
-            if self.search.backwards { targets.next_back() } else { targets.next() }
+            if backwards { targets.next_back() } else { targets.next() }
         {
-            self.block.matches[index] =
-                self.improved(simd, point, self.block.matches[index].offset);
+            let current = self.block.matches[index].offset;
+            self.block.matches[index] = self.improved(simd, point, current);
         }
     }
 }
 
 impl BlockSearch<'_> {
     #[inline(always)]
-    fn improved<S: Lanes>(&self, simd: S, point: Point, current: Offset) -> Match {
-        let Search { level, sources, settings, rounds, .. } = *self.search;
-        let (corner, side) = (self.lattice.corner(point), settings.side);
+    fn improved<S: Simd>(&self, simd: S, point: Point, current: Offset) -> Match {
+        let Search { level, sources, method, rounds, .. } = *self.search;
+        let corner = self.lattice.corner(point);
         let start = corner.1 * level.size().width + corner.0;
         let mut around = [None; 4];
         for (offset, step) in around.iter_mut().zip([(-1, 0), (0, -1), (1, 0), (0, 1)]) {
             *offset = self.neighbours.get(self.block, moved(point, step)).map(|found| found.offset);
         }
         let mut contest = Contest {
-            search: self.search,
-            usage: self.usage,
-            target: Target::new(simd, self.search.estimate, start, side, settings.max_shift),
+            within: self,
+            target: Target::new(simd, self.search.estimate, start, method.max_shift),
             corner,
             region: sources.region(corner),
             around,
-            reach: 1.0 / (level.size().area() as f32).sqrt(),
             best: (f32::INFINITY, current, Fit::default()),
         };
 
         contest.enter(current);
         for (index, &offset) in around.iter().enumerate() {
-            if let Some(offset) =
-                offset.filter(|&o| o != current && !around[..index].contains(&Some(o)))
-            {
+            let is_new = offset != Some(current) && !around[..index].contains(&offset);
+            if let Some(offset) = offset.filter(|_| is_new) {
                 contest.enter(offset);
             }
         }
@@ -130,52 +111,47 @@ impl BlockSearch<'_> {
             radius /= 2;
         }
 
-        let (_, offset, fit) = contest.best;
-        let centre = |at: usize| (at + side / 2) * level.scale;
+        // As in Wexler's vote, good matches count more, and so do those near the known pixels.
+        let (score, offset, fit) = contest.best;
+        let centre = |at: usize| (at + PATCH / 2) * level.scale;
         let depth = self.search.depth.at(centre(corner.0), centre(corner.1)) / level.scale as f32;
-        let known = contest.target.total_weight() / (side * side * usize::from(MAX_WEIGHT)) as f32;
-        let agree = around.iter().filter(|&&o| o == Some(offset)).count() as f32;
-        let weight = known.powf(settings.known_power) * (1.0 + settings.agree * agree)
-            / ((fit.cost + settings.floor).powf(settings.cost_power)
-                * (1.0 + depth).powf(settings.depth_power));
+        let agreeing = around.iter().filter(|&&other| other == Some(offset)).count() as f32;
+        let weight = (1.0 + method.agreement * agreeing) / (score * (1.0 + depth) * (1.0 + depth));
         Match { offset, fit, weight }
     }
 }
 
 /// The best source so far for one target.
-struct Contest<'a, S: Lanes> {
-    search: &'a Search<'a>,
-    usage: Option<&'a Usage>,
+struct Contest<'a, S: Simd> {
+    within: &'a BlockSearch<'a>,
     target: Target<S>,
     corner: Point,
     region: &'a TileSet,
     /// The offsets of the four neighbours.
     around: [Option<Offset>; 4],
-    /// One pixel as a share of the picture's side.
-    reach: f32,
+    /// The lowest handicapped cost, and what has it.
     best: (f32, Offset, Fit),
 }
 
-impl<S: Lanes> Contest<'_, S> {
+impl<S: Simd> Contest<'_, S> {
     #[inline(always)]
     fn enter(&mut self, offset: Offset) {
-        let Search { level, sources, settings, rounds, .. } = *self.search;
+        let BlockSearch { search, usage, travel, .. } = *self.within;
+        let Search { level, sources, method, .. } = search;
         let source = moved(self.corner, offset);
         if !sources.exists(source) {
             return;
         }
-        let mut handicap = if sources.is_in(self.region, source) { 1.0 } else { settings.stray };
-        let (across, down) = (offset.0 as f32, offset.1 as f32 * settings.vertical);
-        handicap *= 1.0 + settings.locality * (across * across + down * down).sqrt() * self.reach;
-        let seams = self.around.iter().filter(|o| o.is_some_and(|o| o != offset)).count();
-        handicap *= 1.0 + rounds.coherence * seams as f32;
-        if let Some(usage) = self.usage {
-            handicap *= 1.0 + settings.reuse * (usage.at(source) - 1.0).max(0.0);
-        }
+        let (across, down) = (offset.0 as f32, offset.1 as f32 * CLIMB);
+        let seams = self.around.iter().filter(|other| other.is_some_and(|other| other != offset));
+        let handicap = if sources.is_in(self.region, source) { 1.0 } else { method.stray }
+            * (1.0 + travel * (across * across + down * down).sqrt())
+            * (1.0 + method.seam * seams.count() as f32)
+            * (1.0 + method.reuse * (usage.at(source) - 1.0).max(0.0));
         let fit = self.target.fit(&level.plane.pixels, source.1 * level.size().width + source.0);
-        let shifted =
-            fit.shift[0] * fit.shift[0] + fit.shift[1] * fit.shift[1] + fit.shift[2] * fit.shift[2];
-        let score = (fit.cost + settings.shift_cost * shifted + settings.floor) * handicap;
+        let [red, green, blue, _] = fit.shift;
+        let tint = (red - green) * (red - green) + (blue - green) * (blue - green);
+        let score = (fit.cost + TINT * tint + NOISE) * handicap;
         if score < self.best.0 {
             self.best = (score, offset, fit);
         }

@@ -1,111 +1,152 @@
-//! The constants of the engine, for each method and effort.
+//! The constants of the engine: what is searched for (a [`Method`]), and how long (a schedule).
 
+use super::kernel::MAX_WEIGHT;
 use crate::Effort;
+use crate::plane::TEXTURE_GAIN;
 
-pub(super) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(format!("K_{name}")).map_or(default, |v| v.parse().unwrap())
-}
-
-#[derive(Debug, Clone)]
-pub(super) struct Settings {
-    pub side: usize,
-    pub restricted: bool,
+/// What makes one match better than another. All but the patch distance itself is an addition to
+/// the paper, and the handicaps multiply a match's cost.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Method {
+    /// The weight of the texture channel, without which averaging drifts towards flat sources.
     pub texture_gain: u8,
+    /// The levels by which a source's colour may be shifted to fit. This hides the line along the
+    /// border in skies; much more lets the wrong material fit as well.
     pub max_shift: f32,
-    pub shift_cost: f32,
-    pub coarsest_depth: f32,
-    pub searched_pixels: usize,
+    /// The weight in the distance of a pixel that is only filled; a known one has `MAX_WEIGHT`.
     pub guess_weight: u8,
+    /// The handicap of a source outside the restriction region.
     pub stray: f32,
-    pub locality: f32,
-    pub vertical: f32,
+    /// The handicap of a source a whole picture away: near things are more often the same thing.
+    pub travel: f32,
+    /// The handicap for each neighbour that copies from elsewhere. More gives larger, sharper
+    /// copies, which fit each other less well.
+    pub seam: f32,
+    /// The handicap for each time that a source is copied already, against visible repeats.
     pub reuse: f32,
-    pub floor: f32,
-    pub cost_power: f32,
-    pub depth_power: f32,
-    pub known_power: f32,
-    pub agree: f32,
-    pub focus: f32,
-    pub final_focus: f32,
-    pub schedule: Vec<Rounds>,
+    /// How much stronger a vote is for each neighbour that agrees with it. More keeps more grain.
+    pub agreement: f32,
 }
 
+impl Method {
+    pub const PAPER: Self = Self {
+        texture_gain: 0,
+        max_shift: 0.0,
+        guess_weight: MAX_WEIGHT,
+        stray: 1e6,
+        travel: 0.0,
+        seam: 0.0,
+        reuse: 0.0,
+        agreement: 0.0,
+    };
+
+    pub const IMPROVED: Self = Self {
+        texture_gain: TEXTURE_GAIN,
+        max_shift: 8.0,
+        guess_weight: 3,
+        stray: 2.0,
+        travel: 3.0,
+        seam: 0.05,
+        reuse: 0.15,
+        agreement: 0.5,
+    };
+}
+
+/// The work done at one level.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Rounds {
-    pub up_to_pixels: usize,
+    /// How often search and vote take turns.
     pub count: usize,
+    /// Pixels between targets. A wider stride is quicker, and averages less grain away.
     pub stride: usize,
+    /// Random patches of its region that a target tries in a round.
     pub draws: usize,
+    /// How far around its best source a target looks.
     pub radius: usize,
-    pub coherence: f32,
 }
 
-impl Settings {
-    pub fn improved(_effort: Effort) -> Self {
-        let rounds =
-            |i: usize, up_to_pixels, count: usize, stride: usize, draws: usize, radius: usize| {
-                Rounds {
-                    up_to_pixels,
-                    count: (knob(&format!("n{i}"), count as f32) * knob("n", 1.0)).ceil() as usize,
-                    stride: knob(&format!("s{i}"), stride as f32) as usize,
-                    draws: knob(&format!("d{i}"), draws as f32) as usize,
-                    radius: knob(&format!("r{i}"), radius as f32) as usize,
-                    coherence: knob(&format!("c{i}"), knob("c", 0.0)),
-                }
-            };
+impl Rounds {
+    /// The coarsest level starts from nothing, so it needs a real search however large it is.
+    pub fn at_coarsest(self) -> Self {
         Self {
-            side: knob("side", 8.0) as usize,
-            restricted: knob("restricted", 1.0) > 0.0,
-            texture_gain: knob("tex", 6.0) as u8,
-            max_shift: knob("shift", 10.0),
-            shift_cost: knob("shiftcost", 0.0),
-            coarsest_depth: knob("depth", 8.0),
-            searched_pixels: knob("searched", 8e6) as usize,
-            guess_weight: knob("guess", 4.0) as u8,
-            stray: knob("stray", 100.0),
-            locality: knob("loc", 0.0),
-            vertical: knob("vert", 1.0),
-            reuse: knob("reuse", 0.0),
-            floor: knob("floor", 4.0),
-            cost_power: knob("cp", 1.0),
-            depth_power: knob("dp", 1.0),
-            known_power: knob("kp", 1.0),
-            agree: knob("agree", 0.0),
-            focus: knob("focus", 1.0),
-            final_focus: knob("ffocus", 2.0),
-            schedule: vec![
-                rounds(0, 12_000, 12, 1, 3, 8),
-                rounds(1, 50_000, 8, 1, 2, 8),
-                rounds(2, 200_000, 6, 2, 2, 8),
-                rounds(3, 800_000, 4, 2, 1, 4),
-                rounds(4, usize::MAX, 2, 4, 0, 2),
+            count: self.count.max(5),
+            draws: self.draws.max(2),
+            radius: self.radius.max(8),
+            ..self
+        }
+    }
+}
+
+const fn rounds(count: usize, stride: usize, draws: usize, radius: usize) -> Rounds {
+    Rounds { count, stride, draws, radius }
+}
+
+/// The rounds for a level with at most as many missing pixels as each of these, and for any larger.
+/// Coarse levels decide what goes where and cost little, so they get most.
+const MISSING_PIXELS: [usize; 4] = [2_000, 8_000, 32_000, 130_000];
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Schedule {
+    rounds: [Rounds; MISSING_PIXELS.len() + 1],
+    /// Large pictures are searched at no more than one pixel in this many.
+    reduction: usize,
+}
+
+impl Schedule {
+    /// Pictures are searched at their full size up to the first of these, and never above the
+    /// second, which bounds the memory. Their own samples are copied all the same.
+    const SEARCHED_PIXELS: (usize, usize) = (1_000_000, 32_000_000);
+
+    pub const DRAFT: Self = Self {
+        rounds: [
+            rounds(8, 2, 2, 4),
+            rounds(3, 3, 1, 4),
+            rounds(2, 3, 1, 2),
+            rounds(2, 4, 1, 2),
+            rounds(1, 4, 1, 2),
+        ],
+        reduction: 1,
+    };
+
+    pub fn improved(effort: Effort) -> Self {
+        let rounds = match effort {
+            Effort::Fast => [
+                rounds(12, 1, 2, 8),
+                rounds(6, 2, 2, 4),
+                rounds(4, 3, 1, 4),
+                rounds(2, 4, 0, 2),
+                rounds(1, 4, 0, 2),
             ],
-        }
-    }
-
-    pub fn draft() -> Self {
-        let rounds = |up_to_pixels, count, stride| Rounds {
-            up_to_pixels,
-            count,
-            stride,
-            draws: 2,
-            radius: 4,
-            coherence: 0.0,
+            Effort::Normal => [
+                rounds(36, 1, 3, 8),
+                rounds(16, 1, 2, 8),
+                rounds(8, 2, 1, 4),
+                rounds(4, 2, 1, 4),
+                rounds(2, 4, 0, 2),
+            ],
+            Effort::Best => [
+                rounds(240, 1, 3, 8),
+                rounds(120, 1, 2, 8),
+                rounds(48, 1, 1, 8),
+                rounds(24, 2, 1, 4),
+                rounds(8, 3, 0, 2),
+            ],
         };
-        Self {
-            schedule: vec![rounds(12_000, 6, 2), rounds(usize::MAX, 3, 3)],
-            ..Self::improved(Effort::Fast)
-        }
+        Self { rounds, reduction: if effort == Effort::Fast { 16 } else { 1 } }
     }
 
+    /// The paper has a target at every pixel.
     pub fn paper(effort: Effort) -> Self {
-        Self { side: 7, texture_gain: 0, max_shift: 0.0, ..Self::improved(effort) }
+        let schedule = Self::improved(effort);
+        Self { rounds: schedule.rounds.map(|rounds| Rounds { stride: 1, ..rounds }), ..schedule }
     }
 
-    pub fn rounds(&self, pixels: usize) -> &Rounds {
-        self.schedule
-            .iter()
-            .find(|rounds| pixels <= rounds.up_to_pixels)
-            .expect("the last has no bound")
+    pub fn rounds(&self, missing_pixels: usize) -> Rounds {
+        self.rounds[MISSING_PIXELS.partition_point(|&most| most < missing_pixels)]
+    }
+
+    /// The most pixels at which a picture of `pixels` is searched.
+    pub fn searched_pixels(&self, pixels: usize) -> usize {
+        (pixels / self.reduction * 3 / 2).clamp(Self::SEARCHED_PIXELS.0, Self::SEARCHED_PIXELS.1)
     }
 }

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::kernel::PATCH;
 use super::pyramid::Level;
 use crate::random::Random;
 use crate::regions::{Regions, TileSet, Tiling};
@@ -15,11 +16,11 @@ pub(super) type Point = (usize, usize);
 
 pub(super) struct Sources<'a> {
     level: &'a Level,
-    tiling: Tiling,
     /// The tile of a patch's centre is the sum of these two, by the patch's column and row.
     tile_parts: (Vec<u32>, Vec<u32>),
     /// For each tile, the patches whose centres it holds.
     stocks: Vec<Stock>,
+    /// Empty if the search is not restricted.
     regions: Vec<Option<TileSet>>,
     everywhere: TileSet,
 }
@@ -33,9 +34,10 @@ struct Stock {
 
 impl<'a> Sources<'a> {
     /// `level` must have a source. Without `regions`, every target may copy any.
-    pub fn new(level: &'a Level, tiling: Tiling, regions: Option<&Regions>, side: usize) -> Self {
+    pub fn new(level: &'a Level, regions: Option<&Regions>) -> Self {
+        let tiling = regions.map_or(Regions::tiling(level.size()), |regions| regions.tiling);
         let size @ Size { width, height } = level.size();
-        let centre = |corner: usize, length: usize| (corner + side / 2).min(length - 1);
+        let centre = |corner: usize, length: usize| (corner + PATCH / 2).min(length - 1);
         let tile_parts = (
             (0..width).map(|x| tiling.tile_at(centre(x, width), 0, size) % tiling.0.width),
             (0..height).map(|y| tiling.tile_at(0, centre(y, height), size) / tiling.0.width),
@@ -46,11 +48,11 @@ impl<'a> Sources<'a> {
         );
         let stocks: Vec<_> = (0..tiling.count())
             .into_par_iter()
-            .map(|tile| Stock::new(level, tiling.rect(tile, size), side))
+            .map(|tile| Stock::new(level, tiling.rect(tile, size)))
             .collect();
         let mut everywhere = TileSet::new(tiling);
         (0..stocks.len()).filter(|&t| stocks[t].count > 0).for_each(|t| everywhere.insert(t));
-        let regions = (0..tiling.count())
+        let regions = (0..regions.map_or(0, |_| tiling.count()))
             .into_par_iter()
             .map(|tile| {
                 let region = regions?.regions[tile].as_ref()?;
@@ -58,7 +60,7 @@ impl<'a> Sources<'a> {
                 drawn.then(|| stocked(&region.tiles, &stocks, tiling))?
             })
             .collect();
-        Self { level, tiling, tile_parts, stocks, regions, everywhere }
+        Self { level, tile_parts, stocks, regions, everywhere }
     }
 
     #[inline]
@@ -68,18 +70,18 @@ impl<'a> Sources<'a> {
 
     /// The region of the target at `corner`. A coarse patch may reach a gap from a tile that has
     /// none; it takes the region of the nearest tile that does.
+    #[inline]
     pub fn region(&self, corner: Point) -> &TileSet {
-        let tile = self.tile(corner);
-        if let Some(region) = &self.regions[tile] {
-            return region;
+        match self.regions.get(self.tile(corner)) {
+            Some(Some(region)) => region,
+            Some(None) => self.nearest_region(corner).unwrap_or(&self.everywhere),
+            None => &self.everywhere,
         }
-        let size = self.level.size();
-        let around = Rect::new(corner.0, corner.1, 1, 1).grown(super::kernel::SIDE / 2, size);
-        let distance = |&(x, y): &Point| x.abs_diff(corner.0).pow(2) + y.abs_diff(corner.1).pow(2);
-        let nearest =
-            around.points().filter(|&p| self.regions[self.tile(p)].is_some()).min_by_key(distance);
-        let _ = self.tiling;
-        nearest.and_then(|p| self.regions[self.tile(p)].as_ref()).unwrap_or(&self.everywhere)
+    }
+
+    fn nearest_region(&self, (x, y): Point) -> Option<&TileSet> {
+        let around = |reach| Rect::new(x, y, 1, 1).grown(reach, self.level.size()).points();
+        (1..=PATCH / 2).flat_map(around).find_map(|at| self.regions[self.tile(at)].as_ref())
     }
 
     /// Whether the patch at (`x`, `y`), which may be anywhere, can be copied at all.
@@ -106,8 +108,8 @@ impl<'a> Sources<'a> {
 }
 
 impl Stock {
-    fn new(level: &Level, centres: Rect, side: usize) -> Self {
-        let back = |at: usize| at.saturating_sub(side / 2);
+    fn new(level: &Level, centres: Rect) -> Self {
+        let back = |at: usize| at.saturating_sub(PATCH / 2);
         let corners = Rect::spanning(
             back(centres.x)..back(centres.right()),
             back(centres.y)..back(centres.bottom()),

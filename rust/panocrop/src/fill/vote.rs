@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::field::{Field, moved};
-use super::kernel::{Lanes, SIDE, Tally, Vectorised, cast, vectorised};
+use super::kernel::{LANES, PATCH, Simd, Tally, Vectorised, cast, vectorised};
 use crate::plane::{Pixel, Plane, WHOLE};
 use crate::{Grid, Rect};
 
@@ -11,23 +11,17 @@ use crate::{Grid, Rect};
 const CELL: (usize, usize) = (64, 16);
 
 /// A tally has room for whole rows of the patches that overhang its cell.
-const TALLY_WIDTH: usize = CELL.0 + 2 * SIDE;
-
-/// How much a patch's vote counts at `at` of its `side` pixels: most in the middle.
-pub(super) fn window(at: usize, side: usize, focus: f32) -> f32 {
-    (std::f32::consts::PI * (at as f32 + 0.5) / side as f32).sin().powf(focus).max(1e-4)
-}
+const TALLY_WIDTH: usize = CELL.0 + 2 * LANES;
 
 /// Writes the vote of `field` into `estimate`. A partly known pixel keeps its known share.
-pub(super) fn vote(field: &Field, plane: &Plane, focus: f32, estimate: &mut Grid<Pixel>) {
-    let (size, side) = (plane.size(), field.lattice.side);
-    let window = std::array::from_fn(|at| if at < side { window(at, side, focus) } else { 0.0 });
+pub(super) fn vote(field: &Field, plane: &Plane, estimate: &mut Grid<Pixel>) {
+    let size = plane.size();
     let bands = estimate.values_mut().par_chunks_mut(CELL.1 * size.width);
     bands.enumerate().for_each(|(index, band)| {
         for x in (0..size.width).step_by(CELL.0) {
             let cell = Rect::new(x, index * CELL.1, CELL.0, CELL.1).intersection(size.frame());
             if field.reaches(cell) {
-                vectorised(CellVote { field, plane, window, cell, band });
+                vectorised(CellVote { field, plane, cell, band });
             }
         }
     });
@@ -36,7 +30,6 @@ pub(super) fn vote(field: &Field, plane: &Plane, focus: f32, estimate: &mut Grid
 struct CellVote<'a> {
     field: &'a Field,
     plane: &'a Plane,
-    window: [f32; SIDE],
     cell: Rect,
     /// The whole rows of the estimate that the cell lies in.
     band: &'a mut [Pixel],
@@ -46,9 +39,9 @@ impl Vectorised for CellVote<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Lanes>(self, simd: S) {
-        let Self { field, plane, window, cell, band } = self;
-        let (width, side) = (plane.size().width, field.lattice.side);
+    fn run<S: Simd>(self, simd: S) {
+        let Self { field, plane, cell, band } = self;
+        let width = plane.size().width;
         let mut tallies: [Tally<TALLY_WIDTH>; CELL.1] = [[[0.0; TALLY_WIDTH]; 5]; CELL.1];
         let covering = field.lattice.covering(cell);
         // Down each column first: patches side by side would load sums that are half stored.
@@ -56,14 +49,14 @@ impl Vectorised for CellVote<'_> {
             for row in covering.rows() {
                 let Some(found) = field.get((column, row)) else { continue };
                 let (left, top) = field.lattice.corner((column, row));
-                for y in top.max(cell.y)..(top + side).min(cell.bottom()) {
+                for y in top.max(cell.y)..(top + PATCH).min(cell.bottom()) {
                     let source = moved((left, y), found.offset);
                     cast(
                         simd,
                         (plane.pixels.values(), source.1 * width + source.0),
                         found.fit.shift,
-                        (&window, found.weight * window[y - top]),
-                        (&mut tallies[y - cell.y], left + SIDE - cell.x),
+                        found.weight,
+                        (&mut tallies[y - cell.y], left + LANES - cell.x),
                     );
                 }
             }
@@ -71,13 +64,14 @@ impl Vectorised for CellVote<'_> {
         for ((y, tally), row) in cell.rows().zip(&tallies).zip(band.chunks_mut(width)) {
             let known = (&plane.pixels.row(y)[cell.columns()], &plane.share.row(y)[cell.columns()]);
             for (x, out) in row[cell.columns()].iter_mut().enumerate() {
-                let (weight, share) = (tally[4][SIDE + x], known.1[x]);
+                let (weight, share) = (tally[4][LANES + x], known.1[x]);
                 if share < WHOLE && weight > 0.0 {
                     let share = f32::from(share) / f32::from(WHOLE);
                     let scale = (1.0 - share) / weight;
                     for (c, out) in out.iter_mut().enumerate() {
-                        *out = (tally[c][SIDE + x] * scale + f32::from(known.0[x][c]) * share + 0.5)
-                            as u8;
+                        *out = (tally[c][LANES + x] * scale
+                            + f32::from(known.0[x][c]) * share
+                            + 0.5) as u8;
                     }
                 }
             }

@@ -23,6 +23,7 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T>> Summed<T> {
         Self { corners }
     }
 
+    #[inline]
     pub fn sum(&self, rect: Rect) -> T {
         let strip = |x| self.corners[(x, rect.bottom())] - self.corners[(x, rect.y)];
         strip(rect.right()) - strip(rect.x)

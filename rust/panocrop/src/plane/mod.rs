@@ -1,20 +1,21 @@
 //! The 8-bit stand-in on which pictures of every type and size are analysed and searched.
 
+mod original;
 mod tone;
 
+use original::Reader;
+pub(crate) use original::{Original, TEXTURE_GAIN};
 use rayon::prelude::*;
 pub(crate) use tone::Tone;
 
-use crate::{Grid, Picture, Sample, Size, View};
+use crate::math::diffuse::{Weighted, diffuse};
+use crate::{Grid, Sample, Size};
 
 /// Red, green, blue, and texture: the strength of the gradient in the full-size picture.
 pub(crate) type Pixel = [u8; 4];
 
 /// The share of a pixel that is wholly known.
 pub(crate) const WHOLE: u8 = 255;
-
-/// The usual [`Original::texture_gain`].
-pub(crate) const TEXTURE_GAIN: u8 = 6;
 
 /// Rows that one thread reads in a run. Each run reads one row more, for the gradient.
 const BAND: usize = 16;
@@ -32,7 +33,7 @@ type Sums = [f32; 5];
 
 impl Plane {
     /// Averages squares of `cell` pixels, which need not be a whole number, into a plane of `size`.
-    pub fn new<T: Sample>(source: Original<'_, T>, size: Size, cell: (f64, f64)) -> Self {
+    fn new<T: Sample>(source: Original<'_, T>, size: Size, cell: (f64, f64)) -> Self {
         let full = source.picture.size();
         let columns: Vec<_> = (0..size.width).map(|x| Span::new(x, cell.0, full.width)).collect();
         Self::from_bands(size, |top, pixels, shares| {
@@ -74,6 +75,11 @@ impl Plane {
         })
     }
 
+    /// The plane of a picture with one pixel for each square of `scale`.
+    pub fn reduced<T: Sample>(source: Original<'_, T>, scale: usize) -> Self {
+        Self::new(source, source.picture.size().in_cells(scale), (scale as f64, scale as f64))
+    }
+
     /// The plane of a picture at about `pixels` pixels, or at its own size if that is smaller.
     pub fn at_most<T: Sample>(source: Original<'_, T>, pixels: usize) -> Self {
         let full = source.picture.size();
@@ -82,6 +88,7 @@ impl Plane {
         Self::new(source, size, cell)
     }
 
+    #[inline]
     pub fn size(&self) -> Size {
         self.share.size()
     }
@@ -101,6 +108,15 @@ impl Plane {
                 *out = if share > 0 { f32::from(luma(pixel)) } else { f32::NAN };
             }
         })
+    }
+
+    /// The pixels with the gap filled smoothly.
+    pub fn diffused(&self) -> Grid<Pixel> {
+        let known = Grid::from_fn(self.size(), |x, y| Weighted {
+            values: self.pixels[(x, y)].map(f32::from),
+            weight: f32::from(self.share[(x, y)]) / f32::from(WHOLE),
+        });
+        diffuse(&known).view().map(|values| values.map(u8::from_f32))
     }
 
     /// The next coarser level of a pyramid.
@@ -156,24 +172,9 @@ fn mean(pixels: [Pixel; 4], shares: [u8; 4]) -> (Pixel, u8) {
 
 /// The brightness of a pixel.
 #[inline]
-pub(crate) fn luma([red, green, blue, _]: Pixel) -> u8 {
-    ((u32::from(red) + 2 * u32::from(green) + u32::from(blue)) / 4) as u8
-}
-
-/// A full-size picture, with what it takes to read it as levels.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Original<'a, T> {
-    pub picture: Picture<'a, T>,
-    pub known: View<'a, bool>,
-    pub tone: Tone,
-    /// Texture levels for each level of gradient, in quarters.
-    pub texture_gain: u8,
-}
-
-impl<'a, T: Sample> Original<'a, T> {
-    pub fn new(picture: Picture<'a, T>, known: View<'a, bool>, texture_gain: u8) -> Self {
-        Self { picture, known, tone: Tone::of(picture, known), texture_gain }
-    }
+pub(crate) fn luma(pixel: Pixel) -> u8 {
+    let bits = u32::from_le_bytes(pixel);
+    (((bits & 0xFF) + (bits >> 7 & 0x1FE) + (bits >> 16 & 0xFF)) / 4) as u8
 }
 
 /// The pixels that one cell covers along one axis.
@@ -202,65 +203,6 @@ impl Span {
     }
 }
 
-/// Reads rows of the picture as [`Pixel`]s, zero where they are missing.
-struct Reader<'a, T> {
-    source: Original<'a, T>,
-    y: Option<usize>,
-    pixels: Vec<Pixel>,
-    /// The brightness of the row before, and of this one.
-    lumas: [Vec<u8>; 2],
-}
-
-impl<'a, T: Sample> Reader<'a, T> {
-    fn new(source: Original<'a, T>) -> Self {
-        let width = source.picture.size().width;
-        Self {
-            source,
-            y: None,
-            pixels: vec![[0; 4]; width],
-            lumas: [vec![0; width], vec![0; width]],
-        }
-    }
-
-    fn row(&mut self, y: usize) -> &[Pixel] {
-        if self.y != Some(y) {
-            let before = y.saturating_sub(1);
-            if self.y != Some(before) {
-                self.encode(before);
-            }
-            self.encode(y);
-            self.add_texture(self.source.known.row(before), self.source.known.row(y));
-        }
-        &self.pixels
-    }
-
-    fn encode(&mut self, y: usize) {
-        self.y = Some(y);
-        self.source.tone.encode(self.source.picture.row(y), &mut self.pixels);
-        self.lumas.swap(0, 1);
-        self.lumas[1].iter_mut().zip(&self.pixels).for_each(|(to, &pixel)| *to = luma(pixel));
-    }
-
-    /// Measures the steps from the left and from above, between known pixels only.
-    fn add_texture(&mut self, known_above: &[bool], known: &[bool]) {
-        let width = self.pixels.len();
-        let (above, here) = (&self.lumas[0][..width], &self.lumas[1][..width]);
-        let (known_above, known) = (&known_above[..width], &known[..width]);
-        let gain = u32::from(self.source.texture_gain);
-        let textured = |pixel: Pixel, x: usize, left: usize| {
-            let across = u32::from(here[x].abs_diff(here[left])) * u32::from(known[left]);
-            let down = u32::from(here[x].abs_diff(above[x])) * u32::from(known_above[x]);
-            let texture = ((across + down) * gain / 4).min(255);
-            ((u32::from_le_bytes(pixel) | texture << 24) * u32::from(known[x])).to_le_bytes()
-        };
-        let pixels = &mut self.pixels[..width];
-        pixels[0] = textured(pixels[0], 0, 0);
-        for x in 1..width {
-            pixels[x] = textured(pixels[x], x, x - 1);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -272,7 +214,7 @@ mod tests {
         let (image, known) = (scene::<u8>(size, 3), ragged(size));
         let source = Original::new(image.picture(), known.view(), 4);
         let whole = Plane::at_most(source, usize::MAX);
-        let direct = Plane::new(source, size.in_cells(2), (2.0, 2.0));
+        let direct = Plane::reduced(source, 2);
         for plane in [direct, whole.halved()] {
             for (x, y) in plane.size().frame().points() {
                 let cell = crate::Rect::new(2 * x, 2 * y, 2, 2).intersection(size.frame());

@@ -23,7 +23,7 @@ impl Tone {
     pub fn of<T: Sample>(picture: Picture<'_, T>, known: View<'_, bool>) -> Self {
         let full = T::FULL.to_f32();
         let nominal = Self { black: 0.0, gain: 255.0 / full, linear_light: false };
-        if full == 255.0 {
+        if size_of::<T>() == 1 {
             return nominal;
         }
         let size = picture.size();
@@ -51,7 +51,7 @@ impl Tone {
     /// The level of a sample, neither rounded nor clipped.
     #[inline]
     pub fn level<T: Sample>(self, sample: T) -> f32 {
-        if T::FULL.to_f32() == 255.0 {
+        if size_of::<T>() == 1 {
             return sample.to_f32();
         }
         let level = ((sample.to_f32() - self.black) * self.gain).clamp(-1e30, 1e30);
@@ -91,12 +91,11 @@ impl Tone {
 
     fn encode_pixels<T: Sample, const CHANNELS: usize>(self, row: &[T], out: &mut [[u8; 4]]) {
         for (pixel, out) in row.as_chunks::<CHANNELS>().0.iter().zip(out) {
-            let [red, green, blue] = self.colour(pixel);
-            let byte = |level: f32| match T::FULL.to_f32() {
-                255.0 => level as u8,
-                _ => u8::from_f32(level),
+            let byte = |channel: usize| match pixel[channel.min(if CHANNELS < 3 { 0 } else { 2 })] {
+                sample if size_of::<T>() == 1 => sample.to_f32() as u32,
+                sample => u32::from(u8::from_f32(self.level(sample))),
             };
-            *out = [byte(red), byte(green), byte(blue), 0];
+            *out = (byte(0) | byte(1) << 8 | byte(2) << 16).to_le_bytes();
         }
     }
 }

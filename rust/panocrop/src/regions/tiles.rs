@@ -56,6 +56,7 @@ impl Tiling {
         self.0.area()
     }
 
+    #[inline]
     pub fn position(self, tile: usize) -> (usize, usize) {
         (tile % self.0.width, tile / self.0.width)
     }
@@ -103,6 +104,7 @@ impl TileSet {
         Self { list: Vec::new(), bits: vec![0; tiling.count().div_ceil(64)] }
     }
 
+    #[inline]
     pub fn insert(&mut self, tile: usize) {
         if !self.contains(tile) {
             self.bits[tile / 64] |= 1 << (tile % 64);
@@ -116,6 +118,7 @@ impl TileSet {
     }
 
     /// The tiles in the order they were added.
+    #[inline]
     pub fn list(&self) -> &[u32] {
         &self.list
     }

@@ -1,0 +1,115 @@
+//! The patch-based filler: it solves each window of the picture, and then renders them all.
+
+use super::field::Field;
+use super::kernel::PATCH;
+use super::pyramid::{Level, Pyramid};
+use super::render::Render;
+use super::settings::{Method, Schedule};
+use super::solver::Solver;
+use super::windows::{Window, windows};
+use crate::plane::{Original, Plane};
+use crate::random::Random;
+use crate::regions::Regions;
+use crate::{Error, Filler, Image, Result, Sample, Task};
+
+/// The regions are found on the finest level with at most this many pixels.
+const REGION_PIXELS: usize = 500_000;
+
+/// Fills by copying patches from the picture itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PatchMatch {
+    as_published: bool,
+    restricted: bool,
+}
+
+impl Default for PatchMatch {
+    /// The paper's method with every improvement that measured better.
+    fn default() -> Self {
+        Self { as_published: false, restricted: true }
+    }
+}
+
+impl PatchMatch {
+    /// The method as the paper has it.
+    pub fn paper() -> Self {
+        Self { as_published: true, restricted: true }
+    }
+
+    /// The same without restriction regions: the baseline of the paper's Figure 2.
+    pub fn unrestricted(self) -> Self {
+        Self { restricted: false, ..self }
+    }
+
+    pub(crate) fn is_as_published(self) -> bool {
+        self.as_published
+    }
+}
+
+impl Filler for PatchMatch {
+    fn fill<T: Sample>(&self, task: &Task<'_, T>) -> Result<Image<T>> {
+        let solve = |window| self.solve(task, window);
+        let solved = match windows(task.known, task.area).into_iter().map(solve).collect() {
+            // A hole's surroundings may all be avoided while the rest of the picture is not.
+            Err(Error::NoSource { .. }) => {
+                vec![solve(Window { area: task.area, surroundings: task.picture.size().frame() })?]
+            }
+            solved => solved?,
+        };
+        // The result is made only now, so that it is never in memory beside a pyramid.
+        let channels = task.picture.channels();
+        let mut image = Image::from_rows(task.area.size(), channels, |_, _| ());
+        for Solved { window, original, field, scale } in &solved {
+            let place = window.area.within(task.area);
+            let mut rows: Vec<_> = (image.rows_mut().skip(place.y).take(place.height))
+                .map(|row| &mut row[place.x * channels..place.right() * channels])
+                .collect();
+            Render { original: *original, field, scale: *scale, progress: task.progress }
+                .write(window.area.within(window.surroundings), &mut rows);
+        }
+        task.progress.check().map(|()| image)
+    }
+}
+
+/// The final matches of one window.
+struct Solved<'a, T> {
+    window: Window,
+    original: Original<'a, T>,
+    field: Field,
+    scale: usize,
+}
+
+impl PatchMatch {
+    fn solve<'a, T: Sample>(self, task: &Task<'a, T>, window: Window) -> Result<Solved<'a, T>> {
+        let (method, schedule) = match self.as_published {
+            true => (Method::PAPER, Schedule::paper(task.effort)),
+            false => (Method::IMPROVED, Schedule::improved(task.effort)),
+        };
+        let (part, area) = (window.surroundings, window.area.within(window.surroundings));
+        let (size, progress) = (part.size(), task.progress);
+        let original =
+            Original::new(task.picture.part(part), task.known.part(part), method.texture_gain);
+
+        let mut scale = 1;
+        while size.in_cells(scale).area() > schedule.searched_pixels(size.area()) {
+            scale *= 2;
+        }
+        // A picture riddled with holes may have whole patches only at a finer scale.
+        let finest = loop {
+            let avoid = task.avoid.map(|avoid| avoid.part(part));
+            let level = Level::finest(Plane::reduced(original, scale), scale, size, avoid);
+            progress.check()?;
+            match (level.has_sources(), scale) {
+                (true, _) => break level,
+                (false, 1) => return Err(Error::NoSource { side: PATCH }),
+                (false, _) => scale /= 2,
+            }
+        };
+        let pyramid = &Pyramid::new(finest, area);
+        let regions = self.restricted.then(|| {
+            Regions::new(&pyramid.level_within(REGION_PIXELS).plane, Regions::tiling(size))
+        });
+        let solver =
+            Solver { pyramid, regions: regions.as_ref(), area, method, schedule, progress };
+        Ok(Solved { window, original, field: solver.solve(Random::new(task.seed))?, scale })
+    }
+}
