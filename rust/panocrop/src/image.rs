@@ -12,6 +12,8 @@ pub trait Sample: Copy + Default + PartialEq + Debug + Send + Sync + 'static {
     const FULL: Self;
     /// Whether the type is a float.
     const FLOAT: bool;
+    /// Whether it has more than 8 bits.
+    const DEEP: bool = size_of::<Self>() > 1;
 
     /// The same number as a float.
     fn to_f32(self) -> f32;

@@ -29,6 +29,9 @@ mod testing;
 
 pub use backend::Backend;
 pub use error::{Error, Result};
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub use fill::bench;
 pub use fill::{Effort, Filler, PatchMatch, Smooth, Task};
 pub use geometry::{Rect, Size};
 pub use grid::{Grid, View};

@@ -171,3 +171,69 @@ pub(super) fn cast<S: Simd, const WIDTH: usize>(
         (f32x8::from_slice(simd, sums) + votes).store_slice(sums);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+    use crate::{Rect, Size};
+
+    /// Noise in the upper half, and the extremes that could overflow a sum in the lower.
+    fn planes(seed: u64) -> (Grid<Pixel>, Grid<Pixel>, Grid<u8>) {
+        let size = Size::new(13, 16);
+        let bits = |x, y| Random::new(seed).keyed(x).keyed(y).bits().to_le_bytes();
+        let plane = |first: usize, extreme: u8| {
+            let noise = |x, y| std::array::from_fn(|c| bits(x, y)[first + c] >> (seed % 6));
+            Grid::from_fn(size, |x, y| if y < 8 { noise(x, y) } else { [extreme; 4] })
+        };
+        let weight = |x, y| if y < 8 { 1 + bits(y, x)[0] % MAX_WEIGHT } else { MAX_WEIGHT };
+        (plane(0, 255), plane(4, 0), Grid::from_fn(size, weight))
+    }
+
+    /// This processor's best vectors, and those that every one of its family has.
+    fn levels() -> [Level; 2] {
+        [Level::new(), Level::baseline()]
+    }
+
+    #[test]
+    fn the_distance_equals_a_plain_loop_and_is_the_same_at_every_level() {
+        for seed in 0..60 {
+            let (estimate, source, weights) = planes(seed);
+            let (x, y, max_shift) = (seed as usize % 7, seed as usize % 10, (seed % 4 * 5) as f32);
+            let start = y * estimate.size().width + x;
+            let [fit, portable] = levels().map(|level| {
+                dispatch!(level, simd => Target::new(simd, (&estimate, &weights), start, max_shift).fit(&source, start))
+            });
+            assert_eq!(fit, portable);
+
+            let mean = |value: &dyn Fn((usize, usize)) -> f64| {
+                let points = || Rect::new(x, y, PATCH, PATCH).points();
+                points().map(|at| f64::from(weights[at]) * value(at)).sum::<f64>()
+                    / points().map(|at| f64::from(weights[at])).sum::<f64>()
+            };
+            let mut cost = 0.0;
+            for c in 0..4 {
+                let difference = |at| f64::from(estimate[at][c]) - f64::from(source[at][c]);
+                let limit = if c < 3 { f64::from(max_shift) } else { 0.0 };
+                let shift = mean(&difference).clamp(-limit, limit);
+                assert!((f64::from(fit.shift[c]) - shift).abs() < 1e-4);
+                cost += mean(&|at| (difference(at) - shift).powi(2));
+            }
+            assert!((f64::from(fit.cost) - cost).abs() <= 1e-5 * cost);
+        }
+    }
+
+    #[test]
+    fn a_vote_adds_one_shifted_and_weighted_row() {
+        let (source, shift) = (planes(0).0, [1.0, -2.0, 0.5, 0.0]);
+        for level in levels() {
+            let mut tally: Tally<12> = [[1.0; 12]; 5];
+            dispatch!(level, simd => cast(simd, (source.values(), 3), shift, 0.5, (&mut tally, 2)));
+            for (x, c) in Size::new(12, 5).frame().points() {
+                let vote = || if c < 4 { f32::from(source[(x + 1, 0)][c]) + shift[c] } else { 1.0 };
+                let added = if (2..2 + PATCH).contains(&x) { 0.5 * vote() } else { 0.0 };
+                assert_eq!(tally[c][x], 1.0 + added);
+            }
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! Filling the missing pixels. Nothing here knows of quality or crops.
 
+#[cfg(feature = "bench")]
+pub mod bench;
 mod draft;
 mod field;
 mod kernel;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::field::{Field, moved};
+use super::field::{Field, Offset, moved};
 use super::kernel::PATCH;
 use crate::plane::Original;
 use crate::{Progress, Rect, Sample};
@@ -57,7 +57,7 @@ impl<T: Sample> Render<'_, T> {
             let patch = Rect::new(left * self.scale, top * self.scale, window.len(), window.len());
             let part = patch.intersection(cell);
             let offset = (found.offset.0 * self.scale as i32, found.offset.1 * self.scale as i32);
-            let shift = found.fit.shift;
+            let shift = self.exact_shift(patch, offset, found.fit.shift);
             for y in part.rows() {
                 let source = moved((part.x, y), offset);
                 let pixels = picture.row(source.1)[source.0 * picture.channels()..]
@@ -75,6 +75,25 @@ impl<T: Sample> Render<'_, T> {
         }
     }
 
+    /// The search saw 8 bits, so its shift may be off by a level. In a deeper picture that would be
+    /// a step along the border, where the known pixels tell the exact one.
+    fn exact_shift(&self, patch: Rect, offset: Offset, searched: [f32; 4]) -> [f32; 4] {
+        let Original { picture, known, tone, .. } = self.original;
+        let patch = patch.intersection(picture.size().frame());
+        if !T::DEEP || !known.part(patch).rows().any(|row| row.contains(&true)) {
+            return searched;
+        }
+        let colour = |(x, y)| tone.colour(picture.pixel(x, y));
+        let (mut sums, mut count) = ([0.0; 4], 0.0);
+        for at in patch.points().filter(|&at| known[at]) {
+            let (target, source) = (colour(at), colour(moved(at, offset)));
+            (0..3).for_each(|c| sums[c] += target[c] - source[c]);
+            count += 1.0;
+        }
+        std::array::from_fn(|c| searched[c] + (sums[c] / count - searched[c]).clamp(-1.0, 1.0))
+    }
+
+    /// Writes the mean of the votes to the missing pixels of `cell`, which starts at column `left`.
     fn count(
         &self,
         cell: Rect,
@@ -86,12 +105,8 @@ impl<T: Sample> Render<'_, T> {
         let Original { picture, known, tone, .. } = self.original;
         for ((y, votes), row) in cell.rows().zip(votes.chunks(cell.width)).zip(rows) {
             let pixels = row[left * picture.channels()..].chunks_exact_mut(picture.channels());
-            for ((votes, pixel), _) in votes
-                .iter()
-                .zip(pixels)
-                .zip(&known.row(y)[cell.columns()])
-                .filter(|(_, known)| !**known)
-            {
+            let known = &known.row(y)[cell.columns()];
+            for ((votes, pixel), _) in votes.iter().zip(pixels).zip(known).filter(|p| !p.1) {
                 for (sample, sum) in pixel[..picture.colours()].iter_mut().zip(votes) {
                     *sample = T::from_f32(tone.sample(sum / votes[3]).clamp(range.0, range.1));
                 }
@@ -99,10 +114,10 @@ impl<T: Sample> Render<'_, T> {
         }
     }
 
-    /// What filled values are held to. Floats have no range but that of their known pixels.
+    /// What filled values are held to. Deep samples often use only part of their type's range.
     fn range(&self) -> (f32, f32) {
         let Original { picture, known, .. } = self.original;
-        if !T::FLOAT {
+        if !T::DEEP {
             return (0.0, T::FULL.to_f32());
         }
         let widest = |a: (f32, f32), b: (f32, f32)| (a.0.min(b.0), a.1.max(b.1));

@@ -170,6 +170,12 @@ fn mean(pixels: [Pixel; 4], shares: [u8; 4]) -> (Pixel, u8) {
     (std::array::from_fn(|c| ((sum(c) + known / 2) / known) as u8), (known / 4).max(1) as u8)
 }
 
+/// The distance between two colours, in levels.
+#[inline]
+pub(crate) fn colour_distance(a: Pixel, b: Pixel) -> f32 {
+    (0..3).map(|c| f32::from(a[c].abs_diff(b[c])).powi(2)).sum::<f32>().sqrt()
+}
+
 /// The brightness of a pixel.
 #[inline]
 pub(crate) fn luma(pixel: Pixel) -> u8 {

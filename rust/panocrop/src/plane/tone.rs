@@ -23,7 +23,7 @@ impl Tone {
     pub fn of<T: Sample>(picture: Picture<'_, T>, known: View<'_, bool>) -> Self {
         let full = T::FULL.to_f32();
         let nominal = Self { black: 0.0, gain: 255.0 / full, linear_light: false };
-        if size_of::<T>() == 1 {
+        if !T::DEEP {
             return nominal;
         }
         let size = picture.size();
@@ -51,7 +51,7 @@ impl Tone {
     /// The level of a sample, neither rounded nor clipped.
     #[inline]
     pub fn level<T: Sample>(self, sample: T) -> f32 {
-        if size_of::<T>() == 1 {
+        if !T::DEEP {
             return sample.to_f32();
         }
         let level = ((sample.to_f32() - self.black) * self.gain).clamp(-1e30, 1e30);
@@ -92,7 +92,7 @@ impl Tone {
     fn encode_pixels<T: Sample, const CHANNELS: usize>(self, row: &[T], out: &mut [[u8; 4]]) {
         for (pixel, out) in row.as_chunks::<CHANNELS>().0.iter().zip(out) {
             let byte = |channel: usize| match pixel[channel.min(if CHANNELS < 3 { 0 } else { 2 })] {
-                sample if size_of::<T>() == 1 => sample.to_f32() as u32,
+                sample if !T::DEEP => sample.to_f32() as u32,
                 sample => u32::from(u8::from_f32(self.level(sample))),
             };
             *out = (byte(0) | byte(1) << 8 | byte(2) << 16).to_le_bytes();

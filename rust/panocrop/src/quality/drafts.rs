@@ -3,22 +3,26 @@
 
 use super::means::Means;
 use crate::fill::Drafts;
-use crate::plane::{Pixel, Plane, WHOLE};
+use crate::plane::{Plane, WHOLE, colour_distance};
 
-/// The radii of the windows around a pixel, as shares of the picture's side.
-const SCALES: [(&str, f32); 2] = [("draft", 0.035), ("wide_draft", 0.1)];
+/// The radii of the windows around a pixel, as shares of the picture's side. The last is all of it.
+const SCALES: [(&str, f32); 3] = [("draft", 0.035), ("wide_draft", 0.1), ("whole_draft", 1e4)];
 
-const MEASURES: [&str; 11] = [
+const MEASURES: [&str; 15] = [
     "disagreement",
     "invention",
     "cost",
-    "relative_cost",
     "shift",
     "travel",
     "repeats",
     "seams",
     "gradient",
     "texture",
+    "texture_disagreement",
+    "consensus_invention",
+    "relative_cost",
+    "relative_disagreement",
+    "relative_invention",
     "gap",
 ];
 
@@ -27,7 +31,7 @@ pub(super) fn names() -> impl Iterator<Item = String> {
 }
 
 pub(super) struct DraftMeans {
-    means: Means<{ MEASURES.len() - 1 }>,
+    means: Means<11>,
     side: f32,
 }
 
@@ -37,22 +41,27 @@ impl DraftMeans {
         let means = Means::new(size, |x, y| {
             (plane.share[(x, y)] < WHOLE).then(|| {
                 let mut means = [0.0; _];
-                for (draft, other) in fills.iter().zip(fills.iter().cycle().skip(1)) {
+                let consensus = std::array::from_fn(|c| {
+                    let sum: usize =
+                        fills.iter().map(|draft| usize::from(draft.pixels[(x, y)][c])).sum();
+                    (sum / fills.len().max(1)) as u8
+                });
+                for draft in fills {
                     let (pixel, trace) = (draft.pixels[(x, y)], draft.traces[(x, y)]);
                     let before = [(x.saturating_sub(1), y), (x, y.saturating_sub(1))];
-                    let gradient: f32 =
-                        before.iter().map(|&at| distance(pixel, draft.pixels[at])).sum();
                     let values = [
-                        distance(pixel, other.pixels[(x, y)]),
-                        distance(pixel, smooth[(x, y)]),
+                        colour_distance(pixel, consensus),
+                        colour_distance(pixel, smooth[(x, y)]),
                         trace.cost.sqrt(),
-                        trace.cost.sqrt() / (f32::from(pixel[3]) + 4.0),
                         trace.shift,
                         trace.travel / side,
                         trace.repeats,
                         trace.seams,
-                        gradient,
+                        before.iter().map(|&at| colour_distance(pixel, draft.pixels[at])).sum(),
                         f32::from(pixel[3]),
+                        f32::from(pixel[3].abs_diff(smooth[(x, y)][3]))
+                            / (f32::from(pixel[3]) + f32::from(smooth[(x, y)][3]) + 4.0),
+                        colour_distance(consensus, smooth[(x, y)]),
                     ];
                     means.iter_mut().zip(values).for_each(|(m, v)| *m += v / fills.len() as f32);
                 }
@@ -66,11 +75,10 @@ impl DraftMeans {
     pub fn describe(&self, at: (usize, usize), features: &mut Vec<f32>) {
         for (_, radius) in SCALES {
             let (means, gap) = self.means.around(at, radius * self.side);
-            features.extend(means.into_iter().chain([gap]));
+            // Against a busy texture, the same difference shows less.
+            let [disagreement, invention, cost, _, _, _, _, gradient, ..] = means;
+            let relative = [cost, disagreement, invention].map(|value| value / (gradient + 6.0));
+            features.extend(means.into_iter().chain(relative).chain([gap]));
         }
     }
-}
-
-fn distance(a: Pixel, b: Pixel) -> f32 {
-    (0..3).map(|c| f32::from(a[c].abs_diff(b[c])).powi(2)).sum::<f32>().sqrt()
 }

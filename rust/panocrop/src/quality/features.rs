@@ -7,9 +7,10 @@ use super::drafts::{self, DraftMeans};
 use super::segments;
 use crate::fill::Drafts;
 use crate::math::distance::{Nearest, nearest};
-use crate::plane::Plane;
+use crate::math::edges::edges;
+use crate::plane::{Plane, WHOLE};
 use crate::regions::Regions;
-use crate::{Grid, Progress, Result, Size, View};
+use crate::{Grid, Progress, Rect, Result, Size, View};
 
 /// How many of the [features](feature_names), from the first, are the paper's.
 pub const PAPER_FEATURES: usize = 23;
@@ -28,7 +29,7 @@ const COARSENESS: usize = 4;
 
 pub(super) struct Features<'a> {
     regions: &'a Regions,
-    of_regions: Vec<[f32; 20]>,
+    of_regions: Vec<[f32; segments::COUNT]>,
     nearest: Grid<Nearest>,
     beyond_paper: Option<(Border, DraftMeans)>,
     /// Whether each pixel of the map has a missing one, or is beside one that has.
@@ -45,23 +46,21 @@ impl<'a> Features<'a> {
         progress: &Progress,
     ) -> Result<Self> {
         let small = (0..COARSENESS.ilog2() - 1).fold(working.halved(), |plane, _| plane.halved());
-        let beyond_paper = || -> Result<_> {
-            let (drafts, border) = rayon::join(
-                || Drafts::new(&small, regions, avoid, progress),
-                || Border::new(&small),
-            );
-            Ok((border, DraftMeans::new(&small, &drafts?)))
-        };
-        let (of_regions, beyond_paper) = rayon::join(
-            || segments::features(working, regions),
-            || (!paper_only).then(beyond_paper).transpose(),
+        let (drafts, (of_regions, border)) = rayon::join(
+            || (!paper_only).then(|| Drafts::new(&small, regions, avoid, progress)).transpose(),
+            || {
+                let edges = edges(&working.lumas());
+                let border = (!paper_only).then(|| Border::new(&small, &edges, COARSENESS));
+                (segments::features(working, &edges, regions), border)
+            },
         );
+        let beyond_paper = border.zip(drafts?.map(|drafts| DraftMeans::new(&small, &drafts)));
         let near_gap = Grid::from_fn(small.size(), |x, y| {
-            let around = crate::Rect::new(x, y, 1, 1).grown(1, small.size());
-            around.points().any(|at| small.share[at] < crate::plane::WHOLE)
+            let around = Rect::new(x, y, 1, 1).grown(1, small.size());
+            around.points().any(|at| small.share[at] < WHOLE)
         });
         let nearest = nearest(small.known().view());
-        Ok(Self { regions, of_regions, nearest, beyond_paper: beyond_paper?, near_gap })
+        Ok(Self { regions, of_regions, nearest, beyond_paper, near_gap })
     }
 
     /// The size of the map.

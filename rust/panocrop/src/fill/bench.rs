@@ -1,0 +1,47 @@
+//! The kernels, opened to the benchmarks. This is no part of the crate's interface.
+
+use super::kernel::{self, LANES, Simd, Tally, Target, Vectorised, cast, vectorised};
+use crate::Grid;
+use crate::plane::Pixel;
+
+/// The side of a patch.
+pub const PATCH: usize = kernel::PATCH;
+
+/// The least distance from the first patch to those at `sources`.
+pub fn distances(pixels: &Grid<Pixel>, weights: &Grid<u8>, sources: &[usize]) -> f32 {
+    struct Distances<'a>(&'a Grid<Pixel>, &'a Grid<u8>, &'a [usize]);
+    impl Vectorised for Distances<'_> {
+        type Output = f32;
+
+        #[inline(always)]
+        fn run<S: Simd>(self, simd: S) -> f32 {
+            let (target, mut least) = (Target::new(simd, (self.0, self.1), 0, 8.0), f32::MAX);
+            for &source in self.2 {
+                least = least.min(target.fit(self.0, source).cost);
+            }
+            least
+        }
+    }
+    vectorised(Distances(pixels, weights, sources))
+}
+
+/// The votes of the patches at `sources` for one target.
+pub fn votes(pixels: &Grid<Pixel>, sources: &[usize]) -> [Tally<LANES>; PATCH] {
+    struct Votes<'a>(&'a Grid<Pixel>, &'a [usize]);
+    impl Vectorised for Votes<'_> {
+        type Output = [Tally<LANES>; PATCH];
+
+        #[inline(always)]
+        fn run<S: Simd>(self, simd: S) -> Self::Output {
+            let mut tallies = Self::Output::default();
+            for &source in self.1 {
+                for (y, tally) in tallies.iter_mut().enumerate() {
+                    let row = (self.0.values(), source + y * self.0.size().width);
+                    cast(simd, row, [1.5; 4], 0.3, (tally, 0));
+                }
+            }
+            tallies
+        }
+    }
+    vectorised(Votes(pixels, sources))
+}
