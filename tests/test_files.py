@@ -1,0 +1,301 @@
+"""Reading and writing pixels, and refusing what cannot be read or written."""
+
+import os
+import struct
+import subprocess
+import sys
+import threading
+import zlib
+
+import numpy as np
+import pytest
+import pyvips
+import tifftools
+from stitches import KNOWN, RGBA, SCENE, as_type, opened, save
+
+from panocrop import InputError, OutputError, files
+from panocrop.files import decoder, limits
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
+
+
+def retagged(path, **values):
+    info = tifftools.read_tiff(path)
+    for name, value in values.items():
+        info["ifds"][0]["tags"][int(tifftools.Tag[name])] = {"datatype": 3, "data": [value]}
+    tifftools.write_tiff(info, path, allowExisting=True)
+    return path
+
+
+def python(source, *arguments):
+    command = [sys.executable, "-c", source, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.png", {"interlace": True}),
+        ("a.tif", {"compression": "lzw"}),
+        ("a.tif", {"tile": True, "tile_width": 64, "tile_height": 64}),
+        ("a.tif", {"bigtiff": True}),
+        ("a.tif", {"pyramid": True, "tile": True}),
+        ("a.tif", {"premultiply": True}),
+        ("a.webp", {"lossless": True, "exact": True}),
+        ("A.PNG", {"suffix": ".png"}),
+        ("really_png.jpg", {"suffix": ".png"}),
+        ("no_extension", {"suffix": ".tif"}),
+        ("Été à 東京 [v2] pano.png", {}),
+        ("a,1.tif", {}),
+        ("pano.png[1]", {"suffix": ".png"}),
+    ],
+)
+def test_however_it_is_stored_or_named_the_pixels_are_the_same(
+    tmp_path, monkeypatch, name, options
+):
+    monkeypatch.setattr(decoder, "STRIP_BYTES", 7000)
+    assert np.array_equal(files.read(save(tmp_path / name, **options)).pixels, RGBA)
+
+
+def test_a_palette_is_expanded(tmp_path):
+    pixels = files.read(save(tmp_path / "a.png", palette=True)).pixels
+    assert np.array_equal(pixels[..., 3] == 255, KNOWN)
+
+
+def test_an_unspecified_extra_channel_is_alpha(tmp_path):
+    path = retagged(save(tmp_path / "a.tif"), ExtraSamples=0)
+    assert np.array_equal(files.read(path).pixels, RGBA)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "uint16", "float32"])
+@pytest.mark.parametrize("channels", [[0, 3], [0, 1, 2, 3]])
+def test_premultiplied_alpha_is_undone(tmp_path, dtype, channels):
+    stored = as_type(np.full((8, 8, 4), (40, 40, 40, 102), np.uint8)[..., channels], dtype)
+    files.write(tmp_path / "a.tif", stored)
+    pixels = files.read(retagged(tmp_path / "a.tif", ExtraSamples=1)).pixels
+    assert pixels[..., 0] == pytest.approx(as_type(np.full((8, 8), 100), dtype), rel=0.011)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize("suffix", [".tif", ".jpg", ".png"])
+def test_pictures_are_read_and_written_upright(tmp_path, monkeypatch, orientation, suffix):
+    monkeypatch.setattr(decoder, "STRIP_BYTES", 7000)
+    path = save(tmp_path / f"a{suffix}", SCENE, fields={"orientation": orientation})
+    picture = files.read(path)
+    assert np.array_equal(picture.pixels, opened(path).autorot().numpy())
+    files.write(tmp_path / f"b{suffix}", picture.pixels, picture.metadata)
+    assert (
+        np.abs(opened(tmp_path / f"b{suffix}").autorot().numpy() - 1.0 * picture.pixels).max() < 9
+    )
+
+
+@pytest.mark.parametrize("channels", [[0], [0, 3], [0, 1, 2], [0, 1, 2, 3]])
+@pytest.mark.parametrize(
+    ("suffix", "dtype"),
+    [
+        (".png", "uint8"),
+        (".png", "uint16"),
+        (".tif", "uint8"),
+        (".tif", "uint16"),
+        (".tif", "float32"),
+    ],
+)
+def test_depth_and_channels_are_kept_exactly(tmp_path, suffix, dtype, channels):
+    pixels = as_type(RGBA[..., channels], dtype)
+    pixels[..., 0] = pixels[..., 0] * 8 if dtype == "float32" else pixels[..., 0] ^ 5
+    assert files.write(tmp_path / f"a{suffix}", pixels) == ()
+    again = files.read(tmp_path / f"a{suffix}").pixels
+    assert again.dtype == dtype
+    assert np.array_equal(again, pixels)
+
+
+@pytest.mark.parametrize("suffix", [".webp", ".avif"])
+def test_webp_and_avif_are_lossless_even_under_transparency(tmp_path, suffix):
+    pixels = np.dstack([SCENE, RGBA[..., 3]])
+    files.write(tmp_path / f"a{suffix}", pixels)
+    assert np.array_equal(files.read(tmp_path / f"a{suffix}").pixels, pixels)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "uint16"])
+def test_jpeg_drops_an_opaque_alpha_and_says_when_it_drops_bits(tmp_path, dtype):
+    opaque = np.dstack([SCENE, RGBA[..., 3] | 255])
+    notes = files.write(tmp_path / "a.jpg", as_type(opaque, dtype))
+    assert np.abs(files.read(tmp_path / "a.jpg").pixels - 1.0 * SCENE).mean() < 1.5
+    assert ["8 of the 16 bits" in note for note in notes] == [True] * (dtype == "uint16")
+
+
+@pytest.mark.parametrize(
+    ("name", "pixels", "message"),
+    [
+        ("a.png", as_type(SCENE, "float32"), "PNG cannot hold float samples; write TIFF"),
+        ("a.webp", as_type(SCENE, "uint16"), "WebP cannot hold 16-bit samples; write PNG"),
+        ("a.jpg", RGBA, "JPEG cannot hold transparency; write PNG"),
+        ("a.jpg", np.zeros((1, 65_501), np.uint8), "JPEG cannot hold 65501x1 pixels"),
+        ("a.webp", np.zeros((16_384, 1), np.uint8), "WebP cannot hold 1x16384 pixels"),
+        ("a.exr", SCENE, r"must end in one of \.png, \.tif"),
+    ],
+)
+def test_a_format_that_cannot_hold_the_picture_is_refused(tmp_path, name, pixels, message):
+    with pytest.raises(OutputError, match=message):
+        files.write(tmp_path / name, pixels)
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [
+        (b"", "the file is empty"),
+        (b"Hello, world\n", "not an image"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "cannot read HEIC files; save it as TIFF"),
+        (b"\xff\x0a\x00", "cannot read JPEG XL"),
+        (b"v/1\x01\x02", "cannot read OpenEXR"),
+        (b"#?RADIANCE\n", "cannot read Radiance"),
+        (b"\x89PNG\r\n\x1a\nnonsense", "damaged"),
+    ],
+)
+def test_what_cannot_be_read_is_named(tmp_path, start, message):
+    (tmp_path / "a.png").write_bytes(start)
+    with pytest.raises(InputError, match=rf"a\.png: .*{message}"):
+        files.read(tmp_path / "a.png")
+
+
+def test_what_is_no_picture_file_is_named(tmp_path):
+    for path, message in [
+        (tmp_path / "absent.png", "no such file"),
+        (tmp_path, "not a file"),
+        (save(tmp_path / "a.dng", suffix=".tif"), "camera raw"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            files.read(path)
+
+
+def test_unusable_samples_are_named(tmp_path):
+    image = pyvips.Image.new_from_array(RGBA)
+    for odd, suffix, message in [
+        (image.copy(interpretation="cmyk"), ".jpg", "CMYK"),
+        (image.bandjoin(255).copy(interpretation="srgb"), ".tif", "5 channels"),
+        (image[0].cast("double").copy(interpretation="b-w"), ".tif", "64-bit float"),
+    ]:
+        (tmp_path / "a").write_bytes(odd.write_to_buffer(suffix))
+        with pytest.raises(InputError, match=message):
+            files.read(tmp_path / "a")
+
+
+@pytest.mark.parametrize("suffix", [".png", ".jpg", ".tif", ".webp", ".avif"])
+@pytest.mark.parametrize("share", [0.3, 0.9])
+def test_a_truncated_file_is_refused_in_one_line(tmp_path, suffix, share):
+    path = save(tmp_path / f"a{suffix}", SCENE)
+    if suffix == ".tif":
+        tifftools.write_tiff(tifftools.read_tiff(path), path, allowExisting=True, ifdsFirst=True)
+    os.truncate(path, int(path.stat().st_size * share))
+    with pytest.raises(InputError, match=r"^[^\n]*damaged or truncated[^\n]*$"):
+        files.read(path)
+
+
+def claiming(path, width, height):
+    """A small PNG whose header claims another size."""
+    data = bytearray(save(path).read_bytes())
+    data[16:24] = struct.pack(">II", width, height)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    path.write_bytes(data)
+    return path
+
+
+def test_too_many_pixels_are_refused_from_the_header(tmp_path):
+    with pytest.raises(InputError, match=r"200000x200000 .* 1,000,000,000 pixels.*--max-pixels"):
+        files.read(claiming(tmp_path / "a.png", 200_000, 200_000))
+    assert files.read(save(tmp_path / "b.png"), max_pixels=KNOWN.size).pixels.shape == RGBA.shape
+    with pytest.raises(InputError, match="240x120"):
+        files.read(tmp_path / "b.png", max_pixels=KNOWN.size - 1)
+
+
+@posix
+def test_more_than_the_memory_is_refused_from_the_header(tmp_path):
+    side = 900_000
+    assert limits.available_memory() < side * side
+    with pytest.raises(InputError, match=r"needs about .* GB of memory"):
+        files.read(claiming(tmp_path / "a.png", side, side), max_pixels=side * side)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits the address space")
+def test_a_limit_on_the_address_space_counts(tmp_path):
+    source = """
+import resource, sys
+from panocrop import files
+resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
+files.read(sys.argv[1])
+"""
+    assert (
+        "needs about 3.90 GB" in python(source, claiming(tmp_path / "a.png", 20_000, 20_000)).stderr
+    )
+
+
+def test_a_file_is_replaced_only_when_asked_and_keeps_its_permissions(tmp_path):
+    path = tmp_path / "new" / "a.txt"
+    files.write_atomically(path, b"one")
+    path.chmod(0o600)
+    mode = path.stat().st_mode
+    with pytest.raises(OutputError, match=r"already exists.*--overwrite"):
+        files.write_atomically(path, b"two")
+    assert path.read_bytes() == b"one"
+    files.write_atomically(path, b"two", overwrite=True)
+    assert (path.read_bytes(), path.stat().st_mode) == (b"two", mode)
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_file_that_appears_meanwhile_is_not_replaced(tmp_path):
+    path = tmp_path / "a.png"
+    with pytest.raises(OutputError, match="already exists"):
+        files.write(path, RGBA, progress=lambda *_: path.write_bytes(b"another's"))
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"another's"]
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tif", ".jpg", ".webp"])
+def test_an_interrupted_write_leaves_the_old_file(tmp_path, suffix):
+    def interrupt(stage, done):
+        raise KeyboardInterrupt
+
+    path = tmp_path / f"a{suffix}"
+    path.write_bytes(b"old")
+    before = set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt):
+        files.write(path, np.tile(SCENE, (4, 4, 1)), overwrite=True, progress=interrupt)
+    for thread in set(threading.enumerate()) - before:
+        thread.join()
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+@posix
+@pytest.mark.parametrize("suffix", [".png", ".tif", ".jpg", ".webp", ".avif"])
+def test_a_full_disk_leaves_nothing(tmp_path, suffix):
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (3000, before[1]))
+    try:
+        with pytest.raises(OutputError, match="cannot be written"):
+            files.write(tmp_path / f"a{suffix}", SCENE)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert not any(tmp_path.iterdir())
+
+
+@posix
+def test_files_work_after_a_fork(tmp_path):
+    source = """
+import os, signal, sys
+from panocrop import files
+pixels = files.read(sys.argv[1]).pixels
+files.write(sys.argv[1] + ".parent.png", pixels)
+if not (child := os.fork()):
+    signal.alarm(100)
+    files.write(sys.argv[1] + ".child.png", files.read(sys.argv[1]).pixels)
+    os._exit(0)
+os.waitpid(child, 0)
+"""
+    python(source, save(tmp_path / "a", suffix=".png", interlace=True))
+    assert (tmp_path / "a.child.png").read_bytes() == (tmp_path / "a.parent.png").read_bytes()
+
+
+def test_importing_the_package_does_not_load_libvips():
+    assert python("import sys, panocrop; print('pyvips' in sys.modules)").stdout == "False\n"

@@ -1,0 +1,203 @@
+"""What a file says about its picture comes through, and follows the crop."""
+
+import io
+import struct
+import zlib
+
+import pytest
+import pyvips
+import tifftools
+from stitches import HEIGHT, RGBA, SCENE, WIDTH, bordered, opened, save
+
+import panocrop
+from panocrop import OptionError, files, fill_file, run_file
+from panocrop.files import Metadata, gpano, xmp
+
+SUFFIXES = [".png", ".tif", ".jpg", ".webp", ".avif"]
+QUICK = {"backend": "smooth", "effort": "fast"}
+
+ICC = pyvips.Operation.call("profile_load", "p3")
+IPTC = b"\x1c\x02\x05\x00\x07Harbour"
+ARTIST, EXIF_IFD, GPS_IFD, LENS, EXIF_WIDTH, EXIF_HEIGHT = 315, 34665, 34853, 42036, 40962, 40963
+
+
+def exif():
+    def text(value):
+        return {"datatype": 2, "data": value}
+
+    def directory(tags):
+        return {"datatype": 4, "ifds": [[{"tags": tags}]]}
+
+    tags = {
+        ARTIST: text("Zoë"),
+        EXIF_IFD: directory({LENS: text("24mm"), EXIF_WIDTH: {"datatype": 3, "data": [9]}}),
+        GPS_IFD: directory({1: text("N")}),
+    }
+    tifftools.write_tiff([{"tags": tags}], block := io.BytesIO())
+    return block.getvalue()
+
+
+def exif_tags(path):
+    block = path.read_bytes() if path.suffix == ".tif" else opened(path).get("exif-data")
+    tags = tifftools.read_tiff(io.BytesIO(block.removeprefix(b"Exif\0\0")))["ifds"][0]["tags"]
+    for pointer in EXIF_IFD, GPS_IFD:
+        tags |= tags.get(pointer, {"ifds": [[{"tags": {}}]]})["ifds"][0][0]["tags"]
+    return {tag: value["data"] for tag, value in tags.items()}
+
+
+def packet(*, attributes=False, prefix="GPano", **values):
+    """XMP with a title and these Photo Sphere tags."""
+    tags = {f"{prefix}:{gpano.TAGS.get(name, name)}": value for name, value in values.items()}
+    inside = "".join(f"\n {tag}='{value}'" for tag, value in tags.items()) if attributes else ""
+    after = "" if attributes else "".join(f"<{tag}>{value}</{tag}>" for tag, value in tags.items())
+    description = (
+        f'<rdf:Description xmlns:{prefix}="{gpano.NAMESPACE}" xmlns:dc="urn:dc"{inside}>'
+        f"{after}<dc:title>Café 全景</dc:title></rdf:Description></rdf:RDF>"
+    )
+    return xmp.EMPTY.replace(b"</rdf:RDF>", description.encode())
+
+
+def placement(path):
+    tags = files.read(path).metadata.xmp
+    return [int(xmp.get(tags, gpano.NAMESPACE, tag)) for tag in gpano.TAGS.values()]
+
+
+def chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+@pytest.mark.parametrize("first", SUFFIXES)
+@pytest.mark.parametrize("second", SUFFIXES)
+def test_metadata_goes_from_every_format_to_every_other(tmp_path, first, second):
+    a, b = tmp_path / f"a{first}", tmp_path / f"b{second}"
+    notes = files.write(a, SCENE[:32, :48], Metadata(ICC, exif(), packet(), IPTC, dpi=(300, 300)))
+    picture = files.read(a)
+    notes += files.write(b, picture.pixels[:20, :30], picture.metadata)
+
+    assert opened(b).get("icc-profile-data") == ICC
+    assert opened(b).get("xmp-data") == packet()
+    tags = exif_tags(b)
+    assert [tags[tag] for tag in (ARTIST, LENS, 1)] == ["Zoë", "24mm", "N"]
+    assert (tags[EXIF_WIDTH], tags[EXIF_HEIGHT]) == ([30], [20])
+    metadata = files.read(b).metadata
+    assert metadata.dpi == pytest.approx((300, 300), abs=0.1)
+    if {first, second} & {".webp", ".avif"}:
+        assert ["IPTC could not be kept" in note for note in notes] == [True]
+    else:
+        assert (metadata.iptc, notes) == (IPTC, ())
+
+
+def test_the_resolution_turns_with_the_picture(tmp_path):
+    path = save(tmp_path / "a.tif", fields={"orientation": 6}, xres=10, yres=20)
+    assert files.read(path).metadata.dpi == pytest.approx((508, 254))
+
+
+def test_png_text_and_colour_chunks_are_copied_from_wherever_they_stand(tmp_path):
+    early = [chunk(b"tEXt", b"Author\0Zo\xeb"), chunk(b"gAMA", struct.pack(">I", 100_000))]
+    late = chunk(b"iTXt", b"Title\0\0\0ja\0\0" + "東京".encode())
+    data = save(tmp_path / "a.png").read_bytes()
+    (tmp_path / "a.png").write_bytes(data[:33] + b"".join(early) + data[33:-12] + late + data[-12:])
+    assert run_file(tmp_path / "a.png", tmp_path / "b.png", **QUICK).notes == ()
+    assert all(part in (tmp_path / "b.png").read_bytes() for part in [*early, late])
+    (note,) = run_file(tmp_path / "a.png", tmp_path / "b.tif", **QUICK).notes
+    assert "PNG text could not be kept" in note
+
+
+def test_the_thumbnail_of_the_old_picture_is_left_out(tmp_path):
+    thumbnail = save(tmp_path / "small.jpg", SCENE[:16, :16], keep="none").read_bytes()
+    path = save(tmp_path / "a.jpg", bordered(0), fields={"jpeg-thumbnail-data": thumbnail})
+    assert thumbnail in path.read_bytes()
+    assert thumbnail not in run_file(path, **QUICK).output.read_bytes()
+
+
+def test_sizes_and_orientation_in_xmp_follow(tmp_path):
+    tags = xmp.extended(None, "tiff", xmp.TIFF, {"Orientation": 6, "ImageWidth": 1})
+    files.write(tmp_path / "a.png", SCENE, Metadata(xmp=tags))
+    tags = opened(tmp_path / "a.png").get("xmp-data")
+    assert b"<tiff:Orientation>1<" in tags
+    assert b"<tiff:ImageWidth>240<" in tags
+
+
+def test_xmp_that_is_too_long_for_jpeg_loses_its_padding_or_is_reported(tmp_path):
+    padded = packet().replace(b"<?xpacket end", b" " * 70_000 + b"<?xpacket end")
+    assert files.write(tmp_path / "a.jpg", SCENE, Metadata(xmp=padded)) == ()
+    assert "全景".encode() in opened(tmp_path / "a.jpg").get("xmp-data")
+    (note,) = files.write(tmp_path / "b.jpg", SCENE, Metadata(xmp=packet(Note="x" * 70_000)))
+    assert "XMP could not be kept in JPEG" in note
+
+
+def test_a_tiff_whose_exif_points_at_itself_is_still_read(tmp_path):
+    files.write(tmp_path / "a.tif", RGBA, Metadata(exif=exif()))
+    pointer = tifftools.read_tiff(tmp_path / "a.tif")["ifds"][0]["tags"][GPS_IFD]["ifds"][0][0]
+    with (tmp_path / "a.tif").open("r+b") as file:
+        file.seek(pointer["offset"] + 2 + 12 * pointer["tagcount"])
+        file.write(struct.pack("=I", pointer["offset"]))
+    assert run_file(tmp_path / "a.tif", **QUICK).notes == ("the EXIF is damaged and was left out",)
+
+
+@pytest.mark.parametrize("scale", [1, 4])
+@pytest.mark.parametrize("style", [{}, {"attributes": True, "prefix": "ns1"}])
+def test_gpano_follows_the_crop_even_after_a_resize(tmp_path, scale, style):
+    sizes = zip(gpano.TAGS, (-30, 200, WIDTH, HEIGHT, 1000, 500), strict=True)
+    tags = {name: value * scale for name, value in sizes}
+    tags |= {"LargestValidInteriorRectTop": 9, "PoseHeadingDegrees": 12.5}
+    files.write(tmp_path / "a.png", RGBA, Metadata(xmp=packet(**style, **tags)))
+    result = run_file(tmp_path / "a.png", min_quality=1, **QUICK)
+    crop = result.crop
+    assert min(crop.x, crop.y) > 0
+    assert placement(result.output) == [
+        crop.x - 30,
+        crop.y + 200,
+        crop.width,
+        crop.height,
+        1000,
+        500,
+    ]
+    written = opened(result.output).get("xmp-data")
+    assert b"12.5" in written
+    assert b"LargestValid" not in written
+
+
+def test_gpano_that_does_not_fit_is_left_and_reported(tmp_path):
+    tags = packet(left=0, top=0, width=WIDTH, height=50, full_width=WIDTH, full_height=120)
+    files.write(tmp_path / "a.png", RGBA, Metadata(xmp=tags))
+    result = run_file(tmp_path / "a.png", **QUICK)
+    assert "GPano tags do not fit" in result.notes[0]
+    assert opened(result.output).get("xmp-data") == tags
+
+
+def test_tags_that_span_the_circle_keep_the_whole_width(tmp_path):
+    tags = packet(left=0, top=10, width=WIDTH, height=100, full_width=WIDTH, full_height=120)
+    files.write(tmp_path / "a.png", RGBA[:100], Metadata(xmp=tags))
+    options = {"min_quality": 0.999, "overwrite": True, **QUICK}
+    assert run_file(tmp_path / "a.png", **options).crop.width == WIDTH
+    assert run_file(tmp_path / "a.png", wrap=False, **options).crop.width < WIDTH
+
+
+@pytest.mark.parametrize("projection", ["equirectangular", "cylindrical"])
+def test_tags_tell_a_sphere_from_a_cylinder(tmp_path, projection):
+    sizes = dict(zip(gpano.TAGS, (0, 0, WIDTH, HEIGHT, WIDTH, HEIGHT), strict=True))
+    files.write(tmp_path / "a.png", RGBA, Metadata(xmp=packet(ProjectionType=projection, **sizes)))
+    filled = files.read(fill_file(tmp_path / "a.png", **QUICK).output).pixels
+    for sphere in True, False:
+        same = (filled == panocrop.fill(RGBA, wrap=True, sphere=sphere, **QUICK)).all()
+        assert same == (sphere == (projection == "equirectangular"))
+
+
+@pytest.mark.parametrize("before", [None, packet()])
+def test_gpano_is_written_on_request_for_a_full_circle(tmp_path, before):
+    files.write(tmp_path / "a.png", RGBA[:100], Metadata(xmp=before))
+    with pytest.raises(OptionError, match="add --wrap"):
+        run_file(tmp_path / "a.png", gpano=True)
+    result = run_file(tmp_path / "a.png", tmp_path / "b.jpg", wrap=True, gpano=True, **QUICK)
+    assert placement(result.output) == [
+        0,
+        10 + result.crop.y,
+        WIDTH,
+        result.crop.height,
+        WIDTH,
+        120,
+    ]
+    written = opened(result.output).get("xmp-data")
+    assert b"ProjectionType>equirectangular<" in written
+    assert ("全景".encode() in written) == bool(before)
