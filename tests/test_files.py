@@ -174,7 +174,7 @@ def test_unusable_samples_are_named(tmp_path):
     for odd, suffix, message in [
         (image.copy(interpretation="cmyk"), ".jpg", "CMYK"),
         (image.bandjoin(255).copy(interpretation="srgb"), ".tif", "5 channels"),
-        (image[0].cast("double").copy(interpretation="b-w"), ".tif", "64-bit float"),
+        (image[0].cast("double").copy(interpretation="b-w"), ".tif", "64-bit samples"),
     ]:
         (tmp_path / "a").write_bytes(odd.write_to_buffer(suffix))
         with pytest.raises(InputError, match=message):

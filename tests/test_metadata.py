@@ -16,6 +16,9 @@ from panocrop.files import Metadata, gpano, xmp
 SUFFIXES = [".png", ".tif", ".jpg", ".webp", ".avif"]
 QUICK = {"backend": "smooth", "effort": "fast"}
 
+CIRCLE = RGBA[:100].copy()
+CIRCLE[60:70, :, :3], CIRCLE[60:70, :, 3] = SCENE[60:70], 255
+
 ICC = pyvips.Operation.call("profile_load", "p3")
 IPTC = b"\x1c\x02\x05\x00\x07Harbour"
 ARTIST, EXIF_IFD, GPS_IFD, LENS, EXIF_WIDTH, EXIF_HEIGHT = 315, 34665, 34853, 42036, 40962, 40963
@@ -85,6 +88,13 @@ def test_metadata_goes_from_every_format_to_every_other(tmp_path, first, second)
         assert ["IPTC could not be kept" in note for note in notes] == [True]
     else:
         assert (metadata.iptc, notes) == (IPTC, ())
+
+
+def test_iptc_that_a_tiff_counts_in_words_is_read_whole(tmp_path):
+    info = tifftools.read_tiff(path := save(tmp_path / "a.tif"))
+    info["ifds"][0]["tags"][33723] = {"datatype": 4, "data": struct.unpack("=3I", IPTC)}
+    tifftools.write_tiff(info, path, allowExisting=True)
+    assert files.read(path).metadata.iptc == IPTC
 
 
 def test_the_resolution_turns_with_the_picture(tmp_path):
@@ -168,8 +178,8 @@ def test_gpano_that_does_not_fit_is_left_and_reported(tmp_path):
 
 def test_tags_that_span_the_circle_keep_the_whole_width(tmp_path):
     tags = packet(left=0, top=10, width=WIDTH, height=100, full_width=WIDTH, full_height=120)
-    files.write(tmp_path / "a.png", RGBA[:100], Metadata(xmp=tags))
-    options = {"min_quality": 0.999, "overwrite": True, **QUICK}
+    files.write(tmp_path / "a.png", CIRCLE, Metadata(xmp=tags))
+    options = {"min_quality": 1, "overwrite": True, **QUICK}
     assert run_file(tmp_path / "a.png", **options).crop.width == WIDTH
     assert run_file(tmp_path / "a.png", wrap=False, **options).crop.width < WIDTH
 
@@ -186,7 +196,7 @@ def test_tags_tell_a_sphere_from_a_cylinder(tmp_path, projection):
 
 @pytest.mark.parametrize("before", [None, packet()])
 def test_gpano_is_written_on_request_for_a_full_circle(tmp_path, before):
-    files.write(tmp_path / "a.png", RGBA[:100], Metadata(xmp=before))
+    files.write(tmp_path / "a.png", CIRCLE, Metadata(xmp=before))
     with pytest.raises(OptionError, match="add --wrap"):
         run_file(tmp_path / "a.png", gpano=True)
     result = run_file(tmp_path / "a.png", tmp_path / "b.jpg", wrap=True, gpano=True, **QUICK)

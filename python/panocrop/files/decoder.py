@@ -18,7 +18,6 @@ from panocrop.files.metadata import Metadata
 from panocrop.files.worker import Status
 
 DTYPES = {"uchar": "uint8", "ushort": "uint16", "float": "float32"}
-OTHER_SAMPLES = {"double": "64-bit float", "uint": "32-bit integer"}
 COLOURS = {"b-w": 1, "grey16": 1, "srgb": 3, "rgb": 3, "rgb16": 3, "scrgb": 3}
 
 STRIP_BYTES = 1 << 22
@@ -95,6 +94,8 @@ def _opened(path: Path, format: Format) -> Iterator[pyvips.Image]:
         load = getattr(pyvips.Image, f"{format.codec}load_source")
         yield load(source, access="sequential", fail_on="error", **options)
     except pyvips.Error as error:
+        if cause(error) == "samples out of range":
+            raise _unusable(path, "64-bit") from error
         raise InputError(
             f"{path}: the {format.name} file is damaged or truncated ({cause(error)}); "
             "copy or export it again"
@@ -112,12 +113,15 @@ def _layout(path: Path, image: pyvips.Image) -> Layout:
             "with one alpha channel at most"
         )
     if image.format not in DTYPES:
-        samples = OTHER_SAMPLES.get(image.format, "signed or complex")
-        raise InputError(
-            f"{path}: cannot use {samples} samples; save it with 8 bits, 16 bits or 32-bit float"
-        )
+        raise _unusable(path, "32-bit integer" if image.format == "uint" else "signed or complex")
     width, height = (image.width, image.height)[:: -1 if _is_turned(image) else 1]
     return Layout(width, height, image.bands, DTYPES[image.format])
+
+
+def _unusable(path: Path, samples: str) -> InputError:
+    return InputError(
+        f"{path}: cannot use {samples} samples; save it with 8 bits, 16 bits or 32-bit float"
+    )
 
 
 def _is_turned(image: pyvips.Image) -> bool:

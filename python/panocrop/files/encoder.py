@@ -63,10 +63,8 @@ def _described(image: pyvips.Image, format: Format, metadata: Metadata) -> pyvip
         blocks["exif-data"] = b"Exif\0\0" + metadata.exif
     if format != PNG:
         blocks["xmp-data"] = metadata.xmp
-    if metadata.iptc and format in (JPEG, TIFF):
-        # TIFF counts the records in words of four bytes.
-        padded = metadata.iptc + bytes(-len(metadata.iptc) % 4)
-        blocks["iptc-data"] = iptc.wrapped(metadata.iptc) if format == JPEG else padded
+    if metadata.iptc and format == JPEG:
+        blocks["iptc-data"] = iptc.wrapped(metadata.iptc)
     image = image.copy()
     for name, block in blocks.items():
         if block:

@@ -1,10 +1,11 @@
-"""EXIF in and out of TIFF files, which libvips leaves behind.
+"""EXIF and IPTC in TIFF files. libvips leaves the one behind and cuts the other short.
 
 An EXIF block is itself a TIFF without a picture, so both ways are a matter of copying tags.
 """
 
 import io
 import struct
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -14,6 +15,7 @@ from tifftools import Datatype, Tag
 from tifftools.constants import EXIFTag
 
 from panocrop.files.atomic import scratch_beside
+from panocrop.files.metadata import Metadata
 
 Tags: TypeAlias = dict[int, dict[str, Any]]
 
@@ -28,8 +30,8 @@ STORAGE_NOTES = ('{"shape"', "ImageJ=")
 
 GEO_KEYS = 34735
 
-MAX_SEEKS = 200_000
-"""Thousands of pages' worth. Directories that point at each other would be read for ever."""
+MAX_SEEKS = 30_000
+"""A thousand pages' worth. Directories that point at each other would be read for ever."""
 
 
 class DamagedTagsError(Exception):
@@ -60,9 +62,16 @@ def read_directory(path: Path) -> Directory:
     )
 
 
-def add_exif(path: Path, exif: bytes, width: int, height: int) -> None:
-    """Rewrites the TIFF at `path` with the tags of `exif`, and this size among them."""
-    tags = _descriptive(_first_page(io.BytesIO(exif))["tags"])
+def add_tags(path: Path, metadata: Metadata, width: int, height: int) -> None:
+    """Rewrites the TIFF at `path` with the IPTC and the EXIF of `metadata`, for this size."""
+    tags: Tags = {}
+    if metadata.exif:
+        with suppress(DamagedTagsError):
+            tags = _descriptive(_first_page(io.BytesIO(metadata.exif))["tags"])
+    if metadata.iptc:
+        tags[int(Tag.RichTiffIPTC)] = {"datatype": Datatype.UNDEFINED, "data": metadata.iptc}
+    if not tags:
+        return
     for directory in tags.get(int(Tag.EXIFIFD), {}).get("ifds", [[]])[0]:
         for tag, side in (EXIFTag.PixelXDimension, width), (EXIFTag.PixelYDimension, height):
             directory["tags"][int(tag)] = {"datatype": Datatype.LONG, "data": [side]}

@@ -49,9 +49,8 @@ def write(
         worker.run("write", work, progress)
         if chunks:
             png.insert(temporary, chunks)
-        if format == TIFF and metadata.exif:
-            with suppress(tiff.DamagedTagsError):
-                tiff.add_exif(temporary, metadata.exif, width, height)
+        if format == TIFF:
+            tiff.add_tags(temporary, metadata, width, height)
         return _losses(format, layout, metadata, inspect(temporary).metadata)
 
 

@@ -8,6 +8,9 @@ use super::outline::{Evidence, total};
 use super::trace::{Trace, trace};
 use crate::{Error, Picture, Progress, Result, Sample};
 
+/// An area whose outline leaves doubt is scene if its level is above this: borders are mostly pure.
+const PURE: u8 = 1;
+
 /// The border that `picture` has, if it has one.
 pub(super) fn detect<T: Sample>(
     picture: Picture<'_, T>,
@@ -22,8 +25,10 @@ pub(super) fn detect<T: Sample>(
         let share = 1.0 - known.view().count() as f64 / picture.size().area() as f64;
         match judge(&evidence, share) {
             Verdict::Border => return Ok(Some(Gap { known, colour: Some(colour), doubtful })),
-            Verdict::Undecided => undecided = undecided.or(Some((colour, share))),
-            Verdict::Scene => {}
+            Verdict::Undecided if rim.floor <= PURE => {
+                undecided = undecided.or(Some((colour, share)))
+            }
+            _ => {}
         }
     }
     let Some((colour, share)) = undecided else { return Ok(None) };

@@ -13,8 +13,8 @@ const SMOOTH: u8 = 4;
 /// A scene that is nearer to the border's colour than this makes no step that rings visibly.
 const STEP: u8 = 40;
 
-/// A square rings if it spreads so many times more than a smooth neighbour, and this much more.
-const RINGS: (u8, u8) = (2, 5);
+/// A square rings if it widens the spread of a smooth neighbour so many times, and this much more.
+const RINGS: (u8, u8) = (3, 5);
 
 /// Takes the squares along the outline that are rough beside a smooth scene out of `known`.
 pub(super) fn swat(known: &mut Grid<bool>, levels: View<'_, u8>) {
@@ -41,10 +41,11 @@ pub(super) fn swat(known: &mut Grid<bool>, levels: View<'_, u8>) {
             let count: u8 = rows.iter().flat_map(|row| columns.map(|x| u8::from(row[x]))).sum();
             if (1..9).contains(&count) {
                 let scene = around(x, y, 2).filter(|&cell| whole[cell]).map(range);
-                let calm = scene.filter(|&(low, _)| low >= STEP).map(spread).min();
-                let own = spread(range((x, y)));
-                let rings = |calm| calm <= SMOOTH && own >= RINGS.0 * calm + RINGS.1;
-                *ringing = calm.is_some_and(rings);
+                let calm = scene.filter(|&(low, _)| low >= STEP).min_by_key(|&range| spread(range));
+                let (low, high) = range((x, y));
+                *ringing = calm.filter(|&calm| spread(calm) <= SMOOTH).is_some_and(|calm| {
+                    spread((low.min(calm.0), high.max(calm.1))) >= RINGS.0 * spread(calm) + RINGS.1
+                });
             }
         }
     });
