@@ -1,6 +1,5 @@
 """Writing a picture file, and saying what its format could not keep."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
