@@ -68,10 +68,7 @@ def find_gap(
 
 
 def _by_content(pixels: Pixels, border: Border, call: _core.Call) -> Gap:
-    try:
-        known, colour, doubtful = _core.gap.find(call, pixels, border)
-    except OptionError as error:
-        raise InputError(f"{error}; say which with --border black, white or none") from None
+    known, colour, doubtful = _core.gap.find(call, pixels, border)
     doubt = (
         f"the scene is nearly {colour} where it meets the {colour} border, so some of it may have "
         "been taken for border; alpha or a --known mask would settle that"

@@ -15,7 +15,7 @@ from panocrop.training.examples import Examples
 
 Scores: TypeAlias = NDArray[np.float64]
 
-ERROR_FLOOR = 0.02  # Keeps the logarithm from dwelling on differences between flawless fills.
+ERROR_FLOOR = 0.15  # Keeps the logarithm from dwelling on differences between flawless fills.
 SMALLEST_LEAF = 0.01  # Of the rows. A smaller leaf could single out one photograph.
 SMALLEST_CURVATURE = 0.02  # Bounds LogitBoost's step for a label that was thought impossible.
 

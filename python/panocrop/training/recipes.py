@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from panocrop.crops import PAPER_MIN_QUALITY
 from panocrop.features import FEATURES, PAPER_FEATURES
 
 JUDGE_WEIGHTS = "facebook/dinov2-small"
-CASES = 8  # For each photograph. Time grows in proportion, and the scores ever more slowly.
+CASES = 4  # For each photograph. Time grows in proportion, and the scores ever more slowly.
 WORKING_PIXELS = 700_000  # The size at which the paper's constants work. Less is quicker.
-MIN_QUALITY = 0.9925  # The paper's. Lower keeps more picture, and lets more faults in.
-VETO = 60.0  # Times the allowed mean loss that one window may have. Lower crops harder.
+MIN_QUALITY = 0.995  # Lower keeps more picture, and lets more faults in.
+VETO = 30.0  # Times the allowed mean loss that one window may have. Lower crops harder.
 MOST_STUMPS = 600  # Cross-validation picks up to this many. Each costs time at every prediction.
 SHRINKAGE = 0.15  # The share of each stump's step that is taken. Less needs more stumps.
 
@@ -27,7 +28,7 @@ class Recipe:
     """Only for boosting on the log error."""
 
 
-PAPER = Recipe(tuple(PAPER_FEATURES), "gentle-adaboost", range(32, 33), veto=None)
+PAPER = Recipe(tuple(PAPER_FEATURES), "gentle-adaboost", range(32, 33), None, PAPER_MIN_QUALITY)
 BEST = Recipe(tuple(FEATURES), "log-error", range(20, MOST_STUMPS + 1, 20), VETO)
 
 

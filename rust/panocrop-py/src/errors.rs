@@ -15,6 +15,9 @@ pub fn raise(error: Error) -> PyErr {
         Error::Invalid(_) => OptionError::new_err(message),
         Error::Model(_) => ModelError::new_err(message),
         Error::Filler(_) => BackendError::new_err(message),
+        Error::UnsureOfBorder { .. } => {
+            InputError::new_err(message + "; say which with --border black, white or none")
+        }
         Error::Cancelled => PyKeyboardInterrupt::new_err(()),
         _ => InputError::new_err(message),
     }

@@ -25,6 +25,17 @@ pub enum Error {
     /// Every pixel is missing.
     #[error("no known pixels: the whole picture is marked as missing")]
     NothingKnown,
+    /// An area along the frame could as well be scene as border.
+    #[error(
+        "cannot tell whether the {colour} area ({:.0}% of the frame) is a border or part of the scene",
+        100.0 * share
+    )]
+    UnsureOfBorder {
+        /// Black or white.
+        colour: &'static str,
+        /// The area's share of the frame.
+        share: f64,
+    },
     /// No patch lies wholly in the known pixels that may be copied.
     #[error(
         "nothing to copy from: no {side}x{side} patch is wholly known and allowed; \

@@ -37,7 +37,7 @@ impl Size {
     pub(crate) fn at_most(self, pixels: usize) -> Self {
         let scale = (pixels as f64 / self.area() as f64).sqrt().min(1.0);
         let scaled = |side: usize| ((side as f64 * scale).round() as usize).max(1);
-        Self::new(scaled(self.width), scaled(self.height))
+        Self::new(scaled(self.width).min(pixels), scaled(self.height).min(pixels))
     }
 }
 

@@ -15,7 +15,7 @@ use crate::regions::Regions;
 use crate::{Grid, Progress, Result, View};
 
 /// More drafts give steadier features, for a few milliseconds each.
-const DRAFTS: usize = 4;
+const DRAFTS: usize = 6;
 
 pub(crate) struct Drafts {
     /// The gap filled by diffusion.
@@ -39,8 +39,6 @@ pub(crate) struct Trace {
     pub travel: f32,
     /// How many times its source is copied.
     pub repeats: f32,
-    /// The share of its neighbours that copy from somewhere else.
-    pub seams: f32,
 }
 
 impl Drafts {
@@ -86,15 +84,11 @@ fn traces(field: &Field) -> Grid<Trace> {
     let points = lattice.size();
     let trace = |point: (usize, usize)| {
         let found = field.get(point)?;
-        let around = crate::Rect::new(point.0, point.1, 1, 1).grown(1, points).points();
-        let seams =
-            around.filter_map(|at| field.get(at)).filter(|other| other.offset != found.offset);
         Some(Trace {
             cost: found.fit.cost,
             shift: found.fit.shift.iter().map(|shift| shift * shift).sum::<f32>().sqrt(),
             travel: (found.offset.0 as f32).hypot(found.offset.1 as f32),
             repeats: usage.at(moved(lattice.corner(point), found.offset)),
-            seams: seams.count() as f32 / 8.0,
         })
     };
     let traces = Grid::from_fn(points, |column, row| trace((column, row)).unwrap_or_default());

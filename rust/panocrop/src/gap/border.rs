@@ -32,11 +32,7 @@ pub(super) fn detect<T: Sample>(
         }
     }
     let Some((colour, share)) = undecided else { return Ok(None) };
-    Err(Error::Invalid(format!(
-        "cannot tell whether the {} area ({:.0}% of the frame) is a border or part of the scene",
-        colour.name(),
-        100.0 * share
-    )))
+    Err(Error::UnsureOfBorder { colour: colour.name(), share })
 }
 
 /// Every flat area of `colour`, if there is one.

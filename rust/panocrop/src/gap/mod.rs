@@ -64,8 +64,8 @@ pub struct Gap {
 /// Of a picture that is translucent as a whole, every pixel that shows at all counts as opaque.
 ///
 /// # Errors
-/// [`Error::Invalid`](crate::Error::Invalid) if, with [`Border::Auto`], an area could as well be
-/// scene as border. Also if it is cancelled.
+/// [`Error::UnsureOfBorder`](crate::Error::UnsureOfBorder), with [`Border::Auto`] only.
+/// Also if it is cancelled.
 pub fn find<T: Sample>(
     picture: Picture<'_, T>,
     border: Border,

@@ -58,7 +58,10 @@ fn the_sky_over_a_ragged_skyline_is_picture() {
 #[test]
 fn a_small_disc_on_black_is_refused() {
     let moon = |x: usize, y: usize| x.abs_diff(120).pow(2) + y.abs_diff(80).pow(2) < 2500;
-    assert!(matches!(found(&photograph(0u8, moon), Border::Auto), Err(Error::Invalid(_))));
+    assert!(matches!(
+        found(&photograph(0u8, moon), Border::Auto),
+        Err(Error::UnsureOfBorder { .. })
+    ));
 }
 
 #[test]
@@ -70,7 +73,7 @@ fn tiny_pictures_of_any_content_are_answered() {
             row.iter_mut().enumerate().for_each(|(x, value)| *value = tone(x));
         });
         assert_eq!(found(&image, Border::Of(Colour::Black)).unwrap().known.size(), size);
-        assert!(matches!(found(&image, Border::Auto), Ok(_) | Err(Error::Invalid(_))));
+        assert!(matches!(found(&image, Border::Auto), Ok(_) | Err(Error::UnsureOfBorder { .. })));
     }
 }
 

@@ -39,7 +39,7 @@ mod tests {
         let value = |x: usize, y: usize| (x * 7 + y * y) as u32 % 11;
         let table = Summed::new(Size::new(9, 6), value);
         for rect in [Rect::new(0, 0, 9, 6), Rect::new(2, 1, 4, 3), Rect::new(8, 5, 1, 0)] {
-            assert_eq!(table.sum(rect), rect.points().map(|(x, y)| value(x, y)).sum());
+            assert_eq!(table.sum(rect), rect.points().map(|(x, y)| value(x, y)).sum::<u32>());
         }
     }
 }

@@ -1,74 +1,47 @@
-//! Features of tiny trial fills: where they disagree, match badly or repeat themselves, the real
-//! fill is likely to fail. These are not in the paper.
+//! Features of tiny trial fills: where they disagree, invent things, match badly or repeat
+//! themselves, the real fill is likely to fail. These are not in the paper.
 
 use super::means::Means;
 use crate::fill::Drafts;
 use crate::plane::{Plane, WHOLE, colour_distance};
 
-/// The radii of the windows around a pixel, as shares of the picture's side. The last is all of it.
-const SCALES: [(&str, f32); 3] = [("draft", 0.035), ("wide_draft", 0.1), ("whole_draft", 1e4)];
+/// The radii of the windows around a pixel, as shares of the picture's side.
+const SCALES: [(&str, f32); 2] = [("draft", 0.035), ("wide_draft", 0.1)];
 
-const MEASURES: [&str; 15] = [
+/// Invention is the distance from a smooth fill, and the gap is the window's missing share.
+const MEASURES: [&str; 13] = [
     "disagreement",
     "invention",
     "cost",
+    "gradient",
     "shift",
     "travel",
     "repeats",
-    "seams",
-    "gradient",
     "texture",
-    "texture_disagreement",
-    "consensus_invention",
-    "relative_cost",
+    "texture_change",
     "relative_disagreement",
     "relative_invention",
+    "relative_cost",
     "gap",
 ];
+
+/// Levels added to what a ratio is taken of, so that flat areas do not divide by nothing.
+const FLAT: f32 = 5.0;
 
 pub(super) fn names() -> impl Iterator<Item = String> {
     SCALES.into_iter().flat_map(|(scale, _)| MEASURES.map(|measure| format!("{scale}_{measure}")))
 }
 
 pub(super) struct DraftMeans {
-    means: Means<11>,
+    means: Means<9>,
     side: f32,
 }
 
 impl DraftMeans {
-    pub fn new(plane: &Plane, Drafts { smooth, fills }: &Drafts) -> Self {
-        let (size, side) = (plane.size(), (plane.size().area() as f32).sqrt());
-        let means = Means::new(size, |x, y| {
-            (plane.share[(x, y)] < WHOLE).then(|| {
-                let mut means = [0.0; _];
-                let consensus = std::array::from_fn(|c| {
-                    let sum: usize =
-                        fills.iter().map(|draft| usize::from(draft.pixels[(x, y)][c])).sum();
-                    (sum / fills.len().max(1)) as u8
-                });
-                for draft in fills {
-                    let (pixel, trace) = (draft.pixels[(x, y)], draft.traces[(x, y)]);
-                    let before = [(x.saturating_sub(1), y), (x, y.saturating_sub(1))];
-                    let values = [
-                        colour_distance(pixel, consensus),
-                        colour_distance(pixel, smooth[(x, y)]),
-                        trace.cost.sqrt(),
-                        trace.shift,
-                        trace.travel / side,
-                        trace.repeats,
-                        trace.seams,
-                        before.iter().map(|&at| colour_distance(pixel, draft.pixels[at])).sum(),
-                        f32::from(pixel[3]),
-                        f32::from(pixel[3].abs_diff(smooth[(x, y)][3]))
-                            / (f32::from(pixel[3]) + f32::from(smooth[(x, y)][3]) + 4.0),
-                        colour_distance(consensus, smooth[(x, y)]),
-                    ];
-                    means.iter_mut().zip(values).for_each(|(m, v)| *m += v / fills.len() as f32);
-                }
-                means
-            })
-        });
-        Self { means, side }
+    pub fn new(plane: &Plane, drafts: &Drafts) -> Self {
+        let side = (plane.size().area() as f32).sqrt();
+        let measures = |x, y| (plane.share[(x, y)] < WHOLE).then(|| measure(drafts, (x, y), side));
+        Self { means: Means::new(plane.size(), measures), side }
     }
 
     /// Appends the features of a pixel of the plane.
@@ -76,9 +49,36 @@ impl DraftMeans {
         for (_, radius) in SCALES {
             let (means, gap) = self.means.around(at, radius * self.side);
             // Against a busy texture, the same difference shows less.
-            let [disagreement, invention, cost, _, _, _, _, gradient, ..] = means;
-            let relative = [cost, disagreement, invention].map(|value| value / (gradient + 6.0));
+            let [disagreement, invention, cost, gradient, ..] = means;
+            let relative = [disagreement, invention, cost].map(|value| value / (gradient + FLAT));
             features.extend(means.into_iter().chain(relative).chain([gap]));
         }
     }
+}
+
+/// The first nine [`MEASURES`] at one pixel, averaged over the drafts.
+fn measure(Drafts { smooth, fills }: &Drafts, at: (usize, usize), side: f32) -> [f32; 9] {
+    let consensus = std::array::from_fn(|c| {
+        let sum: usize = fills.iter().map(|draft| usize::from(draft.pixels[at][c])).sum();
+        (sum / fills.len().max(1)) as u8
+    });
+    let before = [(at.0.saturating_sub(1), at.1), (at.0, at.1.saturating_sub(1))];
+    let mut means = [0.0; 9];
+    for draft in fills {
+        let (pixel, trace) = (draft.pixels[at], draft.traces[at]);
+        let (texture, border_texture) = (f32::from(pixel[3]), f32::from(smooth[at][3]));
+        let values = [
+            colour_distance(pixel, consensus),
+            colour_distance(pixel, smooth[at]),
+            trace.cost.sqrt(),
+            before.iter().map(|&other| colour_distance(pixel, draft.pixels[other])).sum(),
+            trace.shift,
+            trace.travel / side,
+            trace.repeats,
+            texture,
+            (texture - border_texture).abs() / (texture + border_texture + FLAT),
+        ];
+        means.iter_mut().zip(values).for_each(|(mean, value)| *mean += value / fills.len() as f32);
+    }
+    means
 }

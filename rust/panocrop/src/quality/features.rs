@@ -7,7 +7,6 @@ use super::drafts::{self, DraftMeans};
 use super::segments;
 use crate::fill::Drafts;
 use crate::math::distance::{Nearest, nearest};
-use crate::math::edges::edges;
 use crate::plane::{Plane, WHOLE};
 use crate::regions::Regions;
 use crate::{Grid, Progress, Rect, Result, Size, View};
@@ -48,11 +47,7 @@ impl<'a> Features<'a> {
         let small = (0..COARSENESS.ilog2() - 1).fold(working.halved(), |plane, _| plane.halved());
         let (drafts, (of_regions, border)) = rayon::join(
             || (!paper_only).then(|| Drafts::new(&small, regions, avoid, progress)).transpose(),
-            || {
-                let edges = edges(&working.lumas());
-                let border = (!paper_only).then(|| Border::new(&small, &edges, COARSENESS));
-                (segments::features(working, &edges, regions), border)
-            },
+            || (segments::features(working, regions), (!paper_only).then(|| Border::new(&small))),
         );
         let beyond_paper = border.zip(drafts?.map(|drafts| DraftMeans::new(&small, &drafts)));
         let near_gap = Grid::from_fn(small.size(), |x, y| {

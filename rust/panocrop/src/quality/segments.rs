@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use crate::math::edges::{Edge, ORIENTATIONS};
+use crate::math::edges::{ORIENTATIONS, edges};
 use crate::plane::Plane;
 use crate::regions::{BINS, Regions};
 
@@ -23,8 +23,8 @@ pub(super) fn names() -> impl Iterator<Item = String> {
 type Histograms = [[u32; BINS]; HISTOGRAMS.len()];
 
 /// The features of each tile's region; zeros where it has none.
-pub(super) fn features(plane: &Plane, edges: &[Edge], regions: &Regions) -> Vec<[f32; COUNT]> {
-    let tiles = histograms(plane, edges, regions);
+pub(super) fn features(plane: &Plane, regions: &Regions) -> Vec<[f32; COUNT]> {
+    let tiles = histograms(plane, regions);
     let known =
         |tiles: &[u32]| tiles.iter().map(|&t| regions.tiles[t as usize].known).sum::<u32>() as f32;
     let segments: Vec<_> = regions
@@ -47,14 +47,14 @@ pub(super) fn features(plane: &Plane, edges: &[Edge], regions: &Regions) -> Vec<
         .collect()
 }
 
-fn histograms(plane: &Plane, edges: &[Edge], regions: &Regions) -> Vec<Histograms> {
+fn histograms(plane: &Plane, regions: &Regions) -> Vec<Histograms> {
     const { assert!(ORIENTATIONS <= BINS && LENGTHS <= BINS) };
     let mut tiles = vec![Histograms::default(); regions.tiles.len()];
     for (histograms, tile) in tiles.iter_mut().zip(&regions.tiles) {
         histograms[..3].copy_from_slice(&tile.histograms);
     }
     let bin = |length: usize| (length.ilog2() as usize).min(LENGTHS - 1);
-    for edge in edges {
+    for edge in edges(&plane.lumas()) {
         let [.., orientations, contours, lines] =
             &mut tiles[regions.tiling.tile_at(edge.x, edge.y, plane.size())];
         orientations[edge.orientation] += 1;

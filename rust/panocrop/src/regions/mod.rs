@@ -19,6 +19,9 @@ use crate::plane::Plane;
 const TILE: usize = 16;
 const TILED_PIXELS: usize = 700_000;
 
+/// A sliver of a picture gets long tiles, so that it has no more than any other.
+const MOST_ACROSS: usize = 1024;
+
 /// A segment holds the tiles within this distance of its seed, in histogram bins...
 const SEGMENT_REACH: f32 = 5.0;
 /// ...and at least this many.
@@ -48,7 +51,8 @@ pub(crate) struct Region {
 impl Regions {
     /// How a picture of `size` is tiled.
     pub fn tiling(size: Size) -> Tiling {
-        Tiling(size.at_most(TILED_PIXELS).in_cells(TILE))
+        let Size { width, height } = size.at_most(TILED_PIXELS).in_cells(TILE);
+        Tiling(Size::new(width.min(MOST_ACROSS), height.min(MOST_ACROSS)))
     }
 
     /// `plane` shows the picture at any size with a few pixels to a tile.
