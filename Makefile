@@ -8,10 +8,14 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 RUST_SOURCES := Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -o -name '*.toml' -o -name '*.json')
 RUST_EXAMPLES := $(basename $(notdir $(wildcard rust/panocrop/examples/*.rs)))
 FUZZ := --manifest-path fuzz/Cargo.toml
+MODELS := rust/panocrop/models
+CACHE ?= target/training-cache
+TRAIN = $(BIN)/panocrop train "$(PHOTOS)" --cache "$(CACHE)" --overwrite
+NEEDS_PHOTOS = $(if $(PHOTOS),,$(error Name a folder of photographs with PHOTOS=))
 
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
-.PHONY: demo test lint test-rust test-python format dist clean
+.PHONY: demo test lint test-rust test-python format bench models dist clean
 
 demo: .venv/built
 	$(BIN)/panocrop demo
@@ -41,6 +45,20 @@ format: .venv/tools
 	$(BIN)/ruff format
 	cargo fmt --all
 	cargo fmt $(FUZZ)
+
+bench: .venv/tools
+	$(NEEDS_PHOTOS)
+	$(PIP) --group bench
+	cargo bench --locked -p panocrop-benches
+	$(BIN)/python benches/compare.py "$(PHOTOS)" $(if $(OUTLINES),--outlines "$(OUTLINES)")
+
+# The simpler backends gain little from more cases. The last line embeds the new models.
+models: .venv/tools
+	$(NEEDS_PHOTOS)
+	$(TRAIN) --backend patchmatch -o $(MODELS)/patchmatch.json --plots docs/pictures/scores.png
+	$(TRAIN) --backend paper -o $(MODELS)/paper.json --cases 2
+	$(TRAIN) --backend smooth -o $(MODELS)/smooth.json --cases 1
+	$(PIP) --editable .
 
 dist: .venv/tools
 	rm -rf dist

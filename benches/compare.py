@@ -7,16 +7,18 @@ import argparse
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from fillers import FILLERS, timed
 from measures import Fill, blind_crops
+from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
 
 import panocrop
 from panocrop import files
-from panocrop.arrays import Floats, Mask
+from panocrop.arrays import Mask
 from panocrop.training.cases import list_cases
 from panocrop.training.evaluation import auc
 from panocrop.training.judge import Judge, error_map
@@ -39,7 +41,7 @@ class Figures:
         for name, value in values.items():
             self.values[name].append(value)
 
-    def __getitem__(self, name: str) -> Floats:
+    def __getitem__(self, name: str) -> NDArray[Any]:
         return np.array(self.values[name])
 
 

@@ -6,7 +6,7 @@ The peers run with the paper's 7x7 patch and otherwise their own defaults.
 from collections.abc import Callable
 from functools import partial
 from time import perf_counter
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def telea(rgb: Pixels, known: Mask) -> Pixels:
     return np.asarray(cv2.inpaint(rgb, ~known * np.uint8(255), 3, cv2.INPAINT_TELEA))
 
 
-def ours(rgb: Pixels, known: Mask, **options: object) -> Pixels:
+def ours(rgb: Pixels, known: Mask, **options: Any) -> Pixels:
     return panocrop.fill(rgb, known=known, **options)
 
 

@@ -29,7 +29,8 @@ class Fill:
     @cached_property
     def _missing_around(self) -> Floats:
         missing = (~self.known).astype(np.float32)
-        return np.maximum(uniform_filter(missing, window_side(self.known), mode="mirror"), 1e-6)
+        share: Floats = uniform_filter(missing, window_side(self.known), mode="mirror")
+        return share.clip(1e-6)
 
     def bad(self, error: Floats) -> Mask:
         """The filled pixels whose surroundings look wrong to the judge."""

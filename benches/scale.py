@@ -20,6 +20,8 @@ from panocrop.arrays import Mask, Pixels
 from panocrop.training.outlines import stitch_outline
 from panocrop.training.pictures import as_rgb8, resized, resized_mask
 
+RUN = [sys.executable, "-m", "panocrop", "run", "--quiet"]
+
 # A child starts with its parent's peak as its own, so a small process in between measures it.
 MEASURE = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
@@ -52,21 +54,11 @@ def print_sizes(photo: Pixels) -> None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "panorama.tif")
             files.write(path, np.dstack([rgb, outline(rgb.shape, 0) * np.uint8(255)]))
-            command = [
-                sys.executable,
-                "-c",
-                MEASURE,
-                sys.executable,
-                "-m",
-                "panocrop",
-                "run",
-                "--quiet",
-            ]
-            peak, seconds = timed(partial(subprocess.check_output, [*command, path]))
+            command = [sys.executable, "-c", MEASURE, *RUN, str(path)]
+            peak, seconds = timed(partial(subprocess.check_output, command))
         times.append(seconds)
-        print(
-            f"| {megapixels} | {seconds:.1f} | {seconds / times[0]:.1f} | {int(peak) / 1e9:.2f} GB |"
-        )
+        over, gigabytes = seconds / times[0], int(peak) / 1e9
+        print(f"| {megapixels} | {seconds:.1f} | {over:.1f} | {gigabytes:.2f} GB |")
 
 
 def print_gaps(photo: Pixels) -> None:

@@ -7,6 +7,7 @@
 from panocrop._core import VERSION as __version__
 from panocrop.analysis import Analysis, analyze
 from panocrop.backends import Backend
+from panocrop.batch import Batch, fill_files, run_files
 from panocrop.crops import Crop, Rect, best_crop, conservative_crop
 from panocrop.errors import (
     BackendError,
@@ -24,6 +25,7 @@ __all__ = [
     "Analysis",
     "Backend",
     "BackendError",
+    "Batch",
     "Crop",
     "FileResult",
     "InputError",
@@ -40,7 +42,9 @@ __all__ = [
     "conservative_crop",
     "fill",
     "fill_file",
+    "fill_files",
     "predict_file",
     "run",
     "run_file",
+    "run_files",
 ]

@@ -56,7 +56,7 @@ class Analysis:
             np.arange(full) * small // full
             for full, small in zip(self.known.shape, self.coarse_quality.shape, strict=True)
         )
-        quality = self.coarse_quality.take(columns, axis=1).take(rows, axis=0)
+        quality: Floats = self.coarse_quality.take(columns, axis=1).take(rows, axis=0)
         np.copyto(quality, 1, where=self.known)
         quality.flags.writeable = False
         return quality

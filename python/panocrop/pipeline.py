@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from panocrop.analysis import Analysis, Keep, ModelSource, choose_model, predict
 from panocrop.arrays import Floats, Mask, Pixels, Watcher, new_call
 from panocrop.backends import Backend, Effort, get_backend
-from panocrop.crops import Crop, Rect, ShapeName
+from panocrop.crops import Crop, Rect, ShapeName, crop_request
 from panocrop.filling import check_fill_options, fill_area
 from panocrop.gap import Border
 from panocrop.scene import Scene
@@ -156,19 +156,14 @@ def run(
         wrap=wrap,
         call=call,
     )
-    analysis = predict(scene, backend, model, threads, call)
-
-    predicted = perf_counter()
     min_quality = model.min_quality if min_quality is None else min_quality
-    options: dict[str, Any] = {
-        "aspect": aspect,
-        "shape": shape,
-        "sides": sides,
-        "keep": tuple(keep),
-        "importance": importance,
-    }
-    crop = analysis.best_crop(min_quality=min_quality, progress=progress, **options)
+    options: dict[str, Any] = {"aspect": aspect, "shape": shape, "sides": sides, "keep": (*keep,)}
+    crop_request(scene.size, min_quality=min_quality, wrap=scene.wrap, **options)  # Fail early.
+    options["importance"] = importance
 
+    analysis = predict(scene, backend, model, threads, call)
+    predicted = perf_counter()
+    crop = analysis.best_crop(min_quality=min_quality, progress=progress, **options)
     cropped = perf_counter()
     filled = analysis.fill(crop, effort=effort, seed=seed, progress=progress)
 

@@ -71,8 +71,13 @@ class Scene:
         )
 
     @property
+    def size(self) -> tuple[int, int]:
+        """Height and width."""
+        return self.known.shape[0], self.known.shape[1]
+
+    @property
     def frame(self) -> Rect:
-        return Rect(0, 0, self.known.shape[1], self.known.shape[0])
+        return Rect(0, 0, *reversed(self.size))
 
     @property
     def missing_share(self) -> float:

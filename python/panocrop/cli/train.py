@@ -66,7 +66,9 @@ def train(
         _check_outputs(output, plots, overwrite)
         filler = get_backend(backend)
         if not all(map(find_spec, EXTRA)):
-            raise PanocropError("training needs more packages: pip install 'panocrop[train]'")
+            raise PanocropError(
+                "training needs the `train` extra: pip install '.[train]' in a clone"
+            )
 
         from panocrop.training import personal, photographs
 

@@ -10,8 +10,11 @@ from panocrop.files.formats import Layout
 
 MAX_PIXELS = 1_000_000_000
 
-WORK_BYTES = 300_000_000
-"""What a job takes beside its input, its output and its mask, however large they are."""
+SEARCH_BYTES_PER_PIXEL, SEARCHED_PIXELS = 14, 32_000_000
+"""The fill's pyramid, which is freed before the output is made."""
+
+WORK_BYTES = 200_000_000
+"""What a job takes beside that, its input and its mask, however large they are."""
 
 WORK_BYTES_PER_PIXEL = 300
 """The same for a picture so small that this comes to less."""
@@ -27,7 +30,9 @@ def check_size(path: Path, layout: Layout, max_pixels: int) -> None:
             f"{path}: {size} is more than the limit of {max_pixels:,} pixels; "
             "scale it down or raise --max-pixels"
         )
-    needed = 2 * layout.nbytes + pixels + min(WORK_BYTES, WORK_BYTES_PER_PIXEL * pixels)
+    search = SEARCH_BYTES_PER_PIXEL * min(pixels, SEARCHED_PIXELS)
+    work = max(search, layout.nbytes) + min(WORK_BYTES, WORK_BYTES_PER_PIXEL * pixels)
+    needed = layout.nbytes + pixels + work
     if needed > (available := available_memory()):
         raise InputError(
             f"{path}: {size} needs about {needed / 1e9:.2f} GB of memory but there is only "

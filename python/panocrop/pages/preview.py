@@ -29,7 +29,7 @@ GAP_COLOUR = (52, 57, 66)
 RAMP = ((235, 52, 94), (250, 150, 70), (240, 228, 160), (40, 175, 165))
 RAMP_QUALITIES = (0.3, 0.65, 0.85, 1.0)  # Most fills are good, so the top of the scale is spread.
 DOUBT_WEIGHT = 10  # On a contact sheet, a pixel that looks wrong counts as so many lost ones.
-REGION_BACKENDS = ("patchmatch", "paper")  # Those whose fill keeps to the restriction regions.
+REGION_BACKENDS = ("patchmatch", "paper")  # Those whose fill the restriction regions steer.
 REGIONS = 400  # Gap tiles whose region is stored. The page shows the one nearest the pointer.
 
 

@@ -1,0 +1,164 @@
+"""What every fill promises, and what the patch-based ones add."""
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from panoramas import photograph
+
+import panocrop
+
+DTYPES = ["uint8", "uint16", "float32"]
+BACKENDS = st.sampled_from(["patchmatch", "paper", "smooth"])
+EFFORTS = st.sampled_from(["fast", "normal", "best"])
+
+
+def scaled(values, dtype):
+    return (values * {"uint8": 255, "uint16": 65535, "float32": 3}[dtype]).astype(dtype)
+
+
+@st.composite
+def pictures(draw):
+    """A noisy ramp and a mask of a few boxes, which leaves at least one patch known."""
+    height, width = draw(st.integers(9, 70)), draw(st.integers(9, 150))
+    random = np.random.default_rng(draw(st.integers(0, 999)))
+    channels = draw(st.sampled_from([(), (1,), (3,)]))
+    values = random.random((height, width, *channels)).T * np.linspace(0.1, 1, height)
+    known = np.ones((height, width), bool)
+    for _ in range(draw(st.integers(1, 5))):
+        (top, bottom), (left, right) = (np.sort(random.integers(n, size=2)) for n in known.shape)
+        known[top : bottom + 1, left : right + 1] = False
+    top, left = random.integers(height - 7), random.integers(width - 7)
+    known[top : top + 8, left : left + 8] = True
+    assume(not known.all())
+    return scaled(values.T, draw(st.sampled_from(DTYPES))), known
+
+
+@given(pictures(), BACKENDS, EFFORTS)
+def test_known_pixels_stay_and_values_under_the_mask_have_no_effect(picture, backend, effort):
+    image, known = picture
+    filled = panocrop.fill(image, known=known, backend=backend, effort=effort)
+    assert (filled.shape, filled.dtype) == (image.shape, image.dtype)
+    assert np.array_equal(filled[known], image[known])
+    assert np.isfinite(filled).all()
+    image[~known] = np.nan if image.dtype.kind == "f" else 201
+    again = panocrop.fill(image, missing=~known, backend=backend, effort=effort)
+    assert again.tobytes() == filled.tobytes()
+
+
+@given(pictures(), BACKENDS, st.integers(0, 2**64 - 1))
+def test_any_number_of_threads_gives_the_same_bytes(picture, backend, seed):
+    image, known = picture
+    options = {"known": known, "backend": backend, "seed": seed, "min_quality": 0.9}
+    results = [panocrop.run(image, threads=threads, **options) for threads in (1, 2, 7)]
+    assert len({(r.crop, r.quality.tobytes(), r.image.tobytes()) for r in results}) == 1
+
+
+def ragged(shape):
+    y, x = np.ogrid[: shape[0], : shape[1]]
+    return np.abs(y / shape[0] - 0.5) < 0.36 + 0.14 * np.abs(np.sin(x / shape[1] * 7))
+
+
+@pytest.mark.parametrize("effort", ["fast", "normal", "best"])
+def test_a_photograph_gives_the_same_bytes_on_any_threads_and_others_for_another_seed(effort):
+    image = photograph(2)
+    options = {"known": ragged(image.shape), "effort": effort}
+    fills = [panocrop.fill(image, threads=threads, **options) for threads in (1, 2, 7)]
+    assert len({filled.tobytes() for filled in fills}) == 1
+    assert not np.array_equal(panocrop.fill(image, seed=1, **options), fills[0])
+
+
+@pytest.mark.parametrize("backend", ["patchmatch", "paper"])
+def test_a_regular_pattern_is_continued(backend):
+    y, x = np.ogrid[:160, :240]
+    image = np.where((x // 8 + y // 8) % 2, 200, 40).astype(np.uint8)
+    missing = (abs(x - 100) < 20) & (abs(y - 70) < 14)
+    filled = panocrop.fill(image, missing=missing, backend=backend)
+    assert np.abs(filled - image.astype(int))[missing].mean() < 4
+
+
+@pytest.mark.parametrize("size", [(400, 600), (2400, 4000)])
+def test_the_fill_has_the_grain_of_the_picture_at_any_size(size):
+    image = np.random.default_rng(0).normal(120, 12, size).astype(np.uint8)
+    known = ragged(size)
+    assert panocrop.fill(image, known=known)[~known].std() == pytest.approx(12, rel=0.2)
+
+
+@pytest.mark.parametrize(("dtype", "top"), [("uint16", 40000), ("uint16", 900), ("float32", 8)])
+def test_a_smooth_sky_gets_no_bands_and_no_step_at_the_border(dtype, top):
+    y, x = np.ogrid[:300, :500]
+    image = (top * (0.9 + 0.06 * y / 300 + 0.04 * x / 500)).astype(dtype)
+    known = ragged(image.shape)
+    filled = panocrop.fill(image, known=known)
+    assert len(np.unique(filled[~known])) > 50
+    assert np.abs(np.diff(filled.astype(float), axis=0)).max() < top / 255 / 2
+
+
+def test_floats_stay_within_the_range_of_the_known_pixels():
+    image = (photograph().astype(np.float32) / 255) ** 4 * 50 - 0.5
+    known = ragged(image.shape)
+    filled = panocrop.fill(image, known=known)[~known]
+    assert image[known].min() <= filled.min() < 1 < filled.max() <= image[known].max()
+
+
+def test_a_small_hole_is_filled_from_its_surroundings_alone():
+    image = np.tile(photograph(), (6, 4, 1))
+    missing = np.zeros(image.shape[:2], bool)
+    missing[100:130, 90:120] = True
+    filled = panocrop.fill(image, missing=missing)
+    image[:, 1000:] = 255 - image[:, 1000:]
+    assert np.array_equal(panocrop.fill(image, missing=missing)[missing], filled[missing])
+
+
+def test_a_hole_whose_surroundings_are_avoided_copies_from_farther_away():
+    image = np.full((200, 2000), 90, np.uint8)
+    missing, avoid = np.zeros((2, *image.shape), bool)
+    missing[90:110, 90:110] = avoid[:, :1500] = True
+    assert (panocrop.fill(image, missing=missing, avoid=avoid) == 90).all()
+
+
+def test_a_deep_corner_is_filled_among_thousands_of_pinholes():
+    image = photograph(2)
+    known = np.random.default_rng(0).random(image.shape[:2]) > 0.01
+    known[:120, :200] = False
+    filled = panocrop.fill(image, known=known)
+    assert np.abs(filled - image.astype(int))[~known].mean() < 30
+
+
+def test_with_nothing_missing_the_picture_comes_back():
+    image = photograph()
+    result = panocrop.run(image)
+    assert np.array_equal(result.image, image)
+    assert (result.known_kept, result.missing_share, result.quality.min()) == (1, 0, 1)
+
+
+STRIPES = np.arange(60) % 5 > 0
+
+
+@pytest.mark.parametrize("call", [panocrop.fill, panocrop.run])
+@pytest.mark.parametrize(
+    ("options", "error", "words"),
+    [
+        ({"known": np.zeros((40, 60), bool)}, panocrop.InputError, "no known pixels"),
+        ({"known": np.ones((41, 60), bool)}, panocrop.InputError, "60x41 but the picture is 60x40"),
+        ({"avoid": np.ones((4, 6), bool)}, panocrop.InputError, "6x4"),
+        ({"image": np.ones((40, 60))}, panocrop.InputError, "float64"),
+        ({"image": np.ones((0, 60), np.uint8)}, panocrop.InputError, "shape"),
+        ({"image": np.ones((40, 60, 5), np.uint8)}, panocrop.InputError, "shape"),
+        ({"effort": "heroic"}, panocrop.OptionError, "fast, normal, best"),
+        ({"seed": -1}, panocrop.OptionError, "seed is -1"),
+        ({"threads": 0}, panocrop.OptionError, "threads is 0"),
+    ],
+)
+def test_bad_input_gets_a_typed_error_of_one_line(call, options, error, words):
+    with pytest.raises(error, match=words) as caught:
+        call(**{"image": np.full((40, 60), 9, np.uint8), **options})
+    assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("known", [np.tile(STRIPES, (40, 1)), STRIPES[None], np.eye(3, dtype=bool)])
+def test_without_a_whole_patch_only_diffusion_can_fill(known):
+    image = np.full(known.shape, 9, np.uint8)
+    with pytest.raises(panocrop.InputError, match="nothing to copy from"):
+        panocrop.fill(image, known=known)
+    assert (panocrop.fill(image * known, known=known, backend="smooth") == 9).all()

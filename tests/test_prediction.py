@@ -1,0 +1,130 @@
+"""The shipped models, and the pipeline that they steer."""
+
+import json
+
+import numpy as np
+import pytest
+from panoramas import load, panorama
+
+import panocrop
+from panocrop.backends import get_backend
+from panocrop.features import FEATURES, PAPER_FEATURES, features_at, restriction_regions
+
+BACKENDS = ["patchmatch", "paper", "smooth"]
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_shipped_model_was_trained_on_its_backend_and_beats_distance_alone(backend):
+    document = json.loads(get_backend(backend).model.to_json())
+    assert document["backend"] == backend
+    assert "model-labelled" in document["provenance"]["labels"]
+    assert document["scores"]["model"]["auc"] > document["scores"]["distance_alone"]["auc"] + 0.1
+
+
+def test_the_paper_model_is_the_papers():
+    model = get_backend("paper").model
+    assert (model.features, len(model.features), model.veto) == (PAPER_FEATURES, 23, None)
+    assert len(json.loads(model.to_json())["stumps"]) == 32
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_the_map_is_the_model_applied_to_the_features_that_training_sees(backend):
+    image = panorama(2)
+    analysis = panocrop.analyze(image, backend=backend)
+    y, x = np.argwhere(~analysis.known)[::97].T
+    model = analysis.model
+    rows = features_at(image, analysis.known, np.c_[x, y], working_pixels=model.working_pixels)
+    predicted = model.predict(rows[:, [FEATURES.index(name) for name in model.features]])
+    assert np.allclose(analysis.quality[y, x], predicted, atol=1e-6)
+    assert (analysis.quality[analysis.known] == 1).all()
+
+
+def test_open_sky_is_predicted_to_fill_better_than_things_that_the_border_cuts():
+    random = np.random.default_rng(0)
+    image = np.full((400, 900, 3), (120, 160, 220), np.uint8)
+    for left in range(520, 860, 30):
+        image[random.integers(40) : random.integers(110, 200), left : left + 24] = random.integers(
+            256, size=3
+        )
+    known = np.ones(image.shape[:2], bool)
+    known[:80] = False
+    quality = panocrop.analyze(image, known=known).quality
+    assert quality[:80, 50:300].mean() > max(0.9, quality[:80, 560:820].mean() + 0.2)
+
+
+def test_regions_are_known_tiles_and_belong_to_the_tiles_of_the_gap():
+    image = panorama(4)
+    known = np.ones(image.shape[:2], bool)
+    known[:, :48] = False
+    columns, rows, regions = restriction_regions(image, known, working_pixels=700_000)
+    assert {tile % columns for tile in regions} >= {0, 1, 2}
+    assert len(regions) <= 4 * rows
+    assert all(len(tiles) >= 32 and (tiles % columns).min() >= 3 for tiles in regions.values())
+
+
+def test_the_stages_one_by_one_give_what_run_gives():
+    image = panorama(4)
+    result, analysis = panocrop.run(image, aspect=3), panocrop.analyze(image)
+    crop = analysis.best_crop(aspect=3)
+    assert crop == result.crop
+    assert np.array_equal(analysis.fill(crop), result.image)
+    assert result.quality[crop.slices].mean(dtype=float) >= analysis.model.min_quality - 1e-6
+
+
+def test_threshold_one_fills_nothing_and_the_default_keeps_more():
+    image = panorama(4)
+    strict = panocrop.run(image, min_quality=1)
+    assert np.array_equal(strict.image, image[strict.conservative.slices])
+    assert panocrop.run(image).known_kept > strict.known_kept + 0.05
+
+
+def test_the_same_picture_at_twice_the_size_gets_nearly_the_same_crop():
+    image = panorama(1)
+    small = panocrop.analyze(image).best_crop()
+    large = panocrop.analyze(image.repeat(2, axis=0).repeat(2, axis=1)).best_crop()
+    for side, whole in ("x", 1), ("width", 1), ("y", 0), ("height", 0):
+        assert abs(getattr(large, side) / 2 - getattr(small, side)) < 0.02 * image.shape[whole]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (None, "cannot read"),
+        (b"", "not JSON"),
+        (b"\x89PNG\r\n", "not JSON"),
+        (b"[" * 100_000, "not JSON"),
+        (b"{}", "its format"),
+        (b'{"format": "panocrop-model", "version": 99}', "version 99"),
+        (b'{"format": "panocrop-model", "version": 1}', "missing field"),
+    ],
+)
+def test_a_broken_model_file_is_named_with_its_fault(tmp_path, content, words):
+    path = tmp_path / "mine.json"
+    if content is not None:
+        path.write_bytes(content)
+    with pytest.raises(panocrop.ModelError, match=f"mine.json.*{words}"):
+        panocrop.run(panorama(), model=path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_model_file_opens_however_an_editor_saved_it(tmp_path, encoding):
+    model = get_backend("paper").model
+    (tmp_path / "model.json").write_text(model.to_json(), encoding, newline="\r\n")
+    assert panocrop.Model.load(tmp_path / "model.json") == model
+
+
+def test_a_model_of_another_backend_is_refused():
+    with pytest.raises(panocrop.ModelError, match="'paper', not 'patchmatch'"):
+        panocrop.run(panorama(), model=get_backend("paper").model)
+
+
+def test_every_stitched_panorama_comes_out_whole_and_keeps_its_known_pixels(shared):
+    paths = sorted((shared / "panoramas").glob("hugin_*"))
+    assert paths
+    for path in paths:
+        image = load(path)
+        result = panocrop.run(image, effort="fast")
+        inside, kept = result.crop.slices, result.known[result.crop.slices]
+        assert (result.image[..., 3] == np.iinfo(image.dtype).max).all(), path.name
+        assert np.array_equal(result.image[kept], image[inside][kept]), path.name
+        assert kept.sum() >= result.conservative.width * result.conservative.height, path.name
