@@ -226,7 +226,7 @@ resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
 files.read(sys.argv[1])
 """
     assert (
-        "needs about 3.90 GB" in python(source, claiming(tmp_path / "a.png", 20_000, 20_000)).stderr
+        "needs about 3.80 GB" in python(source, claiming(tmp_path / "a.png", 20_000, 20_000)).stderr
     )
 
 

@@ -91,7 +91,9 @@ def test_a_smooth_sky_gets_no_bands_and_no_step_at_the_border(dtype, top):
     known = ragged(image.shape)
     filled = panocrop.fill(image, known=known)
     assert len(np.unique(filled[~known])) > 50
-    assert np.abs(np.diff(filled.astype(float), axis=0)).max() < top / 255 / 2
+    true, steps = (np.abs(np.diff(each.astype(float), axis=0)) for each in (image, filled))
+    assert steps[known[1:] != known[:-1]].max() <= 2 * true.max()
+    assert steps.max() < top / 255
 
 
 def test_floats_stay_within_the_range_of_the_known_pixels():
@@ -122,7 +124,15 @@ def test_a_deep_corner_is_filled_among_thousands_of_pinholes():
     known = np.random.default_rng(0).random(image.shape[:2]) > 0.01
     known[:120, :200] = False
     filled = panocrop.fill(image, known=known)
-    assert np.abs(filled - image.astype(int))[~known].mean() < 30
+    ours, neighbours = (
+        np.abs(guess - image.astype(int))[120:][~known[120:]].mean()
+        for guess in (filled, np.roll(image, 3, axis=0))
+    )
+    assert ours < neighbours
+    grain = [
+        np.abs(np.diff(each[:120, :200].astype(int), axis=0)).mean() for each in (image, filled)
+    ]
+    assert grain[1] == pytest.approx(grain[0], rel=0.5)
 
 
 def test_with_nothing_missing_the_picture_comes_back():

@@ -97,8 +97,10 @@ def test_an_enlarged_border_is_found():
 @pytest.mark.parametrize("quality", [75, 95])
 def test_no_line_survives_in_a_flat_sky(value, quality):
     sky = np.full_like(SCENE, (110, 140, 180))
-    filled = panocrop.fill(jpeg(bordered(value, sky), quality))
-    assert np.abs(filled.mean(axis=2) - sky.mean()).max() < 6
+    saved = jpeg(bordered(value, sky), quality)
+    known, off = gap(saved).known, np.abs(panocrop.fill(saved).mean(axis=2) - sky.mean())
+    assert off[known].max() < 6  # What is left of the ringing, which the fill then copies.
+    assert off[~known].max() < off[known].max() + 2
 
 
 @pytest.mark.parametrize(("value", "scene"), [(0, 3), (255, 252)])

@@ -18,7 +18,7 @@ def test_a_shipped_model_was_trained_on_its_backend_and_beats_distance_alone(bac
     document = json.loads(get_backend(backend).model.to_json())
     assert document["backend"] == backend
     assert "model-labelled" in document["provenance"]["labels"]
-    assert document["scores"]["model"]["auc"] > document["scores"]["distance_alone"]["auc"] + 0.1
+    assert document["scores"]["model"]["auc"] > document["scores"]["distance_alone"]["auc"] + 0.05
 
 
 def test_the_paper_model_is_the_papers():

@@ -17,7 +17,7 @@ def sphere():
 
 def test_a_gap_across_the_edge_closes_without_a_seam():
     known = np.zeros((HEIGHT, WIDTH), bool)
-    known[:, 14:-14] = True
+    known[:, 6:-22] = True  # Off centre: the two sides would meet at the seam by symmetry.
 
     def step(**options):
         filled = panocrop.fill(sphere(), known=known, **options).astype(float)
