@@ -147,6 +147,8 @@ impl Schedule {
 
     /// The most pixels at which a picture of `pixels` is searched.
     pub fn searched_pixels(&self, pixels: usize) -> usize {
-        (pixels / self.reduction * 3 / 2).clamp(Self::SEARCHED_PIXELS.0, Self::SEARCHED_PIXELS.1)
+        let (least, most) = Self::SEARCHED_PIXELS;
+        // Half as many again, as the sides of a reduced picture are rounded up.
+        (pixels / self.reduction * 3 / 2).clamp(least, most)
     }
 }

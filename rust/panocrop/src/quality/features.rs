@@ -1,5 +1,6 @@
 //! The feature vector of a missing pixel (equation 2). Training and prediction both read it here.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use super::border::{self, Border};
@@ -23,8 +24,9 @@ pub fn feature_names() -> &'static [String] {
     &NAMES
 }
 
-/// Pixels of the working size along one pixel of the plane on which features are mapped.
-const COARSENESS: usize = 4;
+/// Features are mapped, and drafts filled, on the first halving of the working size that has at
+/// most this many pixels. A small picture is halved less, so that its drafts see as much.
+const MAPPED_PIXELS: usize = 80_000;
 
 pub(super) struct Features<'a> {
     regions: &'a Regions,
@@ -44,7 +46,10 @@ impl<'a> Features<'a> {
         paper_only: bool,
         progress: &Progress,
     ) -> Result<Self> {
-        let small = (0..COARSENESS.ilog2() - 1).fold(working.halved(), |plane, _| plane.halved());
+        let mut small = Cow::Borrowed(working);
+        while small.size().area() > MAPPED_PIXELS {
+            small = Cow::Owned(small.halved());
+        }
         let (drafts, (of_regions, border)) = rayon::join(
             || (!paper_only).then(|| Drafts::new(&small, regions, avoid, progress)).transpose(),
             || (segments::features(working, regions), (!paper_only).then(|| Border::new(&small))),
