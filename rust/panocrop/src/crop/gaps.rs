@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use crate::math::runs::runs;
 use crate::{Error, Rect, Result, Size, View};
 
 /// Missing pixels side by side.
@@ -105,22 +106,7 @@ impl Gaps {
 }
 
 fn runs_in(known: &[bool]) -> Vec<Run> {
-    let mut runs = Vec::new();
-    let mut start = leading(known, true);
-    while start < known.len() {
-        let end = start + leading(&known[start..], false);
-        runs.push(Run { columns: start..end, on_border: false });
-        start = end + leading(&known[end..], true);
-    }
-    runs
-}
-
-/// How many of the first flags equal `value`. Whole blocks are compared at once.
-fn leading(flags: &[bool], value: bool) -> usize {
-    const BLOCK: usize = 32;
-    let (blocks, _) = flags.as_chunks::<BLOCK>();
-    let skipped = BLOCK * blocks.iter().take_while(|&&block| block == [value; BLOCK]).count();
-    skipped + flags[skipped..].iter().take_while(|&&flag| flag == value).count()
+    runs(known, false).map(|columns| Run { columns, on_border: false }).collect()
 }
 
 #[cfg(test)]

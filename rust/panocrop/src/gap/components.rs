@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use crate::math::runs::runs;
 use crate::{Grid, Progress, Result};
 
 /// Clears each 4-connected part of `mask` whose runs, weighed by `weigh(y, columns)`, weigh less
@@ -14,7 +15,9 @@ pub(super) fn keep_heavy(
     weigh: impl Fn(usize, Range<usize>) -> usize + Sync,
     progress: &Progress,
 ) -> Result<()> {
-    let rows: Vec<Vec<Range<u32>>> = mask.view().par_rows().map(runs).collect();
+    let narrow = |run: Range<usize>| run.start as u32..run.end as u32;
+    let rows: Vec<Vec<_>> =
+        mask.view().par_rows().map(|row| runs(row, true).map(narrow).collect()).collect();
     let columns = |run: &Range<u32>| run.start as usize..run.end as usize;
     let mut parts = Parts::default();
     let mut firsts = Vec::with_capacity(rows.len());
@@ -39,25 +42,6 @@ pub(super) fn keep_heavy(
         }
     }
     Ok(())
-}
-
-fn runs(row: &[bool]) -> Vec<Range<u32>> {
-    let mut runs = Vec::new();
-    let mut start = next(row, 0, true);
-    while start < row.len() {
-        let end = next(row, start, false);
-        runs.push(start as u32..end as u32);
-        start = next(row, end, true);
-    }
-    runs
-}
-
-/// The first column from `x` on that holds `value`, or the row's length.
-fn next(row: &[bool], x: usize, value: bool) -> usize {
-    const STRIDE: usize = 32;
-    let lacks = |chunk: &&[bool; STRIDE]| chunk.iter().fold(true, |all, &v| all & (v != value));
-    let x = x + STRIDE * row[x..].as_chunks().0.iter().take_while(lacks).count();
-    x + row[x..].iter().take_while(|&&v| v != value).count()
 }
 
 #[derive(Default)]

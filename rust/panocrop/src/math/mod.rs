@@ -3,4 +3,5 @@
 pub(crate) mod diffuse;
 pub(crate) mod distance;
 pub(crate) mod edges;
+pub(crate) mod runs;
 pub(crate) mod summed;
