@@ -23,3 +23,8 @@ class ModelError(PanocropError, ValueError):
 
 class BackendError(PanocropError):
     """A backend is unknown, cannot be loaded, or broke its contract."""
+
+
+def describe(error: BaseException) -> str:
+    """Someone else's exception on one line: its kind, then its message."""
+    return " ".join(f"{type(error).__name__}: {error}".split())

@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from panocrop import _core
-from panocrop.arrays import Floats, as_pixels, new_call
-from panocrop.gap import as_mask
+from panocrop.arrays import Floats, new_call
 from panocrop.scene import Scene
 
 FEATURES: tuple[str, ...] = tuple(_core.quality.feature_names())
@@ -22,7 +21,8 @@ def features_at(
 ) -> Floats:
     """A row of `FEATURES` for each of the missing pixels in `points`, which is n x 2 of x, y."""
     pairs = [(x, y) for x, y in np.asarray(points, np.int64).reshape(-1, 2).tolist()]
-    return _core.quality.features_at(_scene(image, known), pairs, working_pixels, new_call(threads))
+    scene = Scene.masked(image, known)
+    return _core.quality.features_at(scene, pairs, working_pixels, new_call(threads))
 
 
 def restriction_regions(
@@ -32,11 +32,6 @@ def restriction_regions(
 
     Tiles are numbered row by row, and only those with a missing pixel are keys.
     """
-    scene = _scene(image, known)
+    scene = Scene.masked(image, known)
     columns, rows, regions = _core.quality.restriction_regions(scene, working_pixels, new_call())
     return columns, rows, {tile: np.sort(found) for tile, found in enumerate(regions) if found}
-
-
-def _scene(image: ArrayLike, known: ArrayLike) -> Scene:
-    pixels = as_pixels(image)
-    return Scene(pixels, as_mask(known, (pixels.shape[0], pixels.shape[1]), "known mask"))

@@ -12,7 +12,7 @@ from panocrop.arrays import Mask, Pixels
 from panocrop.backends import Backend, Effort
 from panocrop.backends.builtin import Builtin
 from panocrop.crops import Rect
-from panocrop.errors import BackendError, OptionError, PanocropError
+from panocrop.errors import BackendError, OptionError, PanocropError, describe
 from panocrop.scene import Scene
 
 
@@ -28,7 +28,7 @@ def fill_area(
 ) -> Pixels:
     """`area` of the scene with its gaps filled, as a new height x width x channels array."""
     check_fill_options(effort, seed)
-    x, y, width, height = area.x, area.y, area.width, area.height
+    x, y, width, height = area
     frame = scene.frame
     if not (0 <= x < x + width <= frame.width and 0 <= y < y + height <= frame.height):
         raise OptionError(
@@ -54,8 +54,7 @@ def _ask(
     except (PanocropError, MemoryError):
         raise
     except Exception as error:
-        cause = " ".join(f"{type(error).__name__}: {error}".split())
-        raise BackendError(f"the backend {backend.name!r} failed ({cause})") from error
+        raise BackendError(f"the backend {backend.name!r} failed ({describe(error)})") from error
     pixels = filled[..., None] if filled.ndim == 2 else filled
     if (pixels.shape, pixels.dtype) != (shape, dtype):
         raise BackendError(

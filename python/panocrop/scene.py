@@ -70,6 +70,14 @@ class Scene:
             has_channel_axis=array.ndim == 3,
         )
 
+    @classmethod
+    def masked(cls, image: ArrayLike, known: ArrayLike, avoid: ArrayLike | None = None) -> Self:
+        """A flat scene whose masks are taken as they are, with no search for the gap."""
+        pixels = as_pixels(image)
+        size = pixels.shape[0], pixels.shape[1]
+        avoided = None if avoid is None else as_mask(avoid, size, "avoid mask")
+        return cls(pixels, as_mask(known, size, "known mask"), avoided)
+
     @property
     def size(self) -> tuple[int, int]:
         """Height and width."""

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from panocrop import _core
-from panocrop.arrays import Mask, Pixels, as_pixels, new_call
+from panocrop.arrays import Mask, Pixels, new_call
 from panocrop.backends.protocol import Backend, Effort
-from panocrop.gap import as_mask
 from panocrop.model import Model
 from panocrop.scene import Scene
 
@@ -36,10 +35,8 @@ class Builtin:
         effort: Effort = "normal",
         seed: int = 0,
     ) -> Pixels:
-        pixels = as_pixels(image)
-        height, width = size = pixels.shape[0], pixels.shape[1]
-        avoid = None if avoid is None else as_mask(avoid, size, "avoid mask")
-        scene = Scene(pixels, as_mask(known, size, "known mask"), avoid)
+        scene = Scene.masked(image, known, avoid)
+        height, width = scene.size
         filled = _core.fill(scene, (0, 0, width, height), self.engine, effort, seed, new_call())
         return filled.reshape(image.shape)
 

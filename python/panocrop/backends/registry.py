@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from panocrop.backends.builtin import BUILTIN
 from panocrop.backends.protocol import Backend
-from panocrop.errors import BackendError, OptionError
+from panocrop.errors import BackendError, OptionError, describe
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -87,9 +87,8 @@ def _load(plugin: "EntryPoint") -> Backend:
             raise ValueError(f"it calls itself {backend.name!r}")
         _ = backend.model  # often read from a file, so this is where a broken one shows
     except (Exception, SystemExit) as error:
-        cause = " ".join(f"{type(error).__name__}: {error}".split())
         raise BackendError(
-            f"the backend {plugin.name!r} cannot be loaded ({cause}); "
+            f"the backend {plugin.name!r} cannot be loaded ({describe(error)}); "
             f"repair or uninstall {_package(plugin)}"
         ) from error
     return backend

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
-from panocrop.errors import PanocropError
+from panocrop.errors import PanocropError, describe
 from panocrop.jobs import FileResult
 
 
@@ -31,7 +31,7 @@ class Failed:
         """One line that names the input and the cause."""
         cause = str(self.error)
         if not isinstance(self.error, PanocropError):
-            cause = " ".join(f"{type(self.error).__name__}: {cause}".split()).rstrip(":")
+            cause = describe(self.error).rstrip(":")
         return cause if str(self.input) in cause else f"{self.input}: {cause}"
 
     def to_json(self) -> dict[str, object]:

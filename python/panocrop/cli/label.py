@@ -12,8 +12,8 @@ from panocrop.batch.outcomes import Failed
 from panocrop.batch.plan import plan
 from panocrop.cli import options
 from panocrop.cli.console import FAILED, complain, exit_on_error, progress_bar, say
-from panocrop.errors import InputError, OptionError
-from panocrop.files.atomic import check_writable
+from panocrop.cli.report import check_page
+from panocrop.errors import InputError
 from panocrop.pipeline import complete
 from panocrop.training.recipes import recipe_for
 
@@ -46,9 +46,7 @@ def label(
     from panocrop.pages.label import label_page
 
     with exit_on_error():
-        if output.suffix.lower() not in (".html", ".htm"):
-            raise OptionError(f"--output is {output}; give a name that ends in .html")
-        check_writable(output, overwrite=overwrite)
+        check_page("--output", output, overwrite=overwrite)
         filler = get_backend(backend)
         base = choose_model(filler, model)[1] if model or filler.model else recipe_for(filler.name)
         fill: dict[str, Any] = {"backend": filler, "border": border, "grow": grow}

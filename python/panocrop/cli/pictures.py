@@ -19,7 +19,7 @@ from panocrop.batch.plan import is_one_file
 from panocrop.cli import options as o
 from panocrop.cli.console import FAILED, exit_on_error, progress_bar, say
 from panocrop.cli.printing import Printer
-from panocrop.cli.report import check_report, command_line, write_report
+from panocrop.cli.report import check_page, command_line, write_report
 from panocrop.crops import Rect
 from panocrop.errors import OptionError, PanocropError
 from panocrop.files import MAX_PIXELS
@@ -59,7 +59,7 @@ def run(
     with exit_on_error():
         options["keep"] = [_area(text) for text in keep or ()]
         if report is not None:
-            check_report(Path(report), overwrite=overwrite)
+            check_page("--report", Path(report), overwrite=overwrite)
         batch = _process(jobs.run_file, run_files, preview=report is not None, **options)
         if report is not None:
             command = command_line(context)

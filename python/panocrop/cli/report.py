@@ -14,10 +14,10 @@ from panocrop.jobs import FileResult
 _LEFT_OUT = ("inputs", "min_quality", "report", "json", "quiet", "overwrite")
 
 
-def check_report(page: Path, *, overwrite: bool) -> None:
+def check_page(option: str, page: Path, *, overwrite: bool) -> None:
     """Refuses, before the work, a page that could not be written or might replace a picture."""
     if page.suffix.lower() not in (".html", ".htm"):
-        raise OptionError(f"--report is {page}; give a name that ends in .html")
+        raise OptionError(f"{option} is {page}; give a name that ends in .html")
     check_writable(page, overwrite=overwrite)
 
 

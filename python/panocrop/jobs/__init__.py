@@ -76,7 +76,6 @@ def run_file(
         report = replace(
             job.report(result.missing_share, result.seconds, result.notes),
             crop=result.crop,
-            conservative=result.conservative,
             min_quality=result.min_quality,
         )
         if preview:

@@ -25,17 +25,20 @@ class FileResult:
     """One-line messages for the user."""
     crop: Crop | None = None
     """From `run_file` only, like `conservative` and `min_quality`."""
-    conservative: Rect | None = None
     min_quality: float | None = None
     preview: Preview | None = field(default=None, repr=False)
+
+    @property
+    def conservative(self) -> Rect | None:
+        return self.crop.conservative if self.crop else None
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         report: dict[str, Any] = {"input": str(self.input), "output": str(self.output)}
-        if self.crop and self.conservative:
+        if self.crop:
             report |= {
                 "crop": _box(self.crop),
-                "conservative": _box(self.conservative),
+                "conservative": _box(self.crop.conservative),
                 "known_kept": self.crop.known_kept,
                 "filled_share": self.crop.filled_share,
                 "mean_quality": self.crop.mean_quality,
