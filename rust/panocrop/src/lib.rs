@@ -10,13 +10,13 @@ mod progress;
 mod random;
 
 mod math;
-mod plane;
+mod working_image;
 
 mod regions;
 
 mod fill;
 pub mod gap;
-pub mod round;
+pub mod projection;
 
 pub mod crop;
 pub mod quality;

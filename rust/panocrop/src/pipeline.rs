@@ -1,8 +1,8 @@
 //! The recipe: predict, crop, and fill what is left.
 
 use crate::crop::{self, Crop, CropOptions};
+use crate::projection::{Spherical, Wrapped};
 use crate::quality::quality_map;
-use crate::round::{Spherical, Wrapped};
 use crate::{Backend, Effort, Error, Filler, Grid, Image, Model, Panorama, Progress, Projection};
 use crate::{Rect, Result, Sample, Stage, Task};
 

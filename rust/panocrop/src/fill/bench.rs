@@ -2,7 +2,7 @@
 
 use super::kernel::{self, LANES, Simd, Tally, Target, Vectorised, cast, vectorised};
 use crate::Grid;
-use crate::plane::Pixel;
+use crate::working_image::Pixel;
 
 /// The side of a patch.
 pub const PATCH: usize = kernel::PATCH;

@@ -9,9 +9,9 @@ use super::settings::{Method, Schedule};
 use super::solver::Solver;
 use super::usage::Usage;
 use super::vote::vote;
-use crate::plane::{Pixel, Plane};
 use crate::random::Random;
 use crate::regions::Regions;
+use crate::working_image::{Pixel, WorkingImage};
 use crate::{Grid, Progress, Result, View};
 
 /// More drafts give steadier features, for a few milliseconds each.
@@ -20,7 +20,7 @@ const DRAFTS: usize = 6;
 pub(crate) struct Drafts {
     /// The gap filled by diffusion.
     pub smooth: Grid<Pixel>,
-    /// The gap filled by patches, from different seeds; none if the plane has no patch to copy.
+    /// The gap filled by patches, from different seeds; none if the working image has no patch to copy.
     pub fills: Vec<Draft>,
 }
 
@@ -42,21 +42,21 @@ pub(crate) struct Trace {
 }
 
 impl Drafts {
-    /// `avoid` may be larger than the plane, and is stretched over it.
+    /// `avoid` may be larger than the working image, and is stretched over it.
     pub fn new(
-        plane: &Plane,
+        working: &WorkingImage,
         regions: &Regions,
         avoid: Option<View<'_, bool>>,
         progress: &Progress,
     ) -> Result<Self> {
-        let (size, smooth) = (plane.size(), plane.diffused());
+        let (size, smooth) = (working.size(), working.diffused());
         let avoid = avoid.map(|avoid| {
             let full = avoid.size();
             Grid::from_fn(size, |x, y| {
                 avoid[(x * full.width / size.width, y * full.height / size.height)]
             })
         });
-        let finest = Level::finest(plane.clone(), 1, size, avoid.as_ref().map(Grid::view));
+        let finest = Level::finest(working.clone(), 1, size, avoid.as_ref().map(Grid::view));
         if !finest.has_sources() {
             return Ok(Self { smooth, fills: Vec::new() });
         }
@@ -71,8 +71,8 @@ impl Drafts {
         };
         let draft = |seed: usize| {
             let field = solver.solve(Random::new(seed as u64))?;
-            let mut pixels = plane.pixels.clone();
-            vote(&field, plane, &mut pixels);
+            let mut pixels = working.pixels.clone();
+            vote(&field, working, &mut pixels);
             Ok(Draft { pixels, traces: traces(&field) })
         };
         Ok(Self { smooth, fills: (0..DRAFTS).into_par_iter().map(draft).collect::<Result<_>>()? })

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::kernel::{Fit, PATCH};
 use super::sources::Point;
-use crate::plane::WHOLE;
+use crate::working_image::WHOLE;
 use crate::{Grid, Rect, Size};
 
 /// Lattice points along the side of a block.

@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, f32x4, f32x8, i16x16, i32x4, i32x8, prelude
 use fearless_simd::{u8x32, u16x16, u32x8};
 
 use crate::Grid;
-use crate::plane::Pixel;
+use crate::working_image::Pixel;
 
 /// The side of a patch, as in the paper.
 pub(super) const PATCH: usize = 7;
@@ -179,15 +179,15 @@ mod tests {
     use crate::{Rect, Size};
 
     /// Noise in the upper half, and the extremes that could overflow a sum in the lower.
-    fn planes(seed: u64) -> (Grid<Pixel>, Grid<Pixel>, Grid<u8>) {
+    fn images(seed: u64) -> (Grid<Pixel>, Grid<Pixel>, Grid<u8>) {
         let size = Size::new(13, 16);
         let bits = |x, y| Random::new(seed).keyed(x).keyed(y).bits().to_le_bytes();
-        let plane = |first: usize, extreme: u8| {
+        let working = |first: usize, extreme: u8| {
             let noise = |x, y| std::array::from_fn(|c| bits(x, y)[first + c] >> (seed % 6));
             Grid::from_fn(size, |x, y| if y < 8 { noise(x, y) } else { [extreme; 4] })
         };
         let weight = |x, y| if y < 8 { 1 + bits(y, x)[0] % MAX_WEIGHT } else { MAX_WEIGHT };
-        (plane(0, 255), plane(4, 0), Grid::from_fn(size, weight))
+        (working(0, 255), working(4, 0), Grid::from_fn(size, weight))
     }
 
     /// This processor's best vectors, and those that every one of its family has.
@@ -198,7 +198,7 @@ mod tests {
     #[test]
     fn the_distance_equals_a_plain_loop_and_is_the_same_at_every_level() {
         for seed in 0..60 {
-            let (estimate, source, weights) = planes(seed);
+            let (estimate, source, weights) = images(seed);
             let (x, y, max_shift) = (seed as usize % 7, seed as usize % 10, (seed % 4 * 5) as f32);
             let start = y * estimate.size().width + x;
             let [fit, portable] = levels().map(|level| {
@@ -225,7 +225,7 @@ mod tests {
 
     #[test]
     fn a_vote_adds_one_shifted_and_weighted_row() {
-        let (source, shift) = (planes(0).0, [1.0, -2.0, 0.5, 0.0]);
+        let (source, shift) = (images(0).0, [1.0, -2.0, 0.5, 0.0]);
         for level in levels() {
             let mut tally: Tally<12> = [[1.0; 12]; 5];
             dispatch!(level, simd => cast(simd, (source.values(), 3), shift, 0.5, (&mut tally, 2)));

@@ -7,9 +7,9 @@ use super::render::Render;
 use super::settings::{Method, Schedule};
 use super::solver::Solver;
 use super::windows::{Window, windows};
-use crate::plane::{Original, Plane};
 use crate::random::Random;
 use crate::regions::Regions;
+use crate::working_image::{Original, WorkingImage};
 use crate::{Error, Filler, Image, Result, Sample, Task};
 
 /// The regions are found on the finest level with at most this many pixels.
@@ -96,7 +96,7 @@ impl PatchMatch {
         // A picture riddled with holes may have whole patches only at a finer scale.
         let finest = loop {
             let avoid = task.avoid.map(|avoid| avoid.part(part));
-            let level = Level::finest(Plane::reduced(original, scale), scale, size, avoid);
+            let level = Level::finest(WorkingImage::reduced(original, scale), scale, size, avoid);
             progress.check()?;
             match (level.has_sources(), scale) {
                 (true, _) => break level,
@@ -106,7 +106,7 @@ impl PatchMatch {
         };
         let pyramid = &Pyramid::new(finest, area);
         let regions = self.restricted.then(|| {
-            Regions::new(&pyramid.level_within(REGION_PIXELS).plane, Regions::tiling(size))
+            Regions::new(&pyramid.level_within(REGION_PIXELS).working, Regions::tiling(size))
         });
         let solver =
             Solver { pyramid, regions: regions.as_ref(), area, method, schedule, progress };

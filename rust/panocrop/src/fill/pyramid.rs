@@ -2,7 +2,7 @@
 
 use super::kernel::PATCH;
 use crate::math::distance::nearest;
-use crate::plane::{Plane, WHOLE};
+use crate::working_image::{WHOLE, WorkingImage};
 use crate::{Grid, Rect, Size, View};
 
 /// At coarse levels a pixel that is known this far may be copied, so that pinholes all over a
@@ -19,7 +19,7 @@ const COARSEST_DEPTH: f32 = 5.0;
 const DEPTH_PIXELS: usize = 32_000;
 
 pub(super) struct Level {
-    pub plane: Plane,
+    pub working: WorkingImage,
     /// The side of one of its pixels in the full-size picture.
     pub scale: usize,
     /// True at the top left of each patch that may be copied.
@@ -29,18 +29,23 @@ pub(super) struct Level {
 
 impl Level {
     /// The finest level. Its sources are wholly known, since the full-size picture is copied by them.
-    pub fn finest(plane: Plane, scale: usize, full: Size, avoid: Option<View<'_, bool>>) -> Self {
+    pub fn finest(
+        working: WorkingImage,
+        scale: usize,
+        full: Size,
+        avoid: Option<View<'_, bool>>,
+    ) -> Self {
         let avoid = avoid.map(|avoid| any_in_cells(avoid, scale));
         let whole = Size::new(full.width / scale, full.height / scale);
-        let sources = sources(&plane, WHOLE, avoid.as_ref(), whole);
-        Self { plane, scale, sources, avoid }
+        let sources = sources(&working, WHOLE, avoid.as_ref(), whole);
+        Self { working, scale, sources, avoid }
     }
 
     fn halved(&self) -> Self {
-        let plane = self.plane.halved();
+        let working = self.working.halved();
         let avoid = self.avoid.as_ref().map(|avoid| any_in_cells(avoid.view(), 2));
-        let sources = sources(&plane, NEARLY_WHOLE, avoid.as_ref(), plane.size());
-        Self { plane, scale: self.scale * 2, sources, avoid }
+        let sources = sources(&working, NEARLY_WHOLE, avoid.as_ref(), working.size());
+        Self { working, scale: self.scale * 2, sources, avoid }
     }
 
     pub fn has_sources(&self) -> bool {
@@ -49,7 +54,7 @@ impl Level {
 
     #[inline]
     pub fn size(&self) -> Size {
-        self.plane.size()
+        self.working.size()
     }
 }
 
@@ -62,7 +67,7 @@ pub(super) struct Depth {
 
 impl Depth {
     fn new(level: &Level) -> Self {
-        let nearest = nearest(level.plane.known().view());
+        let nearest = nearest(level.working.known().view());
         Self {
             distances: nearest.view().map(|n| n.distance * level.scale as f32),
             scale: level.scale,
@@ -115,15 +120,20 @@ impl Pyramid {
 }
 
 /// Marks the patches inside `frame` whose pixels are all known to `least_share`, and not avoided.
-fn sources(plane: &Plane, least_share: u8, avoid: Option<&Grid<bool>>, frame: Size) -> Grid<bool> {
-    Grid::from_rows(plane.size(), |y, row| {
+fn sources(
+    working: &WorkingImage,
+    least_share: u8,
+    avoid: Option<&Grid<bool>>,
+    frame: Size,
+) -> Grid<bool> {
+    Grid::from_rows(working.size(), |y, row| {
         if y + PATCH > frame.height {
             return;
         }
         let row = &mut row[..frame.width];
         row.fill(true);
         for y in y..y + PATCH {
-            row.iter_mut().zip(plane.share.row(y)).for_each(|(ok, &s)| *ok &= s >= least_share);
+            row.iter_mut().zip(working.share.row(y)).for_each(|(ok, &s)| *ok &= s >= least_share);
             if let Some(avoid) = avoid {
                 row.iter_mut().zip(avoid.row(y)).for_each(|(ok, &avoided)| *ok &= !avoided);
             }

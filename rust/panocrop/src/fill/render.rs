@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::field::{Field, Offset, moved};
 use super::kernel::PATCH;
-use crate::plane::Original;
+use crate::working_image::Original;
 use crate::{Progress, Rect, Sample};
 
 /// The side of the cells that are rendered one at a time, in pixels of the field.

@@ -7,9 +7,9 @@ use super::pyramid::{Depth, Level};
 use super::settings::{Method, Rounds};
 use super::sources::{Point, Sources};
 use super::usage::Usage;
-use crate::plane::Pixel;
 use crate::random::Random;
 use crate::regions::TileSet;
+use crate::working_image::Pixel;
 use crate::{Grid, Progress};
 
 /// Added to every cost, so that the handicaps still choose among patches that all fit well.
@@ -148,7 +148,7 @@ impl<S: Simd> Contest<'_, S> {
             * (1.0 + travel * (across * across + down * down).sqrt())
             * (1.0 + method.seam * seams.count() as f32)
             * (1.0 + method.reuse * (usage.at(source) - 1.0).max(0.0));
-        let fit = self.target.fit(&level.plane.pixels, source.1 * level.size().width + source.0);
+        let fit = self.target.fit(&level.working.pixels, source.1 * level.size().width + source.0);
         let [red, green, blue, _] = fit.shift;
         let tint = (red - green) * (red - green) + (blue - green) * (blue - green);
         let score = (fit.cost + TINT * tint + NOISE) * handicap;

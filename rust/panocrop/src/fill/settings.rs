@@ -2,7 +2,7 @@
 
 use super::kernel::MAX_WEIGHT;
 use crate::Effort;
-use crate::plane::TEXTURE_GAIN;
+use crate::working_image::TEXTURE_GAIN;
 
 /// What makes one match better than another. All but the patch distance itself is an addition to
 /// the paper, and the handicaps multiply a match's cost.

@@ -1,7 +1,7 @@
 //! Filling by diffusion: quick, never wrong in colour, and without any texture.
 
 use crate::math::diffuse::{Weighted, diffuse, interpolate};
-use crate::plane::Tone;
+use crate::working_image::Tone;
 use crate::{Filler, Grid, Image, Rect, Result, Sample, Task};
 
 /// Larger pictures are diffused at a fraction of their size, which a smooth fill does not show.

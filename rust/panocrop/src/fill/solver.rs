@@ -8,9 +8,9 @@ use super::search::Search;
 use super::settings::{Method, Schedule};
 use super::sources::{Point, Sources};
 use super::vote::vote;
-use crate::plane::WHOLE;
 use crate::random::Random;
 use crate::regions::Regions;
+use crate::working_image::WHOLE;
 use crate::{Progress, Rect, Result};
 
 /// How far beyond the wanted area each level is filled, in its own pixels.
@@ -42,15 +42,15 @@ impl Solver<'_> {
     }
 
     fn solve_level(&self, level: &Level, coarser: Option<Field>, random: Random) -> Result<Field> {
-        let (method, progress, plane) = (self.method, self.progress, &level.plane);
+        let (method, progress, working) = (self.method, self.progress, &level.working);
         let area = self.area.in_cells(level.scale).grown(MARGIN, level.size());
-        let missing = plane.share.view().part(area).count_where(|&share| share < WHOLE);
+        let missing = working.share.view().part(area).count_where(|&share| share < WHOLE);
         let rounds = self.schedule.rounds(missing);
         let rounds = if coarser.is_some() { rounds } else { rounds.at_coarsest() };
 
         let sources = &Sources::new(level, self.regions);
         let lattice = Lattice { frame: level.size(), stride: rounds.stride };
-        let mut field = Field::new(lattice, &plane.share, area, |corner| {
+        let mut field = Field::new(lattice, &working.share, area, |corner| {
             let inherited = coarser.as_ref().and_then(|coarser| inherit(coarser, corner, sources));
             inherited.unwrap_or_else(|| {
                 let mut random = random.keyed(corner.0).keyed(corner.1);
@@ -61,12 +61,12 @@ impl Solver<'_> {
 
         let (least, range) = (method.guess_weight, u16::from(MAX_WEIGHT - method.guess_weight));
         let weights =
-            plane.share.view().map(move |&s| least + (range * (u16::from(s) + 1) / 256) as u8);
+            working.share.view().map(move |&s| least + (range * (u16::from(s) + 1) / 256) as u8);
         let mut estimate =
-            if coarser.is_some() { plane.pixels.view().map(|&p| p) } else { plane.diffused() };
+            if coarser.is_some() { working.pixels.view().map(|&p| p) } else { working.diffused() };
         for round in 0..rounds.count {
             if round > 0 || coarser.is_some() {
-                vote(&field, plane, &mut estimate);
+                vote(&field, working, &mut estimate);
             }
             let (depth, estimate) = (&self.pyramid.depth, (&estimate, &weights));
             let (random, backwards) = (random.keyed(round), round % 2 == 1);

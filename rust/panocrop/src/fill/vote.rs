@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::field::{Field, moved};
 use super::kernel::{LANES, PATCH, Simd, Tally, Vectorised, cast, vectorised};
-use crate::plane::{Pixel, Plane, WHOLE};
+use crate::working_image::{Pixel, WHOLE, WorkingImage};
 use crate::{Grid, Rect};
 
 /// One thread gathers the votes for a cell of this size. A row of cells is a unit of work.
@@ -14,14 +14,14 @@ const CELL: (usize, usize) = (64, 16);
 const TALLY_WIDTH: usize = CELL.0 + 2 * LANES;
 
 /// Writes the vote of `field` into `estimate`. A partly known pixel keeps its known share.
-pub(super) fn vote(field: &Field, plane: &Plane, estimate: &mut Grid<Pixel>) {
-    let size = plane.size();
+pub(super) fn vote(field: &Field, working: &WorkingImage, estimate: &mut Grid<Pixel>) {
+    let size = working.size();
     let bands = estimate.values_mut().par_chunks_mut(CELL.1 * size.width);
     bands.enumerate().for_each(|(index, band)| {
         for x in (0..size.width).step_by(CELL.0) {
             let cell = Rect::new(x, index * CELL.1, CELL.0, CELL.1).intersection(size.frame());
             if field.reaches(cell) {
-                vectorised(CellVote { field, plane, cell, band });
+                vectorised(CellVote { field, working, cell, band });
             }
         }
     });
@@ -29,7 +29,7 @@ pub(super) fn vote(field: &Field, plane: &Plane, estimate: &mut Grid<Pixel>) {
 
 struct CellVote<'a> {
     field: &'a Field,
-    plane: &'a Plane,
+    working: &'a WorkingImage,
     cell: Rect,
     /// The whole rows of the estimate that the cell lies in.
     band: &'a mut [Pixel],
@@ -40,8 +40,8 @@ impl Vectorised for CellVote<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let Self { field, plane, cell, band } = self;
-        let width = plane.size().width;
+        let Self { field, working, cell, band } = self;
+        let width = working.size().width;
         let mut tallies: [Tally<TALLY_WIDTH>; CELL.1] = [[[0.0; TALLY_WIDTH]; 5]; CELL.1];
         let covering = field.lattice.covering(cell);
         // Down each column first: patches side by side would load sums that are half stored.
@@ -53,7 +53,7 @@ impl Vectorised for CellVote<'_> {
                     let source = moved((left, y), found.offset);
                     cast(
                         simd,
-                        (plane.pixels.values(), source.1 * width + source.0),
+                        (working.pixels.values(), source.1 * width + source.0),
                         found.fit.shift,
                         found.weight,
                         (&mut tallies[y - cell.y], left + LANES - cell.x),
@@ -62,7 +62,8 @@ impl Vectorised for CellVote<'_> {
             }
         }
         for ((y, tally), row) in cell.rows().zip(&tallies).zip(band.chunks_mut(width)) {
-            let known = (&plane.pixels.row(y)[cell.columns()], &plane.share.row(y)[cell.columns()]);
+            let known =
+                (&working.pixels.row(y)[cell.columns()], &working.share.row(y)[cell.columns()]);
             for (x, out) in row[cell.columns()].iter_mut().enumerate() {
                 let (weight, share) = (tally[4][LANES + x], known.1[x]);
                 if share < WHOLE && weight > 0.0 {

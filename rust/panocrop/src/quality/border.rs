@@ -4,7 +4,7 @@
 use super::means::Means;
 use crate::math::distance::Nearest;
 use crate::math::edges::gradients;
-use crate::plane::{Plane, colour_distance};
+use crate::working_image::{WorkingImage, colour_distance};
 
 /// The radii of the windows around the nearest known pixel, as shares of the picture's side.
 const SCALES: [(&str, f32); 2] = [("near", 0.02), ("far", 0.1)];
@@ -25,27 +25,27 @@ pub(super) fn names() -> impl Iterator<Item = String> {
 }
 
 pub(super) struct Border {
-    plane: Plane,
+    working: WorkingImage,
     means: Means<8>,
     side: f32,
 }
 
 impl Border {
-    pub fn new(plane: &Plane) -> Self {
-        let gradients = gradients(&plane.lumas());
-        let means = Means::new(plane.size(), |x, y| {
-            (plane.share[(x, y)] > 0).then(|| {
-                let [red, green, blue, texture] = plane.pixels[(x, y)].map(f32::from);
+    pub fn new(working: &WorkingImage) -> Self {
+        let gradients = gradients(&working.lumas());
+        let means = Means::new(working.size(), |x, y| {
+            (working.share[(x, y)] > 0).then(|| {
+                let [red, green, blue, texture] = working.pixels[(x, y)].map(f32::from);
                 let squares = red * red + green * green + blue * blue;
                 // The structure tensor: unlike gradients, its terms add up along an edge.
                 let [u, v] = gradients[(x, y)];
                 [red, green, blue, squares, texture, u * u, u * v, v * v]
             })
         });
-        Self { plane: plane.clone(), means, side: (plane.size().area() as f32).sqrt() }
+        Self { working: working.clone(), means, side: (working.size().area() as f32).sqrt() }
     }
 
-    /// Appends the features of the pixel (`x`, `y`) of the plane.
+    /// Appends the features of the pixel (`x`, `y`) of the working image.
     pub fn describe(&self, (x, y): (usize, usize), nearest: Nearest, features: &mut Vec<f32>) {
         let border = (nearest.x as usize, nearest.y as usize);
         let towards = [nearest.x as f32 - x as f32, nearest.y as f32 - y as f32];
@@ -72,12 +72,12 @@ impl Border {
 
     /// How far the colour at the border goes on inward. A thin strip of sky has little to copy.
     fn strip_width(&self, (x, y): (usize, usize), inward: [f32; 2]) -> f32 {
-        let (size, widest) = (self.plane.size(), WIDEST_STRIP * self.side);
+        let (size, widest) = (self.working.size(), WIDEST_STRIP * self.side);
         let is_other = |&step: &usize| {
             let along = |from: usize, pace: f32| (from as f32 + pace * step as f32 + 0.5) as usize;
             let at =
                 (along(x, inward[0]).min(size.width - 1), along(y, inward[1]).min(size.height - 1));
-            colour_distance(self.plane.pixels[at], self.plane.pixels[(x, y)]) > STRIP_END
+            colour_distance(self.working.pixels[at], self.working.pixels[(x, y)]) > STRIP_END
         };
         (1..widest as usize).find(is_other).map_or(widest, |step| step as f32)
     }

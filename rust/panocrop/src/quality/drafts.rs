@@ -3,7 +3,7 @@
 
 use super::means::Means;
 use crate::fill::Drafts;
-use crate::plane::{Plane, WHOLE, colour_distance};
+use crate::working_image::{WHOLE, WorkingImage, colour_distance};
 
 /// The radii of the windows around a pixel, as shares of the picture's side.
 const SCALES: [(&str, f32); 2] = [("draft", 0.035), ("wide_draft", 0.1)];
@@ -38,13 +38,14 @@ pub(super) struct DraftMeans {
 }
 
 impl DraftMeans {
-    pub fn new(plane: &Plane, drafts: &Drafts) -> Self {
-        let side = (plane.size().area() as f32).sqrt();
-        let measures = |x, y| (plane.share[(x, y)] < WHOLE).then(|| measure(drafts, (x, y), side));
-        Self { means: Means::new(plane.size(), measures), side }
+    pub fn new(working: &WorkingImage, drafts: &Drafts) -> Self {
+        let side = (working.size().area() as f32).sqrt();
+        let measures =
+            |x, y| (working.share[(x, y)] < WHOLE).then(|| measure(drafts, (x, y), side));
+        Self { means: Means::new(working.size(), measures), side }
     }
 
-    /// Appends the features of a pixel of the plane.
+    /// Appends the features of a pixel of the working image.
     pub fn describe(&self, at: (usize, usize), features: &mut Vec<f32>) {
         for (_, radius) in SCALES {
             let (means, gap) = self.means.around(at, radius * self.side);

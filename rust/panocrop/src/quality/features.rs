@@ -8,8 +8,8 @@ use super::drafts::{self, DraftMeans};
 use super::segments;
 use crate::fill::Drafts;
 use crate::math::distance::{Nearest, nearest};
-use crate::plane::{Plane, WHOLE};
 use crate::regions::Regions;
+use crate::working_image::{WHOLE, WorkingImage};
 use crate::{Grid, Progress, Rect, Result, Size, View};
 
 /// How many of the [features](feature_names), from the first, are the paper's.
@@ -40,7 +40,7 @@ pub(super) struct Features<'a> {
 impl<'a> Features<'a> {
     /// Measures `working`. With `paper_only` the rest, which takes most of the time, is left out.
     pub fn new(
-        working: &Plane,
+        working: &WorkingImage,
         regions: &'a Regions,
         avoid: Option<View<'_, bool>>,
         paper_only: bool,

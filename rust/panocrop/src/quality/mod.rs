@@ -13,8 +13,8 @@ use features::Features;
 pub use features::{PAPER_FEATURES, feature_names};
 pub use model::Model;
 
-use crate::plane::{Original, Plane, TEXTURE_GAIN};
 use crate::regions::Regions;
+use crate::working_image::{Original, TEXTURE_GAIN, WorkingImage};
 use crate::{Error, Grid, Panorama, Progress, Projection, Result, Sample, Size, Stage, View};
 
 /// The probability that the fill looks good, on a small grid stretched over the frame.
@@ -31,7 +31,7 @@ pub(crate) fn quality_map<T: Sample>(
     }
     // The sides of a full circle are predicted from a view in which they meet in the middle.
     let avoid = panorama.avoid.map(|avoid| avoid.turned_halfway());
-    let turned = Plane {
+    let turned = WorkingImage {
         pixels: working.pixels.view().turned_halfway(),
         share: working.share.view().turned_halfway(),
     };
@@ -43,16 +43,16 @@ pub(crate) fn quality_map<T: Sample>(
     }))
 }
 
-fn working<T: Sample>(panorama: &Panorama<'_, T>, pixels: usize) -> Plane {
-    Plane::at_most(Original::new(panorama.picture, panorama.known, TEXTURE_GAIN), pixels)
+fn working<T: Sample>(panorama: &Panorama<'_, T>, pixels: usize) -> WorkingImage {
+    WorkingImage::at_most(Original::new(panorama.picture, panorama.known, TEXTURE_GAIN), pixels)
 }
 
-fn regions(working: &Plane) -> Regions {
+fn regions(working: &WorkingImage) -> Regions {
     Regions::new(working, Regions::tiling(working.size()))
 }
 
 fn predict(
-    working: &Plane,
+    working: &WorkingImage,
     avoid: Option<View<'_, bool>>,
     model: &Model,
     progress: &Progress,

@@ -4,8 +4,8 @@
 use rayon::prelude::*;
 
 use crate::math::edges::{ORIENTATIONS, edges};
-use crate::plane::Plane;
 use crate::regions::{BINS, Regions};
+use crate::working_image::WorkingImage;
 
 /// Lengths fall into bins that double: 1, 2 to 3, 4 to 7, and so on.
 const LENGTHS: usize = 8;
@@ -23,8 +23,8 @@ pub(super) fn names() -> impl Iterator<Item = String> {
 type Histograms = [[u32; BINS]; HISTOGRAMS.len()];
 
 /// The features of each tile's region; zeros where it has none.
-pub(super) fn features(plane: &Plane, regions: &Regions) -> Vec<[f32; COUNT]> {
-    let tiles = histograms(plane, regions);
+pub(super) fn features(working: &WorkingImage, regions: &Regions) -> Vec<[f32; COUNT]> {
+    let tiles = histograms(working, regions);
     let known =
         |tiles: &[u32]| tiles.iter().map(|&t| regions.tiles[t as usize].known).sum::<u32>() as f32;
     let segments: Vec<_> = regions
@@ -41,22 +41,22 @@ pub(super) fn features(plane: &Plane, regions: &Regions) -> Vec<[f32; COUNT]> {
             for (values, size) in parts {
                 features.iter_mut().zip(values).for_each(|(mean, v)| *mean += v * size / total);
             }
-            features[COUNT - 1] = known(region.tiles.list()) / plane.size().area() as f32;
+            features[COUNT - 1] = known(region.tiles.list()) / working.size().area() as f32;
             features
         })
         .collect()
 }
 
-fn histograms(plane: &Plane, regions: &Regions) -> Vec<Histograms> {
+fn histograms(working: &WorkingImage, regions: &Regions) -> Vec<Histograms> {
     const { assert!(ORIENTATIONS <= BINS && LENGTHS <= BINS) };
     let mut tiles = vec![Histograms::default(); regions.tiles.len()];
     for (histograms, tile) in tiles.iter_mut().zip(&regions.tiles) {
         histograms[..3].copy_from_slice(&tile.histograms);
     }
     let bin = |length: usize| (length.ilog2() as usize).min(LENGTHS - 1);
-    for edge in edges(&plane.lumas()) {
+    for edge in edges(&working.lumas()) {
         let [.., orientations, contours, lines] =
-            &mut tiles[regions.tiling.tile_at(edge.x, edge.y, plane.size())];
+            &mut tiles[regions.tiling.tile_at(edge.x, edge.y, working.size())];
         orientations[edge.orientation] += 1;
         contours[bin(edge.contour)] += 1;
         lines[bin(edge.line)] += 1;

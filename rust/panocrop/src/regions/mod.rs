@@ -13,7 +13,7 @@ use rayon::prelude::*;
 pub(crate) use tiles::{BINS, Tile, TileSet, Tiling};
 
 use crate::Size;
-use crate::plane::Plane;
+use crate::working_image::WorkingImage;
 
 /// The side of a tile in a picture of [`TILED_PIXELS`]. Larger pictures have larger tiles.
 const TILE: usize = 16;
@@ -55,9 +55,9 @@ impl Regions {
         Tiling(Size::new(width.min(MOST_ACROSS), height.min(MOST_ACROSS)))
     }
 
-    /// `plane` shows the picture at any size with a few pixels to a tile.
-    pub fn new(plane: &Plane, tiling: Tiling) -> Self {
-        let tiles = tiling.measure(plane);
+    /// `working image` shows the picture at any size with a few pixels to a tile.
+    pub fn new(working: &WorkingImage, tiling: Tiling) -> Self {
+        let tiles = tiling.measure(working);
         let near_gap = |tile: usize| {
             let mut around = tiling.neighbours(tile).into_iter().flatten().chain([tile]);
             around.any(|tile| tiles[tile].has_missing)
@@ -136,15 +136,16 @@ fn region(tile: usize, seeds: &[(usize, usize)], segments: &[Vec<u32>], tiling: 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plane::Original;
     use crate::testing::{ragged, scene};
+    use crate::working_image::Original;
 
     #[test]
     fn a_gap_in_the_sky_copies_from_sky_and_one_in_the_ground_from_ground() {
         let size = Size::new(480, 320);
         let (image, known) = (scene::<u8>(size, 3), ragged(size));
-        let plane = Plane::at_most(Original::new(image.picture(), known.view(), 4), usize::MAX);
-        let found = Regions::new(&plane, Regions::tiling(size));
+        let working =
+            WorkingImage::at_most(Original::new(image.picture(), known.view(), 4), usize::MAX);
+        let found = Regions::new(&working, Regions::tiling(size));
         let in_sky = |tile: usize| found.tiling.position(tile).1 < found.tiling.0.height / 2;
         for (tile, _) in found.tiles.iter().enumerate().filter(|(_, tile)| tile.has_missing) {
             let sources = found.regions[tile].as_ref().unwrap().tiles.list();

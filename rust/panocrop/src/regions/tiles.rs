@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::plane::{Plane, WHOLE};
+use crate::working_image::{WHOLE, WorkingImage};
 use crate::{Rect, Size};
 
 pub(crate) const BINS: usize = 16;
@@ -17,11 +17,11 @@ pub(crate) struct Tile {
 }
 
 impl Tile {
-    fn new(plane: &Plane, rect: Rect) -> Self {
+    fn new(working: &WorkingImage, rect: Rect) -> Self {
         let mut tile = Self::default();
         for y in rect.rows() {
-            let shares = &plane.share.row(y)[rect.columns()];
-            for (pixel, &share) in plane.pixels.row(y)[rect.columns()].iter().zip(shares) {
+            let shares = &working.share.row(y)[rect.columns()];
+            for (pixel, &share) in working.pixels.row(y)[rect.columns()].iter().zip(shares) {
                 tile.has_missing |= share < WHOLE;
                 for (histogram, &level) in tile.histograms.iter_mut().zip(pixel) {
                     histogram[usize::from(level) / (256 / BINS)] += u32::from(share > 0);
@@ -86,9 +86,9 @@ impl Tiling {
         ]
     }
 
-    pub fn measure(self, plane: &Plane) -> Vec<Tile> {
+    pub fn measure(self, working: &WorkingImage) -> Vec<Tile> {
         let tiles = (0..self.count()).into_par_iter();
-        tiles.map(|tile| Tile::new(plane, self.rect(tile, plane.size()))).collect()
+        tiles.map(|tile| Tile::new(working, self.rect(tile, working.size()))).collect()
     }
 }
 
@@ -145,7 +145,7 @@ mod tests {
         let flat = |pixel| {
             let size = Size::new(4, 4);
             let (pixels, share) = (crate::Grid::new(size, pixel), crate::Grid::new(size, WHOLE));
-            Tile::new(&Plane { pixels, share }, size.frame())
+            Tile::new(&WorkingImage { pixels, share }, size.frame())
         };
         assert_eq!(flat([0, 100, 200, 0]).distance(&flat([48, 100, 184, 9])), 3.0 + 0.0 + 1.0);
     }

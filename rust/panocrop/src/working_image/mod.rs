@@ -21,7 +21,7 @@ pub(crate) const WHOLE: u8 = 255;
 const BAND: usize = 16;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Plane {
+pub(crate) struct WorkingImage {
     /// Each pixel is the mean of the known pixels it covers, or zero if there are none.
     pub pixels: Grid<Pixel>,
     /// How much of each pixel is known, rounded down.
@@ -31,8 +31,8 @@ pub(crate) struct Plane {
 /// Known pixels weighted by how much of them a cell covers, and the sum of those weights.
 type Sums = [f32; 5];
 
-impl Plane {
-    /// Averages squares of `cell` pixels, which need not be a whole number, into a plane of `size`.
+impl WorkingImage {
+    /// Averages squares of `cell` pixels, which need not be a whole number, down to `size`.
     fn new<T: Sample>(source: Original<'_, T>, size: Size, cell: (f64, f64)) -> Self {
         let full = source.picture.size();
         let columns: Vec<_> = (0..size.width).map(|x| Span::new(x, cell.0, full.width)).collect();
@@ -75,12 +75,12 @@ impl Plane {
         })
     }
 
-    /// The plane of a picture with one pixel for each square of `scale`.
+    /// The working image of a picture with one pixel for each square of `scale`.
     pub fn reduced<T: Sample>(source: Original<'_, T>, scale: usize) -> Self {
         Self::new(source, source.picture.size().in_cells(scale), (scale as f64, scale as f64))
     }
 
-    /// The plane of a picture at about `pixels` pixels, or at its own size if that is smaller.
+    /// The working image of a picture at about `pixels` pixels, or at its own size if that is smaller.
     pub fn at_most<T: Sample>(source: Original<'_, T>, pixels: usize) -> Self {
         let full = source.picture.size();
         let size = full.at_most(pixels);
@@ -141,12 +141,12 @@ impl Plane {
 
     /// Lets `write(first row, pixels, shares)` fill in bands of rows, in parallel.
     fn from_bands(size: Size, write: impl Fn(usize, &mut [Pixel], &mut [u8]) + Sync) -> Self {
-        let mut plane = Self { pixels: Grid::new(size, [0; 4]), share: Grid::new(size, 0) };
-        (plane.pixels.values_mut().par_chunks_mut(BAND * size.width))
-            .zip(plane.share.values_mut().par_chunks_mut(BAND * size.width))
+        let mut working = Self { pixels: Grid::new(size, [0; 4]), share: Grid::new(size, 0) };
+        (working.pixels.values_mut().par_chunks_mut(BAND * size.width))
+            .zip(working.share.values_mut().par_chunks_mut(BAND * size.width))
             .enumerate()
             .for_each(|(band, (pixels, shares))| write(band * BAND, pixels, shares));
-        plane
+        working
     }
 }
 
@@ -219,17 +219,17 @@ mod tests {
         let size = Size::new(83, 50);
         let (image, known) = (scene::<u8>(size, 3), ragged(size));
         let source = Original::new(image.picture(), known.view(), 4);
-        let whole = Plane::at_most(source, usize::MAX);
-        let direct = Plane::reduced(source, 2);
-        for plane in [direct, whole.halved()] {
-            for (x, y) in plane.size().frame().points() {
+        let whole = WorkingImage::at_most(source, usize::MAX);
+        let direct = WorkingImage::reduced(source, 2);
+        for working in [direct, whole.halved()] {
+            for (x, y) in working.size().frame().points() {
                 let cell = crate::Rect::new(2 * x, 2 * y, 2, 2).intersection(size.frame());
                 let inside: Vec<_> = cell.points().filter(|&point| known[point]).collect();
-                assert_eq!(plane.share[(x, y)] == WHOLE, inside.len() == cell.size().area());
+                assert_eq!(working.share[(x, y)] == WHOLE, inside.len() == cell.size().area());
                 for c in 0..4 {
                     let sum: f32 = inside.iter().map(|&p| f32::from(whole.pixels[p][c])).sum();
                     let expected = sum / inside.len().max(1) as f32;
-                    assert!((f32::from(plane.pixels[(x, y)][c]) - expected).abs() < 0.51);
+                    assert!((f32::from(working.pixels[(x, y)][c]) - expected).abs() < 0.51);
                 }
             }
         }

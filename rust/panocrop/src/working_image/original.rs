@@ -1,4 +1,4 @@
-//! Reading a full-size picture, a row at a time, as the pixels of a plane.
+//! Reading a full-size picture, a row at a time, as the pixels of a working image.
 
 use super::{Pixel, Tone, luma};
 use crate::{Picture, Sample, View};
