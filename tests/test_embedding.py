@@ -18,7 +18,8 @@ def finished(seed):
 
 
 def finished_file(input, output):
-    return run_file(input, output).output.read_bytes()
+    result = run_file(input, output, preview=True)
+    return result.output.read_bytes(), result.preview
 
 
 def test_threads_do_not_disturb_each_other():

@@ -211,3 +211,22 @@ def test_gpano_is_written_on_request_for_a_full_circle(tmp_path, before):
     written = opened(result.output).get("xmp-data")
     assert b"ProjectionType>equirectangular<" in written
     assert ("全景".encode() in written) == bool(before)
+
+
+def test_xmp_is_read_as_xml():
+    tags = packet(width="2&#52;0").replace(b"<GPano:", b"<!-- GPano:Note='1' --><GPano:", 1)
+    assert xmp.get(tags, gpano.NAMESPACE, gpano.TAGS["width"]) == "240"
+    assert xmp.get(tags, gpano.NAMESPACE, "Note") is None
+
+
+def test_xmp_cannot_bring_in_a_file_or_blow_up(tmp_path):
+    (tmp_path / "private").write_text("private")
+    laughs = "".join(f'<!ENTITY e{n} "{f"&e{n + 1};" * 10}">' for n in range(9))
+    for entities in (
+        f'<!ENTITY e0 SYSTEM "{(tmp_path / "private").as_uri()}">',
+        f'{laughs}<!ENTITY e9 "ha">',
+    ):
+        doctype = f"<!DOCTYPE x [{entities}]><x:xmpmeta".encode()
+        tags = packet(Note="&e0;", width=240).replace(b"<x:xmpmeta", doctype)
+        assert not gpano.has_tags(tags)
+        assert b"private" not in xmp.extended(tags, "tiff", xmp.TIFF, {"Orientation": 1})

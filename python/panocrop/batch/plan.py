@@ -12,9 +12,6 @@ from panocrop.files import formats
 from panocrop.files.atomic import StrPath
 from panocrop.files.naming import MARK, output_path
 
-# Panoramas that cannot be read are taken from a folder too, so that none is passed over in silence.
-SUFFIXES = formats.SUFFIXES | {".bmp", ".exr", ".hdr", ".heic", ".heif", ".jp2", ".jxl"}
-
 
 @dataclass(frozen=True)
 class Task:
@@ -84,7 +81,7 @@ def _destination(inputs: Sequence[Path], output: StrPath | None) -> str | None:
     name = os.fspath(output)
     if name.endswith(("/", os.sep)) or os.path.isdir(name):  # noqa: PTH112
         return name
-    if Path(name).suffix.lower() not in SUFFIXES and not os.path.lexists(name):
+    if Path(name).suffix.lower() not in formats.SUFFIXES and not os.path.lexists(name):
         return os.path.join(name, "")  # noqa: PTH118 - a Path drops the slash
     if not is_one_file(inputs):
         raise OptionError(f"{name} is one file, but a batch writes many; give a folder")
@@ -118,7 +115,7 @@ def _is_picture(path: Path) -> bool:
     if path.name.startswith(".") or path.is_dir():
         return False
     if path.suffix:
-        return path.suffix.lower() in SUFFIXES
+        return path.suffix.lower() in formats.SUFFIXES
     try:
         formats.by_content(path)
     except InputError:

@@ -7,6 +7,16 @@ from panocrop.files.atomic import write_atomically
 from panocrop.files.limits import MAX_PIXELS
 from panocrop.files.metadata import Metadata
 from panocrop.files.reading import Picture, read
+from panocrop.files.scaling import as_webp, resized
 from panocrop.files.writing import write
 
-__all__ = ["MAX_PIXELS", "Metadata", "Picture", "read", "write", "write_atomically"]
+__all__ = [
+    "MAX_PIXELS",
+    "Metadata",
+    "Picture",
+    "as_webp",
+    "read",
+    "resized",
+    "write",
+    "write_atomically",
+]

@@ -14,8 +14,8 @@ from panocrop.arrays import Pixels
 from panocrop.errors import InputError
 from panocrop.files import iptc
 from panocrop.files.formats import Format, Layout
+from panocrop.files.gateway import Progress
 from panocrop.files.metadata import Metadata
-from panocrop.files.worker import Status
 
 DTYPES = {"uchar": "uint8", "ushort": "uint16", "float": "float32"}
 COLOURS = {"b-w": 1, "grey16": 1, "srgb": 3, "rgb": 3, "rgb16": 3, "scrgb": 3}
@@ -34,11 +34,11 @@ class Header:
     pages: int
 
 
-def read_header(path: Path, format: Format) -> Header:
+def read_header(path: Path, format: Format, _: Progress) -> Header:
     with _opened(path, format) as image:
         layout = _layout(path, image)
         exif = _field(image, "exif-data")
-        if exif and image.xres == 1:  # Some loaders ignore its resolution; setting it does not.
+        if exif and image.xres == 1:  # Some loaders miss its resolution until it is set again.
             image = image.copy()
             image.set("exif-data", exif)
         unit = _field(image, "resolution-unit")
@@ -56,7 +56,7 @@ def read_header(path: Path, format: Format) -> Header:
 
 
 def decode(
-    path: Path, format: Format, layout: Layout, premultiplied: bool, status: Status
+    path: Path, format: Format, layout: Layout, premultiplied: bool, progress: Progress
 ) -> Pixels:
     with _opened(path, format) as image:
         if _layout(path, image) != layout:
@@ -66,12 +66,10 @@ def decode(
         region = pyvips.Region.new(image)
         rows = max(1, STRIP_BYTES // stored[0].nbytes)
         for top in range(0, image.height, rows):
-            if status.cancelled:
-                break
+            progress.report(top / image.height)
             strip = stored[top : top + rows]
             samples = region.fetch(0, top, image.width, len(strip))
             strip[...] = np.frombuffer(samples, layout.dtype).reshape(strip.shape)
-            status.done = top / image.height
         if premultiplied and layout.channels == 2 and layout.dtype == "float32":
             # libvips divided by the alpha as if opaque were that of an integer.
             pixels[..., 0] /= 65535 if image.interpretation == "grey16" else 255

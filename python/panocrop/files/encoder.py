@@ -11,8 +11,8 @@ from panocrop.arrays import Pixels, has_alpha
 from panocrop.files import iptc
 from panocrop.files.decoder import MM_PER_INCH, cause
 from panocrop.files.formats import AVIF, JPEG, PNG, TIFF, WEBP, Format
+from panocrop.files.gateway import Progress
 from panocrop.files.metadata import Metadata
-from panocrop.files.worker import Status
 
 INTERPRETATIONS = {
     "uint8": ("b-w", "srgb"),
@@ -27,17 +27,17 @@ DEFAULT_DPI = 72.0, 72.0
 
 
 def encode(
-    path: Path, offset: int, format: Format, pixels: Pixels, metadata: Metadata, status: Status
+    path: Path, offset: int, format: Format, pixels: Pixels, metadata: Metadata, progress: Progress
 ) -> None:
     """Writes into the existing file at `path` from byte `offset` on. Fails with `OSError`."""
 
-    def watch(image: pyvips.Image, progress: Any) -> None:
-        status.done = progress.percent / 100
-        if status.cancelled:
+    def watch(image: pyvips.Image, state: Any) -> None:
+        progress.done = state.percent / 100
+        if progress.token.cancelled:
             image.set_kill(True)
 
     try:
-        image = _described(_as_image(pixels, format), format, metadata)
+        image = _with_metadata(_as_image(pixels, format), format, metadata)
         image.set_progress(True)
         image.signal_connect("eval", watch)
         with path.open("r+b", buffering=0) as file:
@@ -57,7 +57,7 @@ def _as_image(pixels: Pixels, format: Format) -> pyvips.Image:
     return image
 
 
-def _described(image: pyvips.Image, format: Format, metadata: Metadata) -> pyvips.Image:
+def _with_metadata(image: pyvips.Image, format: Format, metadata: Metadata) -> pyvips.Image:
     blocks = {"icc-profile-data": metadata.icc}
     if metadata.exif and format != TIFF:
         blocks["exif-data"] = b"Exif\0\0" + metadata.exif

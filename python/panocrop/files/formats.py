@@ -89,7 +89,16 @@ AVIF = Format(
 GIF = Format("GIF", (".gif",), rb"GIF8[79]a", "gif")
 
 FORMATS = (PNG, TIFF, JPEG, WEBP, AVIF, GIF)
-SUFFIXES = frozenset(suffix for format in FORMATS for suffix in format.suffixes)
+SUFFIXES = frozenset(suffix for format in FORMATS for suffix in format.suffixes) | {
+    ".bmp",
+    ".exr",
+    ".hdr",
+    ".heic",
+    ".heif",
+    ".jp2",
+    ".jxl",
+}
+"""Those of pictures. Some cannot be read, and are listed so that a folder's are refused by name."""
 
 UNREADABLE = {
     "HEIC": rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)",

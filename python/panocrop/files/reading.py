@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from panocrop.arrays import Pixels, Watcher
-from panocrop.files import formats, limits, png, worker, xmp
+from panocrop.files import formats, gateway, limits, png, xmp
 from panocrop.files.atomic import StrPath
 from panocrop.files.formats import Format, Layout
 from panocrop.files.metadata import Metadata
@@ -34,7 +34,7 @@ class Source:
         from panocrop.files.decoder import decode
 
         work = partial(decode, self.path, self.format, self.layout, self.premultiplied)
-        return worker.run("read", work, progress)
+        return gateway.run(work, "read", progress)
 
 
 def read(path: StrPath, *, max_pixels: int = limits.MAX_PIXELS) -> Picture:
@@ -50,7 +50,7 @@ def inspect(path: Path) -> Source:
 
     from panocrop.files import decoder, tiff
 
-    header = decoder.read_header(path, format)
+    header = gateway.run(partial(decoder.read_header, path, format))
     metadata, directory, losses = header.metadata, tiff.Directory(), []
     if format == formats.PNG:
         metadata = png.read_metadata(path, metadata)

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from numpy.typing import ArrayLike
 
+from panocrop import _core
 from panocrop.arrays import Mask, Pixels, Watcher, as_pixels, full_scale, has_alpha
-from panocrop.files import formats, png, worker, xmp
+from panocrop.files import formats, gateway, png, xmp
 from panocrop.files.atomic import StrPath, replacing
 from panocrop.files.formats import AVIF, JPEG, PNG, TIFF, WEBP, Format, Layout
 from panocrop.files.metadata import Metadata
 from panocrop.files.reading import inspect
-from panocrop.gap import OPAQUE
 
 BLOCKS = {"icc": "ICC profile", "exif": "EXIF", "xmp": "XMP", "iptc": "IPTC"}
 
@@ -45,7 +45,7 @@ def write(
 
     with replacing(path, overwrite=overwrite) as temporary:
         work = partial(encoder.encode, temporary, len(chunks), format, pixels, metadata)
-        worker.run("write", work, progress)
+        gateway.run(work, "write", progress)
         if chunks:
             png.insert(temporary, chunks)
         if format == TIFF:
@@ -56,7 +56,10 @@ def write(
 def is_transparent(pixels: Pixels, where: Mask | bool = True) -> bool:
     """Whether any of these pixels is less than opaque."""
     full = full_scale(pixels)
-    return has_alpha(pixels) and not pixels[..., -1].min(initial=full, where=where) >= OPAQUE * full
+    return (
+        has_alpha(pixels)
+        and not pixels[..., -1].min(initial=full, where=where) >= _core.gap.OPAQUE * full
+    )
 
 
 def _losses(format: Format, layout: Layout, given: Metadata, found: Metadata) -> tuple[str, ...]:

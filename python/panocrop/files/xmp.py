@@ -1,10 +1,12 @@
-"""Reading and changing simple properties of an XMP packet, leaving every other byte as it is.
+"""Reading and changing the simple properties of an XMP packet.
 
-A property may be an attribute or an element, under any prefix.
+A property may be an attribute or an element, under any prefix. A packet that is not well-formed
+XML, or that has a document type and so may define entities, counts as having no properties.
 """
 
-import re
 from collections.abc import Mapping
+
+from lxml import etree
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 EXIF = "http://ns.adobe.com/exif/1.0/"
@@ -15,38 +17,51 @@ GAIN_MAP = "http://ns.adobe.com/hdr-gain-map/1.0/"
 CONTAINER = "http://ns.google.com/photos/1.0/container/"
 
 EMPTY = (
-    '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>\n'
+    '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>'
     f'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{RDF}">\n'
-    '</rdf:RDF></x:xmpmeta>\n<?xpacket end="w"?>'
+    '</rdf:RDF></x:xmpmeta><?xpacket end="w"?>'
 ).encode()
 
 
 def get(packet: bytes, namespace: str, name: str) -> str | None:
     """The value of a property, if it is there."""
-    match = next(iter(_find(packet, namespace, name)), None)
-    return match and match["value"].decode(errors="replace").strip()
+    tag = f"{{{namespace}}}{name}"
+    for description in _descriptions(_parsed(packet)):
+        if (value := description.get(tag, description.findtext(tag))) is not None:
+            return value.strip()
+    return None
 
 
 def changed(packet: bytes, namespace: str, values: Mapping[str, int | None]) -> bytes:
     """`packet` with new `values` for those properties that it has. None removes one."""
-    for name, value in values.items():
-        for match in reversed(_find(packet, namespace, name)):
-            start, end = match.span(0 if value is None else "value")
-            packet = packet[:start] + (b"" if value is None else b"%d" % value) + packet[end:]
-    return packet
+    values = {name: v for name, v in values.items() if get(packet, namespace, name) is not None}
+    if not values:
+        return packet
+    rdf = _parsed(packet)
+    for description in _descriptions(rdf):
+        for name, value in values.items():
+            tag = f"{{{namespace}}}{name}"
+            if value is None:
+                etree.strip_attributes(description, tag)
+                etree.strip_elements(description, tag)
+                continue
+            if tag in description.attrib:
+                description.set(tag, str(value))
+            for element in description.findall(tag):
+                element.text = str(value)
+    return _serialised(rdf)
 
 
 def extended(
     packet: bytes | None, prefix: str, namespace: str, values: Mapping[str, object]
 ) -> bytes:
     """`packet`, or a new one if it is none or broken, with these properties added."""
-    end = re.search(rb"</[\w.-]+:RDF\s*>", packet or b"")
-    if not packet or not end:
-        return extended(EMPTY, prefix, namespace, values)
-    lines = [f'<rdf:Description rdf:about="" xmlns:rdf="{RDF}" xmlns:{prefix}="{namespace}">']
-    lines += [f" <{prefix}:{name}>{value}</{prefix}:{name}>" for name, value in values.items()]
-    addition = "\n".join([*lines, "</rdf:Description>\n"]).encode()
-    return packet[: end.start()] + addition + packet[end.start() :]
+    rdf = _parsed(packet or EMPTY)
+    about = {f"{{{RDF}}}about": ""}
+    description = etree.SubElement(rdf, f"{{{RDF}}}Description", about, {prefix: namespace})
+    for name, value in values.items():
+        etree.SubElement(description, f"{{{namespace}}}{name}").text = str(value)
+    return _serialised(rdf)
 
 
 def for_new_picture(packet: bytes, width: int, height: int) -> bytes:
@@ -61,16 +76,23 @@ def for_new_picture(packet: bytes, width: int, height: int) -> bytes:
 
 def without_padding(packet: bytes) -> bytes:
     """`packet` without the blank room that editors leave before its end."""
-    body, end, rest = packet.rpartition(b"<?xpacket end")
-    return body.rstrip() + end + rest
+    return _serialised(_parsed(packet))
 
 
-def _find(packet: bytes, namespace: str, name: str) -> list[re.Match[bytes]]:
-    declaration = rb"xmlns:([\w.-]+)\s*=\s*[\"']%b[\"']" % re.escape(namespace.encode())
-    matches: list[re.Match[bytes]] = []
-    for prefix in set(re.findall(declaration, packet)):
-        tag = re.escape(b"%b:%b" % (prefix, name.encode()))
-        attribute = rb"(?<=\s)%b\s*=\s*([\"'])(?P<value>[^<]*?)\1" % tag
-        element = rb"(?s)<%b(\s[^<>]*)?(?<!/)>(?P<value>.*?)</%b\s*>" % (tag, tag)
-        matches += [*re.finditer(attribute, packet), *re.finditer(element, packet)]
-    return sorted(matches, key=re.Match.start)
+def _parsed(packet: bytes) -> etree._Element:
+    """The `rdf:RDF` element of `packet`, or an empty one."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True)
+    try:
+        root = etree.fromstring(packet.strip(b"\0 \t\r\n"), parser)
+    except etree.XMLSyntaxError:
+        return _parsed(EMPTY)
+    rdf = next(root.iter(f"{{{RDF}}}RDF"), None)
+    return _parsed(EMPTY) if rdf is None or root.getroottree().docinfo.doctype else rdf
+
+
+def _descriptions(rdf: etree._Element) -> list[etree._Element]:
+    return rdf.findall(f"{{{RDF}}}Description")
+
+
+def _serialised(rdf: etree._Element) -> bytes:
+    return etree.tostring(rdf.getroottree(), encoding="utf-8")

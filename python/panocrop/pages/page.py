@@ -8,9 +8,8 @@ import json
 from importlib.resources import files
 from string import Template
 
-import pyvips
-
 from panocrop.arrays import Pixels
+from panocrop.files import as_webp
 
 
 def render(name: str, title: str, data: object) -> str:
@@ -26,9 +25,7 @@ def render(name: str, title: str, data: object) -> str:
 
 def picture_url(pixels: Pixels, quality: int = 82) -> str:
     """8-bit RGB or RGBA as a data URL."""
-    image = pyvips.Image.new_from_array(pixels, interpretation="srgb")
-    encoded = image.webpsave_buffer(Q=quality, effort=2, keep="none")
-    return f"data:image/webp;base64,{base64.b64encode(encoded).decode()}"
+    return f"data:image/webp;base64,{base64.b64encode(as_webp(pixels, quality)).decode()}"
 
 
 def _template(name: str) -> str:

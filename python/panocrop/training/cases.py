@@ -15,10 +15,10 @@ import numpy as np
 from panocrop import files
 from panocrop.arrays import Mask, Pixels, full_scale, has_alpha
 from panocrop.errors import InputError
+from panocrop.files.formats import SUFFIXES
 from panocrop.training.outlines import read_outline, stitch_outline, with_holes
 from panocrop.training.pictures import as_rgb8, resized, resized_mask, size_within
 
-SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".avif")
 VIEWS = 2  # Of each photograph. More give more variety, and each costs a call of the judge.
 VIEW_PIXELS = 2_000_000  # Larger photographs are shrunk to this: they would only fill more slowly.
 SMALLEST_SIDE = 64
@@ -99,5 +99,5 @@ def _pictures_in(folder: Path) -> Sequence[Path]:
         raise InputError(f"{folder}: {error.strerror}; give a folder of pictures") from error
     pictures = [p for p in paths if p.suffix.lower() in SUFFIXES and not p.name.startswith(".")]
     if not pictures:
-        raise InputError(f"{folder} holds no pictures; they must end in {', '.join(SUFFIXES)}")
+        raise InputError(f"{folder} holds no pictures; give a folder of JPEG, PNG or TIFF files")
     return pictures

@@ -1,9 +1,9 @@
 """Pictures as the judge and the pages look at them: small, and 8-bit RGB."""
 
 import numpy as np
-import pyvips
 
 from panocrop.arrays import Mask, Pixels, as_pixels, full_scale
+from panocrop.files import resized as resized
 
 
 def as_rgb8(image: Pixels) -> Pixels:
@@ -19,19 +19,6 @@ def size_within(size: tuple[int, ...], pixels: int) -> tuple[int, int]:
     """A height and width in the proportions of `size`, shrunk to about `pixels` if it has more."""
     scale = min((pixels / (size[0] * size[1])) ** 0.5, 1)
     return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
-
-
-def resized(image: Pixels, size: tuple[int, int], kernel: str = "lanczos3") -> Pixels:
-    """`image` stretched to `size` (height, width). It streams, so a huge one is not copied."""
-    if image.shape[:2] == size:
-        return image
-    pixels = as_pixels(image)
-    height, width, channels = pixels.shape
-    layout = {"uint8": "uchar", "uint16": "ushort", "float32": "float"}[pixels.dtype.name]
-    source = pyvips.Image.new_from_memory(pixels.reshape(-1).data, width, height, channels, layout)
-    scaled = source.resize(size[1] / width, vscale=size[0] / height, kernel=kernel)
-    result: Pixels = scaled.numpy().reshape(*size, *image.shape[2:])
-    return result
 
 
 def resized_mask(mask: Mask, size: tuple[int, int]) -> Mask:

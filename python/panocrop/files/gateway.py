@@ -1,0 +1,105 @@
+"""The one way into the codecs, and so into libvips.
+
+Work runs aside, so that the caller can report progress and answer Ctrl-C at once. That is on a
+thread, except after a `fork` from a process that had loaded libvips. There libvips would wait for
+ever on threads that were not inherited, so the work goes to a fresh process.
+"""
+
+import multiprocessing
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from panocrop.arrays import Watcher
+from panocrop.cancellation import Token
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.05
+"""Between looks at signals and progress."""
+
+GRACE_SECONDS = 0.3
+"""The wait for cancelled work. Some codecs cannot stop, and are left to finish unseen."""
+
+_inherited_libvips = False
+
+
+@dataclass
+class Progress:
+    """Shared between the work and the thread that waits for it."""
+
+    done: float = 0.0
+    token: Token = field(default_factory=Token)
+
+    def report(self, done: float) -> None:
+        """Records the share that is done, or raises if the work is no longer wanted."""
+        self.done = done
+        self.token.check()
+
+
+def run(work: Callable[[Progress], T], stage: str = "", watcher: Watcher | None = None) -> T:
+    """The result of `work`, which must pickle. `watcher` hears of it under the name `stage`."""
+    progress = Progress()
+    with _in_process(work) if _inherited_libvips else _on_thread(work, progress) as outcome:
+        while True:
+            if watcher:
+                watcher(stage, progress.done)
+            if wait([outcome], POLL_SECONDS).done:
+                return outcome.result()
+
+
+@contextmanager
+def _on_thread(work: Callable[[Progress], T], progress: Progress) -> Iterator[Future[T]]:
+    """A thread pool would not do: the program could not exit until a cancelled codec returned."""
+    outcome: Future[T] = Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(work(progress))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    try:
+        threading.Thread(target=attempt, daemon=True).start()
+    except RuntimeError as error:
+        raise MemoryError from error
+    try:
+        yield outcome
+    finally:
+        progress.token.cancel()
+        wait([outcome], GRACE_SECONDS)
+
+
+@contextmanager
+def _in_process(work: Callable[[Progress], T]) -> Iterator[Future[T]]:
+    """Unlike the standard library's executor, loky's does not run the user's script again."""
+    import loky
+
+    # A pool's worker is a daemon, and may have no child that could outlive it. Ours does not.
+    process, executor = multiprocessing.current_process(), loky.ProcessPoolExecutor(1)
+    daemon, process.daemon = process.daemon, False
+    try:
+        yield executor.submit(_unwatched, work)
+    except BrokenExecutor as error:
+        raise OSError("the process that codes the file was stopped") from error
+    finally:
+        process.daemon = daemon
+        executor.shutdown(kill_workers=sys.exception() is not None)
+
+
+def _unwatched(work: Callable[[Progress], T]) -> T:
+    return work(Progress())
+
+
+def _after_fork() -> None:
+    global _inherited_libvips
+    _inherited_libvips = "pyvips" in sys.modules
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_after_fork)

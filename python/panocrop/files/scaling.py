@@ -1,0 +1,35 @@
+"""Scaled and compressed copies of arrays, for exports, pages and training."""
+
+from functools import partial
+
+from panocrop.arrays import Pixels, as_pixels
+from panocrop.files import gateway
+
+
+def resized(image: Pixels, size: tuple[int, int], kernel: str = "lanczos3") -> Pixels:
+    """`image` stretched to `size` (height, width). It streams, so a huge one is not copied."""
+    if image.shape[:2] == size:
+        return image
+    scaled = gateway.run(partial(_resize, as_pixels(image), size, kernel))
+    return scaled.reshape(*size, *image.shape[2:])
+
+
+def as_webp(image: Pixels, quality: int) -> bytes:
+    """8-bit RGB or RGBA as a lossy WebP file with no metadata."""
+    return gateway.run(partial(_compress, as_pixels(image), quality))
+
+
+def _resize(pixels: Pixels, size: tuple[int, int], kernel: str, _: gateway.Progress) -> Pixels:
+    import pyvips
+
+    image = pyvips.Image.new_from_array(pixels)
+    across, down = size[1] / image.width, size[0] / image.height
+    scaled: Pixels = image.resize(across, vscale=down, kernel=kernel).numpy()
+    return scaled
+
+
+def _compress(pixels: Pixels, quality: int, _: gateway.Progress) -> bytes:
+    import pyvips
+
+    image = pyvips.Image.new_from_array(pixels, interpretation="srgb")
+    return bytes(image.webpsave_buffer(Q=quality, effort=2, keep="none"))
