@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 import panocrop
 from panocrop import Model, ModelError
 from panocrop.backends import get_backend
-from panocrop.features import FEATURES, features_at
+from panocrop.features import FEATURES, PAPER_FEATURES, features_at
 from panocrop.training.evaluation import auc
 from panocrop.training.labels import label_header, read_labels
 from panocrop.training.personal import learn
@@ -101,6 +101,16 @@ def test_enough_labels_train_a_model_from_nothing(rows, save, tmp_path):
     assert auc(good[500:], predict(Model.load(path), rows[500:])) > 0.95
 
 
+def test_labels_that_lack_newer_features_train_on_those_that_they_have(shipped, rows, save):
+    good, few = dislikes_depth(rows), len(PAPER_FEATURES)
+    old = save(rows[:250, :few], good[:250], "old.json", features=PAPER_FEATURES)
+    both = [old, save(rows[250:500], good[250:500])]
+    adapted, new = learn(both).model, learn(both, from_scratch=True).model
+    assert (adapted.features, new.features) == (shipped.features, PAPER_FEATURES)
+    before, *after = (auc(good[500:], predict(m, rows[500:])) for m in (shipped, adapted, new))
+    assert min(after) > max(before, 0.9)
+
+
 def test_a_few_labels_of_one_picture_are_enough_to_adapt(shipped, rows, save):
     adapted = learn([save(rows[:3], [False, True, False])]).model
     assert predict(adapted, rows[:3]).mean() < predict(shipped, rows[:3]).mean()
@@ -120,7 +130,7 @@ def test_a_square_saved_twice_counts_once(shipped, rows, save):
         ({"version": 2}, "version 2"),
         ({"format": "panocrop-model"}, "not a label file"),
         ({"working_pixels": 5}, "another working size"),
-        ({"features": ["distance"]}, "other features"),
+        ({"features": ["distance"]}, "not a whole label file"),
         ({"labels": []}, "0 squares are good and 0 bad"),
         ({"labels": [{"good": True, "values": [1]}]}, "not a whole label file"),
         ({"labels": 7}, "not a whole label file"),

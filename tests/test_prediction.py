@@ -5,20 +5,31 @@ import json
 import numpy as np
 import pytest
 from panoramas import load, panorama
+from scenery import LANDSCAPE, outline
+from scipy.ndimage import distance_transform_edt
 
 import panocrop
 from panocrop.backends import get_backend
 from panocrop.features import FEATURES, PAPER_FEATURES, features_at, restriction_regions
+from panocrop.training.evaluation import auc
+from panocrop.training.windows import missing_points, window, window_side
 
 BACKENDS = ["patchmatch", "paper", "smooth"]
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-def test_a_shipped_model_was_trained_on_its_backend_and_beats_distance_alone(backend):
-    document = json.loads(get_backend(backend).model.to_json())
-    assert document["backend"] == backend
-    assert "model-labelled" in document["provenance"]["labels"]
-    assert document["scores"]["model"]["auc"] > document["scores"]["distance_alone"]["auc"] + 0.05
+def test_a_shipped_model_finds_the_fills_that_stray_from_the_truth(backend):
+    """It must do so better than the distance from the border does."""
+    random, windows = np.random.default_rng(0), []
+    for known in map(outline, range(6)):
+        analysis = panocrop.analyze(LANDSCAPE, known=known, backend=backend)
+        error = np.abs(analysis.fill(effort="fast").astype(int) - LANDSCAPE).mean(axis=2)
+        maps = np.dstack([error, analysis.quality, -distance_transform_edt(~known)])
+        areas = [window(x, y, window_side(known)) for x, y in missing_points(known, 60, random)]
+        windows += [maps[area][~known[area]].mean(axis=0) for area in areas]
+    error, quality, nearness = np.transpose(windows)
+    good = error < np.quantile(error, 0.7)
+    assert auc(good, quality) > max(0.7, auc(good, nearness) + 0.05)
 
 
 def test_the_paper_model_is_the_papers():

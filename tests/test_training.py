@@ -1,5 +1,4 @@
 import json
-from concurrent.futures import CancelledError
 from dataclasses import replace
 from threading import Event
 
@@ -8,10 +7,10 @@ import pytest
 from scenery import LANDSCAPE, command, outline
 from scipy.ndimage import binary_fill_holes
 from scipy.special import expit
-from threadpoolctl import threadpool_limits
 
 import panocrop
 from panocrop import InputError, Model, files
+from panocrop.cancellation import Token
 from panocrop.features import FEATURES, PAPER_FEATURES
 from panocrop.training import boosting
 from panocrop.training.calibration import Sigmoid, platt
@@ -23,7 +22,6 @@ from panocrop.training.outlines import stitch_outline, with_holes
 from panocrop.training.photographs import train
 from panocrop.training.recipes import BEST, PAPER
 from panocrop.training.resample import area, resample
-from panocrop.training.stopping import STOP, stop_if_asked
 from panocrop.training.trials import Examiner
 from panocrop.training.windows import missing_points
 
@@ -87,8 +85,7 @@ def on_the_thresholds(total, examples):
 
 def test_rust_scores_equal_the_regressors():
     examples = table()
-    with threadpool_limits(1):
-        regressor = boosting.fit_regressor(examples, 60, 0.2)
+    regressor = boosting.fit_regressor(examples, 60, 0.2)
     total = boosting.from_regressor(regressor, FEATURES)
     model, rows = exported(total, examples), on_the_thresholds(total, examples)
     np.testing.assert_allclose(model.scores(rows), regressor.predict(rows), atol=1e-12)
@@ -217,9 +214,14 @@ def test_the_cache_spares_the_judge_all_it_has_seen(photos, tmp_path):
     assert calls() == (6, 6)
 
 
-def test_a_failure_on_one_thread_stops_the_judge_on_the_others(photos):
+def test_a_failure_on_one_thread_stops_the_others(photos, monkeypatch):
     first, second = list_cases(photos, count=2, seed=0)[:2]
-    judging, stopped = Event(), Event()
+    judging, cancelled = Event(), Event()
+
+    class Watched(Token):
+        def cancel(self):
+            super().cancel()
+            cancelled.set()
 
     class Stuck(PixelJudge):
         def tokens(self, rgb):
@@ -227,15 +229,14 @@ def test_a_failure_on_one_thread_stops_the_judge_on_the_others(photos):
                 judging.wait(20)
                 raise KeyboardInterrupt
             judging.set()
-            STOP.get().wait(20)
-            with pytest.raises(CancelledError):
-                stop_if_asked()
-            stopped.set()
+            cancelled.wait(20)
             return super().tokens(rgb)
 
+    monkeypatch.setattr("panocrop.training.trials.Token", Watched)
+    judge = Stuck()
     with pytest.raises(KeyboardInterrupt):
-        Examiner("smooth", Stuck()).map(id, [first, second], threads=2)
-    assert stopped.is_set()
+        Examiner("smooth", judge).map(id, [first, second], threads=2)
+    assert judge.calls == ["truth"]
 
 
 def test_a_bad_photograph_stops_the_run_before_any_judging(photos):

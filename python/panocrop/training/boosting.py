@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
-from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.tree import DecisionTreeRegressor
 
 from panocrop.arrays import Floats
@@ -17,6 +17,9 @@ Scores: TypeAlias = NDArray[np.float64]
 
 ERROR_FLOOR = 0.15  # Keeps the logarithm from dwelling on differences between flawless fills.
 SMALLEST_LEAF = 0.01  # Of the rows. A smaller leaf could single out one photograph.
+# The shares of the rows and of the features on which each stump is chosen. Less is quicker and
+# follows noise less, but needs more stumps.
+ROWS_TRIED, FEATURES_TRIED = 0.5, 0.2
 SMALLEST_CURVATURE = 0.02  # Bounds LogitBoost's step for a label that was thought impossible.
 
 
@@ -90,12 +93,13 @@ def fit_tree(rows: Floats, targets: Scores, weights: Scores, leaf: float | int =
 def fit_regressor(examples: Examples, count: int, shrinkage: float) -> Any:
     if examples.errors is None:
         raise ValueError("boosting on the log error needs the judge's errors")
-    regressor = HistGradientBoostingRegressor(
+    regressor = GradientBoostingRegressor(
         max_depth=1,
-        max_iter=count,
+        n_estimators=count,
         learning_rate=shrinkage,
-        min_samples_leaf=max(round(SMALLEST_LEAF * len(examples)), 1),
-        early_stopping=False,
+        min_samples_leaf=SMALLEST_LEAF,
+        subsample=ROWS_TRIED,
+        max_features=FEATURES_TRIED,
         random_state=0,
     )
     return regressor.fit(examples.rows, -np.log(examples.errors.clip(0) + ERROR_FLOOR))
@@ -103,20 +107,12 @@ def fit_regressor(examples: Examples, count: int, shrinkage: float) -> Any:
 
 def from_tree(fitted: Any, features: Sequence[str]) -> Stump:
     tree = fitted.tree_
-    return _stump(features, tree.feature[0], tree.threshold[0], tree.value.ravel())
+    root, *leaves = tree.value.ravel().tolist()
+    if not leaves:
+        return Stump(features[0], 0.0, root, root)
+    return Stump(features[tree.feature[0]], float(tree.threshold[0]), *leaves)
 
 
 def from_regressor(fitted: Any, features: Sequence[str]) -> Sum:
-    # scikit-learn has no public way to these trees. A test holds the export to its predictions.
-    trees = [predictor.nodes for (predictor,) in fitted._predictors]
-    stumps = [
-        _stump(features, t["feature_idx"][0], t["num_threshold"][0], t["value"]) for t in trees
-    ]
-    return Sum(fitted._baseline_prediction.item(), tuple(stumps))
-
-
-def _stump(features: Sequence[str], feature: int, threshold: float, values: Scores) -> Stump:
-    """`values` are those of the root, then of its two leaves if it found a split."""
-    if len(values) == 1:
-        return Stump(features[0], 0.0, float(values[0]), float(values[0]))
-    return Stump(features[feature], float(threshold), float(values[1]), float(values[2]))
+    stumps = (from_tree(tree, features) for (tree,) in fitted.estimators_)
+    return Sum(fitted.init_.constant_.item(), tuple(s.times(fitted.learning_rate) for s in stumps))

@@ -13,7 +13,6 @@ import numpy as np
 
 from panocrop.arrays import Floats
 from panocrop.training.resample import cubic, resample
-from panocrop.training.stopping import stop_if_asked
 
 TOKEN, WIDTH, HEADS, LAYERS, MIDDLE_LAYER = 14, 384, 6, 12, 9
 IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
@@ -59,7 +58,6 @@ class Layer:
         self.narrow = linear("mlp.fc2").times(scale2)
 
     def update(self, x: Floats) -> None:
-        stop_if_asked()
         heads = self.split(_standardised(x)).reshape(len(x), 3, HEADS, -1).transpose(2, 1, 0, 3)
         x += self.merge(np.hstack([_attend(*head) for head in heads]))
         for block in _blocks(x):

@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from panocrop.arrays import Mask, Watcher
 from panocrop.errors import InputError
@@ -77,11 +76,9 @@ def cross_validate(
     progress: Watcher | None = None,
 ) -> Validated:
     """Choose among the rising `counts`. `boost` returns a sum of the given number of stumps."""
-    openmp = ThreadpoolController().select(user_api="openmp")
 
     def boost_without(held_out: Mask) -> Sum:
-        with openmp.limit(limits=1):  # One order of float sums, whatever the cores.
-            return boost(examples.where(~held_out), counts[-1])
+        return boost(examples.where(~held_out), counts[-1])
 
     folds = examples.folds(seed)
     sums = []
@@ -106,14 +103,14 @@ def export(
     header: Mapping[str, Any],
     provenance: Mapping[str, Any],
 ) -> Trained:
-    """`header` holds the model's backend, min_quality and veto."""
+    """`header` holds the model's backend, min_quality and veto, and any field to replace."""
     examples = evaluation.examples
     document = {
         "format": "panocrop-model",
         "version": 1,
-        **header,
         "working_pixels": examples.working_pixels,
         "features": examples.features,
+        **header,
         "bias": total.bias,
         "stumps": [stump._asdict() for stump in total.stumps],
         "calibration": sigmoid._asdict(),

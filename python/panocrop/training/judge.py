@@ -6,13 +6,14 @@ fill resembles *anything* in the true photograph (its nearest DINOv2 token), and
 colour error at that spot.
 """
 
+from hashlib import sha256
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError
-from safetensors.numpy import load_file
+from safetensors.numpy import load
 
 from panocrop.arrays import Floats, Pixels
 from panocrop.errors import ModelError
@@ -21,6 +22,7 @@ from panocrop.training.recipes import JUDGE_WEIGHTS
 from panocrop.training.resample import area, linear, resample
 
 WEIGHTS_FILE = "model.safetensors"
+REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"  # Of the default weights, which BAD suits.
 BAD = 0.30  # A window whose mean error exceeds this looks wrong.
 WORKING_PIXELS = 300_000  # More would see finer faults, at a cost that grows with the square.
 
@@ -40,18 +42,21 @@ class Judging(Protocol):
 
 
 class Judge:
-    """`weights` is a folder that holds DINOv2-small's model.safetensors, or a Hugging Face name."""
+    """`weights` is a folder that holds DINOv2-small's model.safetensors, or a Hugging Face name.
 
-    name = "dinov2-small"
+    The judge's name holds their digest, so that other weights never meet its cached verdicts.
+    """
 
     def __init__(self, weights: str | Path = JUDGE_WEIGHTS) -> None:
         try:
-            self._network = Dinov2(load_file(_weights_file(weights)))
+            data = _weights_file(weights).read_bytes()
+            self._network = Dinov2(load(data))
         except (OSError, KeyError, ValueError, SafetensorError) as error:
             raise ModelError(
                 f"cannot load the judge's weights from {weights} ({type(error).__name__}); "
                 f"give --judge a folder that holds the {WEIGHTS_FILE} of {JUDGE_WEIGHTS}"
             ) from error
+        self.name = f"dinov2-small (SHA-256 {sha256(data).hexdigest()[:16]})"
 
     def tokens(self, rgb: Pixels) -> Floats:
         """Unit-length patch tokens of two layers: 2 x tokens x 384."""
@@ -79,7 +84,8 @@ def error_map(token_errors: Floats, size: tuple[int, int]) -> Floats:
 def _weights_file(weights: str | Path) -> Path:
     if isinstance(weights, Path) or Path(weights).is_dir():
         return Path(weights, WEIGHTS_FILE)
-    return Path(hf_hub_download(weights, WEIGHTS_FILE))
+    revision = REVISION if weights == JUDGE_WEIGHTS else None
+    return Path(hf_hub_download(weights, WEIGHTS_FILE, revision=revision))
 
 
 def _grid(image: Pixels) -> tuple[int, int]:

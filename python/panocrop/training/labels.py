@@ -1,7 +1,8 @@
 """The file that the label page saves. It holds each square's features, so it needs no pictures."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,21 +27,20 @@ def label_header(backend: str, working_pixels: int) -> dict[str, Any]:
 
 
 def read_labels(paths: Sequence[Path], backend: str, working_pixels: int) -> Examples:
-    """The labels of these files together. Of two for one square, the later counts."""
-    squares: dict[tuple[str, int, int, bytes], bool] = {}
+    """The labels of these files together, with the features that all of them have.
+
+    Of two labels for one square, the later counts.
+    """
+    documents = []
     for path in paths:
-        try:
-            document = json.loads(path.read_bytes())
-            _check(path, document, backend, working_pixels)
-            squares.update(_squares(document))
-        except ModelError:
-            raise
-        except OSError as error:
-            raise ModelError(f"{path}: {error.strerror}; give a saved label file") from error
-        except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
-            raise ModelError(
-                f"{path} is not a whole label file; save it again from the label page"
-            ) from error
+        with _naming(path):
+            documents.append(json.loads(path.read_bytes()))
+            _check(path, documents[-1], backend, working_pixels)
+    features = tuple(name for name in FEATURES if all(name in d["features"] for d in documents))
+    squares: dict[tuple[str, int, int, bytes], bool] = {}
+    for path, document in zip(paths, documents, strict=True):
+        with _naming(path):
+            squares.update(_squares(document, features))
     good = np.array(list(squares.values()), bool)
     if good.all() or not good.any():
         raise ModelError(
@@ -52,7 +52,22 @@ def read_labels(paths: Sequence[Path], backend: str, working_pixels: int) -> Exa
     if len(set(pictures)) == 1:  # Upright strips of a lone picture stand in for pictures.
         groups = np.argsort(np.argsort(xs, kind="stable")) * FOLDS // len(xs)
     rows = np.array([np.frombuffer(row, np.float32) for row in values])
-    return Examples(tuple(FEATURES), working_pixels, rows, groups, good)
+    return Examples(features, working_pixels, rows, groups, good)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Turns whatever goes wrong in reading a label file into an error that names it."""
+    try:
+        yield
+    except ModelError:
+        raise
+    except OSError as error:
+        raise ModelError(f"{path}: {error.strerror}; give a saved label file") from error
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+        raise ModelError(
+            f"{path} is not a whole label file; save it again from the label page"
+        ) from error
 
 
 def _check(path: Path, document: Any, backend: str, working_pixels: int) -> None:
@@ -68,15 +83,17 @@ def _check(path: Path, document: Any, backend: str, working_pixels: int) -> None
             f"{path} rates fills of the backend {document['backend']!r}, not {backend!r}; "
             "name that one with --backend"
         )
-    if document["working_pixels"] != working_pixels or set(FEATURES) - set(document["features"]):
+    if document["working_pixels"] != working_pixels:
         raise ModelError(
-            f"{path} was measured for a model with other features or another working size; "
+            f"{path} was measured for a model with another working size; "
             "make a new label page with the same --model"
         )
+    if "distance" not in document["features"]:
+        raise ValueError("every release has measured the distance")
 
 
-def _squares(document: Any) -> dict[tuple[str, int, int, bytes], bool]:
-    order = [document["features"].index(name) for name in FEATURES]
+def _squares(document: Any, features: Sequence[str]) -> dict[tuple[str, int, int, bytes], bool]:
+    order = [document["features"].index(name) for name in features]
     squares = {}
     for label in document["labels"]:
         row = np.array(label["values"], np.float64).reshape(len(document["features"]))[order]

@@ -57,9 +57,10 @@ def learn(
             f"there are {len(examples)} labels, and a model from scratch needs "
             f"{LABELS_FROM_SCRATCH}; label more squares, or adapt a model"
         )
+    features = tuple(name for name in recipe.features if name in examples.features)
     return fit(
         examples,
-        replace(recipe, boosting="gentle-adaboost", stumps=STUMPS_FROM_SCRATCH),
+        replace(recipe, features=features, boosting="gentle-adaboost", stumps=STUMPS_FROM_SCRATCH),
         backend=backend.name,
         seed=seed,
         provenance={"labels": ORIGIN},
@@ -76,24 +77,32 @@ def adapt(
     threads: int | None = None,
     progress: Watcher | None = None,
 ) -> Trained:
-    """`model`, moved towards the verdicts in `examples`."""
+    """`model`, moved towards the verdicts in `examples`.
+
+    Stumps on features that the examples lack stay as they are. They add about nothing on average,
+    so the rest is fitted without them.
+    """
     old = json.loads(model.to_json())
     total = Sum(old["bias"], tuple(Stump(**stump) for stump in old["stumps"]))
-    odds = _log_odds(total, Sigmoid(**old["calibration"]))
+    whole = _log_odds(total, Sigmoid(**old["calibration"]))
+    odds = Sum(whole.bias, tuple(s for s in whole.stumps if s.feature in examples.features))
+    untouched = tuple(s for s in whole.stumps if s.feature not in examples.features)
 
     def boost(part: Examples, count: int) -> Sum:
         moved = _log_odds(odds, platt(odds.scores(part), part.good, STIFFNESS))
         return logitboost(moved, part, count - len(odds.stumps), EXTRA_SHRINKAGE)
 
-    examples = examples.with_features(list(dict.fromkeys([*model.features, "distance"])))
+    features = list(dict.fromkeys([*model.features, "distance"]))
+    examples = examples.with_features([name for name in features if name in examples.features])
     counts = [len(odds.stumps) + extra for extra in EXTRA_STUMPS]
     found = cross_validate(
         examples, boost, counts, seed, tolerance=EXTRA_GAIN, threads=threads, progress=progress
     )
     evaluation = Evaluation(examples, expit(found.held_out), found.auc_by_stumps)
-    header = {key: old[key] for key in ("backend", "min_quality", "veto")}
+    header = {key: old[key] for key in ("backend", "min_quality", "veto")} | {"features": features}
     provenance = {"labels": ORIGIN, "adapted_from": old.get("provenance"), "seed": seed}
-    return export(found.total, Sigmoid(1.0, 0.0), evaluation, header, provenance)
+    total = replace(found.total, stumps=found.total.stumps + untouched)
+    return export(total, Sigmoid(1.0, 0.0), evaluation, header, provenance)
 
 
 def _log_odds(total: Sum, sigmoid: Sigmoid) -> Sum:

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from threading import Event
 from typing import TypeVar
 
 import numpy as np
@@ -15,12 +14,12 @@ from threadpoolctl import threadpool_limits
 import panocrop
 from panocrop.arrays import Floats, Mask, Pixels, Watcher
 from panocrop.backends import Backend
+from panocrop.cancellation import Token
 from panocrop.features import FEATURES, features_at
 from panocrop.training.cache import Cache
 from panocrop.training.cases import Case, View
 from panocrop.training.examples import Examples
 from panocrop.training.judge import BAD, Judging, error_map
-from panocrop.training.stopping import STOP, stop_if_asked
 from panocrop.training.windows import missing_points, window, window_side
 
 T = TypeVar("T")
@@ -52,12 +51,15 @@ class Trial:
 
 @dataclass(frozen=True)
 class Examiner:
+    """Runs trials: it fills each case with `backend`, and has `judge` score the fill."""
+
     backend: str | Backend
     judge: Judging
     cache: Path | None = None
 
-    def trials(self, cases: Sequence[Case]) -> Iterator[Trial]:
+    def trials(self, cases: Sequence[Case], cancel: Token | None = None) -> Iterator[Trial]:
         """Fill and judge the cases on this thread. Cases of one view share its truth's tokens."""
+        cancel = cancel or Token()
         store = Cache(self.cache, self.judge.name)
         for view, group in _by_view(cases).items():
             truth = view.picture()
@@ -65,9 +67,11 @@ class Examiner:
             for case in group:
                 known = case.known(truth.shape)
                 filled = panocrop.fill(
-                    truth, known=known, backend=self.backend, threads=1, progress=stop_if_asked
+                    truth, known=known, backend=self.backend, threads=1, progress=cancel.check
                 )
-                errors = store.get(partial(self._errors, filled, truth, tokens), filled, truth)
+                errors = store.get(
+                    partial(self._errors, filled, truth, tokens, cancel), filled, truth
+                )
                 yield Trial(case, truth, known, filled, error_map(errors, known.shape))
 
     def map(
@@ -80,12 +84,11 @@ class Examiner:
     ) -> list[T]:
         """`keep` of the trial of each case, in the order of `cases`."""
         kept: dict[Case, T] = {}
-        stopped = Event()
+        cancel = Token()
 
         def work(group: list[Case]) -> None:
-            STOP.set(stopped)
-            for trial in self.trials(group):
-                stop_if_asked()
+            for trial in self.trials(group, cancel):
+                cancel.check()
                 kept[trial.case] = keep(trial)
                 if progress:
                     progress("fill and judge", len(kept) / len(cases))
@@ -95,11 +98,15 @@ class Examiner:
             try:
                 list(pool.map(work, _by_view(cases).values()))
             finally:
-                stopped.set()
+                cancel.cancel()
         return [kept[case] for case in cases]
 
-    def _errors(self, filled: Pixels, truth: Pixels, tokens: Callable[[], Floats]) -> Floats:
-        return self.judge.token_errors(filled, truth, tokens())
+    def _errors(
+        self, filled: Pixels, truth: Pixels, tokens: Callable[[], Floats], cancel: Token
+    ) -> Floats:
+        truth_tokens = tokens()
+        cancel.check()
+        return self.judge.token_errors(filled, truth, truth_tokens)
 
 
 def _by_view(cases: Sequence[Case]) -> dict[View, list[Case]]:

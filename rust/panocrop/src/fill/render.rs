@@ -1,5 +1,4 @@
-//! Writes the result. The search works on 8-bit levels, perhaps at a reduced size; this last vote
-//! copies the picture's own samples, at full size and full precision.
+//! The last vote, cast with the picture's own samples at full size and full precision.
 
 use rayon::prelude::*;
 
@@ -42,7 +41,7 @@ impl<T: Sample> Render<'_, T> {
                 let cell = Rect::new(x, area.y + index * cell, cell, cell).intersection(area);
                 if self.field.reaches(cell.in_cells(self.scale)) && self.progress.check().is_ok() {
                     self.gather(cell, &window, &mut votes);
-                    self.write_means(cell, &votes, range, cell.x - area.x, rows);
+                    self.count(cell, &votes, range, cell.x - area.x, rows);
                 }
             }
         });
@@ -95,7 +94,7 @@ impl<T: Sample> Render<'_, T> {
     }
 
     /// Writes the mean of the votes to the missing pixels of `cell`, which starts at column `left`.
-    fn write_means(
+    fn count(
         &self,
         cell: Rect,
         votes: &[Votes],
