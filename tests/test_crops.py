@@ -144,6 +144,31 @@ def test_a_crop_is_close_to_an_exact_search(scene, threshold):
     assert known[crop.slices].sum() >= 0.97 * most_kept(known, quality, threshold)
 
 
+def most_kept_by_bands(known, quality, threshold):
+    """`most_kept` for larger pictures: in each band of rows, the furthest right for each left."""
+    excess, kept = (
+        np.pad(values.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
+        for values in (losses(known, quality) - (1 - threshold), known)
+    )
+    most = 0
+    for top in range(len(known)):
+        bands = excess[top + 1 :] - excess[top]
+        least_onwards = np.minimum.accumulate(bands[:, ::-1], axis=1)[:, ::-1]
+        for band, least, counts in zip(
+            bands, least_onwards, kept[top + 1 :] - kept[top], strict=True
+        ):
+            most = max(most, (counts[least.searchsorted(band, "right") - 1] - counts).max())
+    return most
+
+
+@pytest.mark.parametrize(("seed", "threshold"), [(0, 0.97), (1, 0.9925), (2, 0.999), (3, 0.9999)])
+def test_a_crop_found_on_coarse_cells_is_polished_close_to_an_exact_search(seed, threshold):
+    # The coarse search sees this picture in cells of 4 pixels, each 2% of its height.
+    known, quality = stitched(1000, 190, seed), np.random.default_rng(seed).random((6, 25))
+    crop = best_crop(known, quality, min_quality=threshold)
+    assert 0.995 <= known[crop.slices].sum() / most_kept_by_bands(known, quality, threshold) <= 1
+
+
 @given(scenes(most=300), thresholds, st.floats(0.2, 6))
 def test_the_aspect_is_exact_to_a_pixel(scene, threshold, aspect):
     known, quality = scene

@@ -2,7 +2,7 @@
 //! predicted quality of at least a threshold.
 //!
 //! As in the paper, Nelder-Mead minimises a logarithmic barrier from a hundred starts. Here it
-//! does so on a small sketch of the picture, and its results are then rounded, repaired, polished
+//! does so on a coarse copy of the picture, and its results are then rounded, repaired, polished
 //! and verified in integers at full size. The local veto, aspect ratios, kept areas, importance
 //! and 360 degrees are additions.
 //!
@@ -19,20 +19,20 @@
 //! # Ok::<(), panocrop::Error>(())
 //! ```
 
-mod barrier;
+mod box_rules;
+mod coarse_search;
+mod coarse_sums;
 mod conservative;
-mod framing;
+mod exact_sums;
 mod gaps;
-mod ledger;
+mod nelder_mead;
 mod options;
 mod outline;
 mod polish;
 mod problem;
+mod scaled_map;
 mod search;
 mod shape;
-mod simplex;
-mod sketch;
-mod stretched;
 mod veto;
 
 #[cfg(test)]
@@ -44,9 +44,9 @@ pub use outline::{Outline, Point};
 pub use shape::{Ellipse, LShape, Polygon, Rectangle, Shape, TShape, Trapezoid};
 
 use crate::{Image, Progress, Rect, Result, Sample, Size, Stage, View};
-use framing::Framing;
+use box_rules::BoxRules;
+use exact_sums::ExactSums;
 use gaps::Gaps;
-use ledger::Ledger;
 
 /// A chosen crop. A pixel counts as inside it if the pixel's centre is.
 #[derive(Debug, Clone, PartialEq)]
@@ -99,29 +99,29 @@ pub fn best_crop(
             true => conservative::tallest_band(&gaps),
             false => conservative::largest_rectangle(&gaps, progress)?,
         };
-        let mut framing = Framing::new(known.size(), options)?;
+        let mut rules = BoxRules::new(known.size(), options)?;
         if conservative.is_empty() {
             // Some fill is unavoidable, and the best mean would be that of a useless sliver.
-            framing = framing.also_holding(gaps.middle_half());
+            rules = rules.also_holding(gaps.middle_half());
         }
 
-        let ledger = Ledger::new(&gaps, quality, options.importance)?;
+        let exact = ExactSums::new(&gaps, quality, options.importance)?;
         // A threshold of 1 admits no fill at all, however sure the map is.
         let distrustful = (options.threshold() == 1.0)
-            .then(|| Ledger::new(&gaps, View::new(&[0.0], Size::new(1, 1))?, options.importance))
+            .then(|| ExactSums::new(&gaps, View::new(&[0.0], Size::new(1, 1))?, options.importance))
             .transpose()?;
-        let judged_by = distrustful.as_ref().unwrap_or(&ledger);
+        let searched = distrustful.as_ref().unwrap_or(&exact);
         let landmarks = [conservative, gaps.known_bounds(), known.size().frame()];
-        let (bounds, outline) = search::search(judged_by, framing, &landmarks, options, progress)?;
+        let (bounds, outline) = search::search(searched, rules, &landmarks, options, progress)?;
 
-        let inside = ledger.inside(&outline);
+        let inside = exact.inside(&outline);
         Ok(Crop {
             bounds,
             conservative,
             known_kept: (inside.pixels - inside.missing) as f64 / gaps.known_count() as f64,
             filled_share: inside.missing as f64 / inside.pixels as f64,
             mean_quality: inside.mean_quality(),
-            meets_quality: judged_by.inside(&outline).mean_quality() >= options.threshold(),
+            meets_quality: searched.inside(&outline).mean_quality() >= options.threshold(),
             outline,
         })
     })

@@ -1,6 +1,6 @@
 //! What a crop is asked to be.
 
-use super::framing::Framing;
+use super::box_rules::BoxRules;
 use super::{Rectangle, Shape};
 use crate::{Error, Rect, Result, Size, View};
 
@@ -73,7 +73,7 @@ impl CropOptions<'_> {
                     .into(),
             );
         }
-        Framing::new(size, self).map(drop)
+        BoxRules::new(size, self).map(drop)
     }
 
     pub(super) fn threshold(&self) -> f64 {

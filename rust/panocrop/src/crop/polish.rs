@@ -1,5 +1,5 @@
-//! From a crop that is good on the sketch to one that is right at full size: a pattern search in
-//! whole pixels, on exact sums.
+//! Refines the coarse search's crops at full size, by a pattern search in whole pixels on the exact
+//! sums. The paper has no such step; it makes a crop's figures and its threshold exact.
 
 use super::outline::Sides;
 use super::problem::{Candidate, Faults, Problem};
@@ -10,15 +10,16 @@ use crate::Result;
 /// costs a large one about a millisecond.
 const SPARE_ROWS: usize = 100_000;
 
-/// The same for a shape with knobs, which needs trades more and may take longer.
-const SPARE_ROWS_WITH_KNOBS: usize = 2_000_000;
+/// The same for a shape with parameters, which needs trades more and may take longer.
+const SPARE_ROWS_WITH_PARAMETERS: usize = 2_000_000;
 
-/// The lengths, in pixels, of the two moves of a trade.
+/// A *trade* is two moves at once. These are their lengths in pixels; more pairs find a little
+/// more, slowly.
 const TRADES: [(f64, f64); 7] =
     [(1.0, 1.0), (1.0, 2.0), (2.0, 1.0), (1.0, 4.0), (4.0, 1.0), (3.0, 2.0), (2.0, 3.0)];
 
 #[derive(Debug, Clone)]
-pub(super) struct Judged {
+pub(super) struct Scored {
     pub candidate: Candidate,
     pub faults: Faults,
 }
@@ -28,10 +29,11 @@ pub(super) fn polish(
     problem: &Problem<'_>,
     seeds: &[Candidate],
     rough: &[Candidate],
-) -> Result<Judged> {
-    let spare_rows = if seeds[0].knobs.is_empty() { SPARE_ROWS } else { SPARE_ROWS_WITH_KNOBS };
+) -> Result<Scored> {
+    let spare_rows =
+        if seeds[0].parameters.is_empty() { SPARE_ROWS } else { SPARE_ROWS_WITH_PARAMETERS };
     let mut polisher = Polisher { problem, spare_rows, rows_summed: 0 };
-    let mut best = polisher.judged(seeds[0].clone());
+    let mut best = polisher.scored(seeds[0].clone());
     for seed in &seeds[1..] {
         polisher.offer(&mut best, seed.clone());
     }
@@ -45,7 +47,7 @@ pub(super) fn polish(
             polisher.climb(&mut crop)?;
             best = if crop.faults < best.faults { crop } else { best };
         }
-        // The sketch can hide what is good about a seed, such as a way between pinholes.
+        // The coarse sums can hide what is good about a seed, such as a way between pinholes.
         if index == 0 && (best.faults == seed.faults || polisher.has_spare_time()) {
             polisher.climb(&mut seed)?;
             polisher.offer(&mut best, seed.candidate.clone());
@@ -65,49 +67,49 @@ impl Polisher<'_> {
         self.rows_summed < self.spare_rows
     }
 
-    fn judged(&mut self, candidate: Candidate) -> Judged {
+    fn scored(&mut self, candidate: Candidate) -> Scored {
         self.rows_summed += candidate.bounds.height;
-        Judged { faults: self.problem.judge(&candidate), candidate }
+        Scored { faults: self.problem.faults(&candidate), candidate }
     }
 
     /// Replaces `crop` if `candidate` is better, and says whether it was.
-    fn offer(&mut self, crop: &mut Judged, candidate: Candidate) -> bool {
+    fn offer(&mut self, crop: &mut Scored, candidate: Candidate) -> bool {
         if candidate == crop.candidate {
             return false;
         }
         self.rows_summed += candidate.bounds.height + 8;
-        let better = self.problem.judge_against(&candidate, crop.faults);
-        better.map(|faults| *crop = Judged { candidate, faults }).is_some()
+        let better = self.problem.faults_if_better(&candidate, crop.faults);
+        better.map(|faults| *crop = Scored { candidate, faults }).is_some()
     }
 
-    /// Shrinks a crop that rounding, or the sketch's blur, has left outside the constraints.
-    fn repair(&mut self, candidate: &Candidate) -> Judged {
-        let mut crop = self.judged(candidate.clone());
+    /// Shrinks a crop that rounding, or the coarse sums' blur, has left outside the constraints.
+    fn repair(&mut self, candidate: &Candidate) -> Scored {
+        let mut crop = self.scored(candidate.clone());
         let mut inset = 1;
-        while !crop.faults.are_allowed() && inset <= 2 * self.problem.sketch.cell {
+        while !crop.faults.are_allowed() && inset <= 2 * self.problem.coarse.cell {
             let sides = Sides::from(candidate.bounds).inset(inset as f64, inset as f64);
-            let bounds = self.problem.framing.snap(sides);
+            let bounds = self.problem.rules.snap(sides);
             self.offer(&mut crop, Candidate { bounds, ..candidate.clone() });
             inset *= 2;
         }
         crop
     }
 
-    fn climb(&mut self, crop: &mut Judged) -> Result<()> {
+    fn climb(&mut self, crop: &mut Scored) -> Result<()> {
         loop {
-            let mut step = self.problem.sketch.cell.next_power_of_two();
+            let mut step = self.problem.coarse.cell.next_power_of_two();
             while step > 0 {
-                while self.stride(crop, step as f64)? {}
+                while self.try_single_moves(crop, step as f64)? {}
                 step /= 2;
             }
-            if !self.trade(crop)? {
+            if !self.try_trades(crop)? {
                 return Ok(());
             }
         }
     }
 
     /// Tries every single move of `step` pixels, and goes on ever faster along one that helps.
-    fn stride(&mut self, crop: &mut Judged, step: f64) -> Result<bool> {
+    fn try_single_moves(&mut self, crop: &mut Scored, step: f64) -> Result<bool> {
         let before = crop.faults;
         for (way, sign) in self.moves(crop) {
             self.problem.progress.check()?;
@@ -121,7 +123,7 @@ impl Polisher<'_> {
 
     /// Tries to give a little in one place and gain more in another, which no single move can do
     /// once the threshold is reached.
-    fn trade(&mut self, crop: &mut Judged) -> Result<bool> {
+    fn try_trades(&mut self, crop: &mut Scored) -> Result<bool> {
         let moves = self.moves(crop);
         for (first, second) in TRADES {
             for (index, &(way, sign)) in moves.iter().enumerate() {
@@ -140,20 +142,20 @@ impl Polisher<'_> {
         Ok(false)
     }
 
-    /// Each way to nudge the box and each knob, in both directions.
-    fn moves(&self, crop: &Judged) -> Vec<(usize, f64)> {
-        let ways = self.problem.framing.nudges() + crop.candidate.knobs.len();
+    /// Each way to nudge the box and each parameter, in both directions.
+    fn moves(&self, crop: &Scored) -> Vec<(usize, f64)> {
+        let ways = self.problem.rules.nudges() + crop.candidate.parameters.len();
         [1.0, -1.0].into_iter().flat_map(|sign| (0..ways).map(move |way| (way, sign))).collect()
     }
 
     fn moved(&self, candidate: &Candidate, way: usize, step: f64) -> Candidate {
         let mut moved = candidate.clone();
         let bounds = candidate.bounds;
-        match way.checked_sub(self.problem.framing.nudges()) {
-            None => moved.bounds = self.problem.framing.nudge(bounds, way, step),
-            Some(knob) => {
+        match way.checked_sub(self.problem.rules.nudges()) {
+            None => moved.bounds = self.problem.rules.nudge(bounds, way, step),
+            Some(parameter) => {
                 let turn = step / bounds.width.max(bounds.height) as f64;
-                moved.knobs[knob] = (moved.knobs[knob] + turn).clamp(0.0, 1.0);
+                moved.parameters[parameter] = (moved.parameters[parameter] + turn).clamp(0.0, 1.0);
             }
         }
         moved

@@ -1,17 +1,18 @@
-//! Equation 6 with our additions: what makes one crop better than another, exactly.
+//! The objective: how two crops compare, on the exact sums. It is equation 6 of the paper, plus
+//! kept areas, importance and the veto.
 
-use super::framing::Framing;
-use super::ledger::Ledger;
-use super::sketch::Sketch;
+use super::box_rules::BoxRules;
+use super::coarse_sums::CoarseSums;
+use super::exact_sums::ExactSums;
 use super::veto::Windows;
 use super::{Outline, Shape};
 use crate::{Progress, Rect};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Problem<'a> {
-    pub ledger: &'a Ledger<'a>,
-    pub sketch: &'a Sketch,
-    pub framing: &'a Framing,
+    pub exact: &'a ExactSums<'a>,
+    pub coarse: &'a CoarseSums,
+    pub rules: &'a BoxRules,
     pub shape: &'a dyn Shape,
     pub keep: &'a [Rect],
     pub min_quality: f64,
@@ -25,7 +26,7 @@ pub(super) struct Problem<'a> {
 pub(super) struct Candidate {
     pub bounds: Rect,
     pub variant: usize,
-    pub knobs: Vec<f64>,
+    pub parameters: Vec<f64>,
 }
 
 /// What is wrong with a crop, the gravest first. Less is better, and fields compare in order.
@@ -36,45 +37,50 @@ pub(super) struct Faults {
     /// How far the mean quality is below the threshold.
     pub shortfall: f64,
     /// How far the windows are over their limit.
-    pub glare: f64,
+    pub veto_excess: f64,
     /// Minus the worth of the known pixels inside.
-    pub forgone: i64,
+    pub minus_worth: i64,
     pub filled: i64,
 }
 
 impl Faults {
     /// Those of an outline that holds no pixel.
-    pub const WORST: Self =
-        Self { cut_off: f64::INFINITY, shortfall: 1.0, glare: 0.0, forgone: 0, filled: 0 };
+    pub const WORST: Self = Self {
+        cut_off: f64::INFINITY,
+        shortfall: 1.0,
+        veto_excess: 0.0,
+        minus_worth: 0,
+        filled: 0,
+    };
 
     /// Whether every constraint is met.
     pub fn are_allowed(self) -> bool {
-        self.cut_off == 0.0 && self.shortfall == 0.0 && self.glare == 0.0
+        self.cut_off == 0.0 && self.shortfall == 0.0 && self.veto_excess == 0.0
     }
 }
 
 impl Problem<'_> {
     pub fn outline(&self, candidate: &Candidate) -> Option<Outline> {
-        Outline::new(self.shape.corners(candidate.variant, &candidate.knobs), candidate.bounds)
+        Outline::new(self.shape.corners(candidate.variant, &candidate.parameters), candidate.bounds)
     }
 
     pub fn cut_off(&self, outline: &Outline) -> f64 {
         self.keep.iter().map(|&area| outline.area_missed(area)).sum()
     }
 
-    pub fn judge(&self, candidate: &Candidate) -> Faults {
-        self.judge_against(candidate, Faults::WORST).unwrap_or(Faults::WORST)
+    pub fn faults(&self, candidate: &Candidate) -> Faults {
+        self.faults_if_better(candidate, Faults::WORST).unwrap_or(Faults::WORST)
     }
 
     /// The faults of `candidate`, if they are less than its `rival`'s.
-    pub fn judge_against(&self, candidate: &Candidate, rival: Faults) -> Option<Faults> {
+    pub fn faults_if_better(&self, candidate: &Candidate, rival: Faults) -> Option<Faults> {
         let outline = self.outline(candidate)?;
-        let inside = Some(self.ledger.inside(&outline)).filter(|inside| inside.pixels > 0)?;
+        let inside = Some(self.exact.inside(&outline)).filter(|inside| inside.pixels > 0)?;
         let mut faults = Faults {
             cut_off: self.cut_off(&outline),
             shortfall: (self.min_quality - inside.mean_quality()).max(0.0),
-            glare: 0.0,
-            forgone: -inside.worth,
+            veto_excess: 0.0,
+            minus_worth: -inside.worth,
             filled: inside.missing,
         };
         // The windows take longest, so they are measured only if they can matter.
@@ -82,7 +88,7 @@ impl Problem<'_> {
             && faults < rival
             && inside.border_loss > 0
         {
-            faults.glare = windows.excess(&outline, limit);
+            faults.veto_excess = windows.excess(&outline, limit);
         }
         (faults < rival).then_some(faults)
     }

@@ -1,19 +1,21 @@
-//! The whole search: seeds, barrier, polish, and what to do when no crop meets the threshold.
+//! Runs the search: seeds, coarse search, polish. If no crop meets the threshold, it relaxes the
+//! threshold and runs again.
 
-use super::framing::Framing;
-use super::ledger::Ledger;
-use super::polish::{Judged, polish};
+use super::box_rules::BoxRules;
+use super::coarse_search::coarse_search;
+use super::coarse_sums::CoarseSums;
+use super::exact_sums::ExactSums;
+use super::polish::{Scored, polish};
 use super::problem::{Candidate, Problem};
-use super::sketch::Sketch;
 use super::veto::Windows;
-use super::{CropOptions, Outline, Rectangle, barrier};
+use super::{CropOptions, Outline, Rectangle};
 use crate::{Error, Progress, Rect, Result};
 
 /// The best crop's box and outline. No allowed crop that fills one of the `landmarks` is better,
 /// and the first of them wins a tie.
 pub(super) fn search(
-    ledger: &Ledger<'_>,
-    framing: Framing,
+    exact: &ExactSums<'_>,
+    rules: BoxRules,
     landmarks: &[Rect],
     options: &CropOptions<'_>,
     progress: &Progress,
@@ -22,11 +24,11 @@ pub(super) fn search(
     // No window can lose more than everything, and a threshold of 0 allows just that.
     let limit = options.veto.map(|factor| factor * allowance);
     let limit = limit.filter(|&limit| limit < 1.0 && 0.0 < allowance && allowance < 1.0);
-    let windows = limit.map(|_| Windows::new(ledger));
+    let windows = limit.map(|_| Windows::new(exact));
     let problem = Problem {
-        ledger,
-        sketch: &Sketch::new(ledger),
-        framing: &framing,
+        exact,
+        coarse: &CoarseSums::new(exact),
+        rules: &rules,
         shape: options.shape,
         keep: options.keep,
         min_quality: options.threshold(),
@@ -35,38 +37,48 @@ pub(super) fn search(
     };
     let kept = options.keep.iter().copied().reduce(Rect::union);
     let boxes = landmarks.iter().copied().chain(kept).filter(|rect| !rect.is_empty());
-    let boxes: Vec<Rect> = boxes.map(|rect| framing.snap(rect.into())).collect();
+    let boxes: Vec<Rect> = boxes.map(|rect| rules.snap(rect.into())).collect();
 
-    let seed = |bounds, variant, knobs: &[f64]| Candidate { bounds, variant, knobs: knobs.into() };
-    let seeds_of =
-        |knobs: &[f64]| -> Vec<_> { boxes.iter().map(|&bounds| seed(bounds, 0, knobs)).collect() };
+    let seed = |bounds, variant, parameters: &[f64]| Candidate {
+        bounds,
+        variant,
+        parameters: parameters.into(),
+    };
+    let seeds_of = |parameters: &[f64]| -> Vec<_> {
+        boxes.iter().map(|&bounds| seed(bounds, 0, parameters)).collect()
+    };
     let seeds = seeds_of(&options.shape.start(&mut || 0.5));
 
     let best = match options.shape.rectangle() {
-        None => settle(problem, seeds)?.1,
-        // The shape starts from the best rectangle and gets its concessions, so it keeps no less.
-        // The one exception is a threshold that the shape can meet and the rectangle cannot.
-        Some(knobs) => {
-            let (eased, plain) = settle(Problem { shape: &Rectangle, ..problem }, seeds_of(&[]))?;
+        None => solve_or_relax(problem, seeds)?.1,
+        // The shape starts from the best rectangle and inherits its relaxed limits. So it keeps no
+        // less, unless it can meet a threshold that the rectangle cannot.
+        Some(parameters) => {
+            let (relaxed, plain) =
+                solve_or_relax(Problem { shape: &Rectangle, ..problem }, seeds_of(&[]))?;
             let variants = 0..options.shape.variants().max(1);
-            let rectangles = variants.map(|variant| seed(plain.candidate.bounds, variant, &knobs));
+            let rectangles =
+                variants.map(|variant| seed(plain.candidate.bounds, variant, &parameters));
             let seeds: Vec<_> = rectangles.chain(seeds).collect();
-            match solve(&Problem { veto: eased.veto, ..problem }, &seeds)? {
+            match solve(&Problem { veto: relaxed.veto, ..problem }, &seeds)? {
                 best if best.faults.are_allowed() => best,
-                _ => solve(&Problem { shape: options.shape, ..eased }, &seeds)?,
+                _ => solve(&Problem { shape: options.shape, ..relaxed }, &seeds)?,
             }
         }
     };
     let outline = problem.outline(&best.candidate).filter(|_| best.faults.cut_off == 0.0);
-    Ok((best.candidate.bounds, outline.ok_or_else(|| unfit(options))?))
+    Ok((best.candidate.bounds, outline.ok_or_else(|| no_crop_fits(options))?))
 }
 
-/// The best crop, and the problem as it had to be eased to allow any. The loss that cannot be
+/// The best crop, and the problem as it had to be relaxed to allow any. The loss that cannot be
 /// avoided is accepted, with the usual allowance on top of it.
-fn settle(mut problem: Problem<'_>, mut seeds: Vec<Candidate>) -> Result<(Problem<'_>, Judged)> {
+fn solve_or_relax(
+    mut problem: Problem<'_>,
+    mut seeds: Vec<Candidate>,
+) -> Result<(Problem<'_>, Scored)> {
     let least = solve(&problem, &seeds)?;
-    let needs_easing = !least.faults.are_allowed() && least.faults.cut_off == 0.0;
-    let Some(outline) = problem.outline(&least.candidate).filter(|_| needs_easing) else {
+    let needs_relaxing = !least.faults.are_allowed() && least.faults.cut_off == 0.0;
+    let Some(outline) = problem.outline(&least.candidate).filter(|_| needs_relaxing) else {
         return Ok((problem, least));
     };
     if least.faults.shortfall > 0.0 {
@@ -79,11 +91,11 @@ fn settle(mut problem: Problem<'_>, mut seeds: Vec<Candidate>) -> Result<(Proble
     Ok((problem, solve(&problem, &seeds)?))
 }
 
-fn solve(problem: &Problem<'_>, seeds: &[Candidate]) -> Result<Judged> {
-    polish(problem, seeds, &barrier::descend(problem, seeds)?)
+fn solve(problem: &Problem<'_>, seeds: &[Candidate]) -> Result<Scored> {
+    polish(problem, seeds, &coarse_search(problem, seeds)?)
 }
 
-fn unfit(options: &CropOptions<'_>) -> Error {
+fn no_crop_fits(options: &CropOptions<'_>) -> Error {
     Error::Invalid(match options.keep {
         [] => "no crop of this shape holds a pixel of the picture; choose another shape".into(),
         _ => "no crop of this shape fits the picture and holds all that is to be kept; \

@@ -9,7 +9,7 @@ use super::{Outline, Point};
 use crate::{Error, Rect, Result};
 
 /// A family of outlines. The optimiser moves and stretches an outline by itself, so a shape only
-/// says what else may vary: its *knobs*, each from 0 to 1.
+/// says what else may vary: its *parameters*, each from 0 to 1.
 ///
 /// ```
 /// use panocrop::crop::{Point, Shape};
@@ -23,8 +23,8 @@ use crate::{Error, Rect, Result};
 ///         vec![random()]
 ///     }
 ///
-///     fn corners(&self, _variant: usize, knobs: &[f64]) -> Vec<Point> {
-///         vec![(0.0, knobs[0]), (0.5, 0.0), (1.0, knobs[0]), (1.0, 1.0), (0.0, 1.0)]
+///     fn corners(&self, _variant: usize, parameters: &[f64]) -> Vec<Point> {
+///         vec![(0.0, parameters[0]), (0.5, 0.0), (1.0, parameters[0]), (1.0, 1.0), (0.0, 1.0)]
 ///     }
 ///
 ///     fn rectangle(&self) -> Option<Vec<f64>> {
@@ -34,21 +34,21 @@ use crate::{Error, Rect, Result};
 /// ```
 pub trait Shape: Debug + Sync {
     /// The corners, in order, of a polygon that does not cross itself, at any scale.
-    fn corners(&self, variant: usize, knobs: &[f64]) -> Vec<Point>;
+    fn corners(&self, variant: usize, parameters: &[f64]) -> Vec<Point>;
 
-    /// Knobs to start a search from, always equally many. `random` is uniform from 0 to 1.
+    /// Parameters to start a search from, always equally many. `random` is uniform from 0 to 1.
     fn start(&self, random: &mut dyn FnMut() -> f64) -> Vec<f64> {
         let _ = random;
         Vec::new()
     }
 
-    /// How many forms there are that no knob leads between, such as the four turns of an L.
+    /// How many forms there are that no parameter leads between, such as the four turns of an L.
     fn variants(&self) -> usize {
         1
     }
 
-    /// The knobs that make every variant a rectangle, if any do. The shape then never keeps less
-    /// than [`Rectangle`].
+    /// The parameters that make every variant a rectangle, if any do. The shape then never keeps
+    /// less than [`Rectangle`].
     fn rectangle(&self) -> Option<Vec<f64>> {
         None
     }
@@ -87,8 +87,8 @@ impl Shape for Rectangle {
 pub struct Trapezoid;
 
 impl Shape for Trapezoid {
-    fn corners(&self, variant: usize, knobs: &[f64]) -> Vec<Point> {
-        let (left, right) = (2.0 * knobs[0] - 1.0, 2.0 * knobs[1] - 1.0);
+    fn corners(&self, variant: usize, parameters: &[f64]) -> Vec<Point> {
+        let (left, right) = (2.0 * parameters[0] - 1.0, 2.0 * parameters[1] - 1.0);
         // The ends of a parallel side; they meet if the other two lean too far.
         let ends = |left: f64, right: f64| {
             let (start, end) = (left.max(0.0), 1.0 - right.max(0.0));
@@ -135,8 +135,8 @@ impl Polygon {
 
 impl Shape for Polygon {
     /// The convex hull of one point for each side, by Andrew's monotone chain.
-    fn corners(&self, _: usize, knobs: &[f64]) -> Vec<Point> {
-        let mut points: Vec<Point> = knobs.chunks(2).map(|pair| (pair[0], pair[1])).collect();
+    fn corners(&self, _: usize, parameters: &[f64]) -> Vec<Point> {
+        let mut points: Vec<Point> = parameters.chunks(2).map(|pair| (pair[0], pair[1])).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         let mut hull: Vec<Point> = Vec::with_capacity(points.len() + 1);
         for _ in 0..2 {
@@ -191,9 +191,9 @@ impl Shape for Ellipse {
 pub struct TShape;
 
 impl Shape for TShape {
-    fn corners(&self, variant: usize, knobs: &[f64]) -> Vec<Point> {
-        let (bar, left) = (1.0 - DEEPEST_NOTCH * knobs[0], DEEPEST_NOTCH * knobs[1]);
-        let right = 1.0 - DEEPEST_NOTCH * knobs[2].min(1.0 - knobs[1]);
+    fn corners(&self, variant: usize, parameters: &[f64]) -> Vec<Point> {
+        let (bar, left) = (1.0 - DEEPEST_NOTCH * parameters[0], DEEPEST_NOTCH * parameters[1]);
+        let right = 1.0 - DEEPEST_NOTCH * parameters[2].min(1.0 - parameters[1]);
         let stem = [(right, bar), (right, 1.0), (left, 1.0), (left, bar)];
         turned(&[[(0.0, bar), (0.0, 0.0), (1.0, 0.0), (1.0, bar)], stem].concat(), variant)
     }
@@ -216,8 +216,8 @@ impl Shape for TShape {
 pub struct LShape;
 
 impl Shape for LShape {
-    fn corners(&self, variant: usize, knobs: &[f64]) -> Vec<Point> {
-        let (x, y) = (1.0 - DEEPEST_NOTCH * knobs[0], DEEPEST_NOTCH * knobs[1]);
+    fn corners(&self, variant: usize, parameters: &[f64]) -> Vec<Point> {
+        let (x, y) = (1.0 - DEEPEST_NOTCH * parameters[0], DEEPEST_NOTCH * parameters[1]);
         turned(&[(0.0, 0.0), (x, 0.0), (x, y), (1.0, y), (1.0, 1.0), (0.0, 1.0)], variant)
     }
 

@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::ledger::WHOLE_LOSS;
-use super::sketch::Sketch;
+use super::coarse_sums::CoarseSums;
+use super::exact_sums::WHOLE_LOSS;
 use super::veto::Windows;
 use super::*;
 use crate::random::Random;
@@ -26,10 +26,10 @@ fn scene(size: Size, seed: u64) -> (Grid<bool>, Grid<f32>) {
 struct Star;
 
 impl Shape for Star {
-    fn corners(&self, _: usize, knobs: &[f64]) -> Vec<Point> {
+    fn corners(&self, _: usize, parameters: &[f64]) -> Vec<Point> {
         let corner = |index: usize| {
             let (sine, cosine) = (0.1 + index as f64 * std::f64::consts::PI / 5.0).sin_cos();
-            let radius = [1.0, 0.2 + 0.5 * knobs[0]][index % 2];
+            let radius = [1.0, 0.2 + 0.5 * parameters[0]][index % 2];
             (radius * sine, radius * cosine)
         };
         (0..10).map(corner).collect()
@@ -73,7 +73,7 @@ proptest! {
     fn sums_inside_an_outline_equal_plain_loops(width in 9..90usize, height in 9..90usize, seed: u64) {
         let size = Size::new(width, height);
         let (known, quality) = scene(size, seed);
-        let ledger = Ledger::new(&Gaps::new(known.view(), false)?, quality.view(), None)?;
+        let exact = ExactSums::new(&Gaps::new(known.view(), false)?, quality.view(), None)?;
         let bounds = Rect::new(1, 2, width - 1, height - 3);
         let outline = Outline::new(Star.corners(0, &[Random::new(seed).unit()]), bounds).unwrap();
         let (kept, filled): (Vec<_>, Vec<_>) =
@@ -81,19 +81,19 @@ proptest! {
         let map = quality.size();
         let loss = |&(x, y): &(usize, usize)| 1.0 - f64::from(quality[(x * map.width / width, y * map.height / height)]);
 
-        let inside = ledger.inside(&outline);
+        let inside = exact.inside(&outline);
         prop_assert_eq!((inside.worth, inside.missing), (kept.len() as i64, filled.len() as i64));
         let expected: f64 = filled.iter().map(loss).sum();
         prop_assert!((inside.loss as f64 / WHOLE_LOSS as f64 - expected).abs() < 1e-5);
     }
 
     #[test]
-    fn the_sketch_is_exact_for_an_even_picture(width in 9..700usize, height in 9..700usize) {
+    fn the_coarse_sums_are_exact_for_an_even_picture(width in 9..700usize, height in 9..700usize) {
         let known = Grid::new(Size::new(width, height), true);
         let quality = Grid::new(Size::new(1, 1), 0.0);
-        let ledger = Ledger::new(&Gaps::new(known.view(), false)?, quality.view(), None)?;
+        let exact = ExactSums::new(&Gaps::new(known.view(), false)?, quality.view(), None)?;
         let outline = Outline::new(Star.corners(0, &[0.5]), known.size().frame()).unwrap();
-        prop_assert!((Sketch::new(&ledger).inside(&outline).worth - outline.area()).abs() < 1e-6);
+        prop_assert!((CoarseSums::new(&exact).inside(&outline).worth - outline.area()).abs() < 1e-6);
     }
 
     #[test]
@@ -115,8 +115,8 @@ fn the_worst_window_equals_a_search_of_all_windows() {
     let known = Grid::from_fn(size, |x, y| y > 20 + x / 4);
     let quality =
         Grid::from_fn(size, |x, y| Random::new(0).keyed(x / 5).keyed(y / 5).unit() as f32);
-    let ledger =
-        Ledger::new(&Gaps::new(known.view(), false).unwrap(), quality.view(), None).unwrap();
+    let exact =
+        ExactSums::new(&Gaps::new(known.view(), false).unwrap(), quality.view(), None).unwrap();
     for top in [0, 40, 60] {
         let outline =
             Outline::new(Star.corners(0, &[0.5]), Rect::spanning(3..200, top..100)).unwrap();
@@ -128,7 +128,7 @@ fn the_worst_window_equals_a_search_of_all_windows() {
             Rect::new(0, 0, 75, 31).points().map(|(u, v)| Rect::new(3 * u, 3 * v, 12, 12));
         let means =
             windows.map(|window| window.points().map(|point| loss[point]).sum::<f64>() / 144.0);
-        assert!((Windows::new(&ledger).worst(&outline) - means.fold(0.0, f64::max)).abs() < 1e-5);
+        assert!((Windows::new(&exact).worst(&outline) - means.fold(0.0, f64::max)).abs() < 1e-5);
     }
 }
 
@@ -139,9 +139,9 @@ fn a_cancelled_search_stops() {
     struct Impatient(Progress);
 
     impl Shape for Impatient {
-        fn corners(&self, variant: usize, knobs: &[f64]) -> Vec<Point> {
+        fn corners(&self, variant: usize, parameters: &[f64]) -> Vec<Point> {
             self.0.cancel();
-            Ellipse.corners(variant, knobs)
+            Ellipse.corners(variant, parameters)
         }
     }
 

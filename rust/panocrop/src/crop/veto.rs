@@ -4,9 +4,9 @@
 //! Holes are exempt, as a crop could only avoid one by giving up all the picture on one side of it.
 
 use super::Outline;
-use super::ledger::{Ledger, WHOLE_LOSS};
+use super::coarse_sums::CoarseSums;
+use super::exact_sums::{ExactSums, WHOLE_LOSS};
 use super::outline::Sides;
-use super::sketch::Sketch;
 use crate::math::summed::Summed;
 use crate::{Grid, Rect, Size};
 
@@ -20,7 +20,7 @@ const TILES: usize = 4;
 /// Measures the loss in windows.
 #[derive(Debug)]
 pub(super) struct Windows<'a> {
-    ledger: &'a Ledger<'a>,
+    exact: &'a ExactSums<'a>,
     /// The side of a tile in pixels. It is not rounded, so that a larger copy has the same windows.
     tile: f64,
     /// The row of tiles for each row of pixels.
@@ -32,19 +32,19 @@ pub(super) struct Windows<'a> {
 }
 
 impl<'a> Windows<'a> {
-    pub fn new(ledger: &'a Ledger<'a>) -> Self {
-        let frame = ledger.size;
+    pub fn new(exact: &'a ExactSums<'a>) -> Self {
+        let frame = exact.size;
         let side = (frame.area() as f64).sqrt() / WINDOWS_ACROSS;
         let tile = (side / TILES as f64).max(1.0);
         let tile_rows = (0..frame.height).map(|y| ((y as f64 + 0.5) / tile) as usize).collect();
         let start = |tiles: usize| (tiles as f64 * tile + 0.5) as usize;
         let columns = ((frame.width as f64 / tile).ceil() as usize).max(TILES) + 1;
         let before = Grid::from_rows(Size::new(columns, frame.height), |y, row| {
-            let tallies = ledger.along(y, (0..columns).map(|u| start(u).min(frame.width)));
-            row.iter_mut().zip(tallies).for_each(|(loss, tally)| *loss = tally.border_loss as f32);
+            let along = exact.along(y, (0..columns).map(|u| start(u).min(frame.width)));
+            row.iter_mut().zip(along).for_each(|(loss, sums)| *loss = sums.border_loss as f32);
         });
         let size = Size::new(frame.width.min(start(TILES)), frame.height.min(start(TILES)));
-        Self { ledger, tile, tile_rows, size, before }
+        Self { exact, tile, tile_rows, size, before }
     }
 
     /// The highest mean loss of any window, counting only what is inside `outline`.
@@ -57,7 +57,7 @@ impl<'a> Windows<'a> {
         excess(&self.losses(outline, 1), limit)
     }
 
-    /// [`excess`](Self::excess), judged from two rows of each tile.
+    /// [`excess`](Self::excess), estimated from two rows of each tile.
     pub fn rough_excess(&self, outline: &Outline, limit: f64) -> f64 {
         excess(&self.losses(outline, (self.tile / 2.0).ceil() as usize), limit)
     }
@@ -69,7 +69,7 @@ impl<'a> Windows<'a> {
         // grows along a row, so what is left of both a tile and an edge is the lesser of the two.
         let mut inside = Grid::new(Size::new(columns, rows), 0.0);
         outline.for_each_crossing(stride, |y, x, sign| {
-            let (at_edge, sign) = (self.ledger.before(y, x).border_loss as f32, sign as f32);
+            let (at_edge, sign) = (self.exact.before(y, x).border_loss as f32, sign as f32);
             for (sum, &at_tile) in
                 inside.row_mut(self.tile_rows[y]).iter_mut().zip(self.before.row(y))
             {
@@ -102,23 +102,23 @@ fn excess(losses: &[f32], limit: f64) -> f64 {
 /// The veto for rectangles in constant time. A window that a rectangle cuts holds no more than
 /// one slid wholly inside it, so it is enough to count the windows inside that are over the limit.
 #[derive(Debug)]
-pub(super) struct Glaring {
+pub(super) struct VetoedWindows {
     window: Size,
     cell: f64,
     positions: Size,
     counts: Summed<u32>,
 }
 
-impl Glaring {
-    pub fn new(windows: &Windows<'_>, sketch: &Sketch, limit: f64) -> Self {
-        let (frame, window, cell) = (windows.ledger.size, windows.size, sketch.cell);
+impl VetoedWindows {
+    pub fn new(windows: &Windows<'_>, coarse: &CoarseSums, limit: f64) -> Self {
+        let (frame, window, cell) = (windows.exact.size, windows.size, coarse.cell);
         let room = Size::new(frame.width - window.width, frame.height - window.height);
         let cells = room.in_cells(cell);
         let positions = Size::new(cells.width + 1, cells.height + 1);
         let counts = Summed::new(positions, |u, v| {
             let (x, y) = ((u * cell).min(room.width), (v * cell).min(room.height));
             let loss =
-                sketch.within(Rect::new(x, y, window.width, window.height).into()).border_loss;
+                coarse.within(Rect::new(x, y, window.width, window.height).into()).border_loss;
             u32::from(loss > limit * window.area() as f64 + 1e-6)
         });
         Self { window, cell: cell as f64, positions, counts }

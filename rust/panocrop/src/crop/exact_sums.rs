@@ -1,4 +1,7 @@
-//! Exact sums over any outline at full size, in integers, without a table of the picture's size.
+//! Counts the pixels and adds up the loss inside any outline, exactly and at full size.
+//!
+//! The *loss* of a missing pixel is one minus its quality. Sums are integers, and are stored only
+//! where a row changes between known and missing, so no table of the picture's size is needed.
 
 use std::ops::{Add, Mul, Range, Sub};
 
@@ -6,7 +9,7 @@ use rayon::prelude::*;
 
 use super::Outline;
 use super::gaps::Gaps;
-use super::stretched::{Scale, Stretched};
+use super::scaled_map::{Quantizer, ScaledMap};
 use crate::{Error, Result, Size, View};
 
 /// The loss of a missing pixel of quality 0. Sums over 2³³ pixels still fit.
@@ -17,7 +20,7 @@ const MOST_WORTH: i64 = 1 << 24;
 
 /// Sums over some pixels.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(super) struct Tally {
+pub(super) struct Sums {
     pub pixels: i64,
     pub missing: i64,
     /// What the known pixels are worth: their number, unless there is an importance map.
@@ -28,7 +31,7 @@ pub(super) struct Tally {
     pub border_loss: i64,
 }
 
-impl Tally {
+impl Sums {
     /// Zero if there are no pixels.
     pub fn mean_quality(self) -> f64 {
         match self.pixels {
@@ -38,7 +41,7 @@ impl Tally {
     }
 }
 
-impl Add for Tally {
+impl Add for Sums {
     type Output = Self;
 
     #[inline]
@@ -53,7 +56,7 @@ impl Add for Tally {
     }
 }
 
-impl Mul<i64> for Tally {
+impl Mul<i64> for Sums {
     type Output = Self;
 
     #[inline]
@@ -68,7 +71,7 @@ impl Mul<i64> for Tally {
     }
 }
 
-impl Sub for Tally {
+impl Sub for Sums {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
@@ -76,13 +79,14 @@ impl Sub for Tally {
     }
 }
 
-/// A stretch of a row that is all known or all missing. It lasts until the next one starts.
+/// A part of a row that is all known or all missing. It lasts until the next one starts.
 #[derive(Debug, Clone, Copy)]
-struct Entry {
+struct Span {
     start: usize,
     kind: Kind,
-    /// Added to [`Ledger::as_if`] at a column of the stretch, this gives the true sums before it.
-    correction: Tally,
+    /// Added to [`ExactSums::before_if_all`] at a column of the span, this gives the true sums
+    /// before it.
+    correction: Sums,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -92,15 +96,16 @@ enum Kind {
     Border,
 }
 
+/// The running sums along every row of the picture.
 #[derive(Debug)]
-pub(super) struct Ledger<'a> {
+pub(super) struct ExactSums<'a> {
     pub size: Size,
-    rows: Vec<Vec<Entry>>,
-    loss: Stretched<'a>,
-    worth: Option<Stretched<'a>>,
+    rows: Vec<Vec<Span>>,
+    loss: ScaledMap<'a>,
+    worth: Option<ScaledMap<'a>>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> ExactSums<'a> {
     pub fn new(
         gaps: &Gaps,
         quality: View<'a, f32>,
@@ -108,22 +113,21 @@ impl<'a> Ledger<'a> {
     ) -> Result<Self> {
         let size = gaps.size;
         let whole = WHOLE_LOSS as f64;
-        let loss = Scale { offset: whole, factor: -whole, most: WHOLE_LOSS };
-        let worth = importance.map(|map| Ok(Stretched::new(map, size, worth_scale(map)?)));
-        let (loss, worth) = (Stretched::new(quality, size, loss), worth.transpose()?);
-        let mut ledger = Self { size, rows: Vec::new(), loss, worth };
-        let rows: Vec<_> =
-            (0..size.height).into_par_iter().map(|y| ledger.entries(gaps, y)).collect();
-        ledger.rows = rows.into_iter().collect::<Result<_>>()?;
-        Ok(ledger)
+        let loss = Quantizer { offset: whole, factor: -whole, most: WHOLE_LOSS };
+        let worth = importance.map(|map| Ok(ScaledMap::new(map, size, worth_quantizer(map)?)));
+        let (loss, worth) = (ScaledMap::new(quality, size, loss), worth.transpose()?);
+        let mut exact = Self { size, rows: Vec::new(), loss, worth };
+        let rows: Vec<_> = (0..size.height).into_par_iter().map(|y| exact.spans(gaps, y)).collect();
+        exact.rows = rows.into_iter().collect::<Result<_>>()?;
+        Ok(exact)
     }
 
     /// The sums over the pixels of row `y` that are left of column `x`.
     #[inline]
-    pub fn before(&self, y: usize, x: usize) -> Tally {
+    pub fn before(&self, y: usize, x: usize) -> Sums {
         let row = &self.rows[y];
-        let entry = &row[row.partition_point(|entry| entry.start <= x) - 1];
-        entry.correction + self.as_if(entry.kind, y, x)
+        let span = &row[row.partition_point(|span| span.start <= x) - 1];
+        span.correction + self.before_if_all(span.kind, y, x)
     }
 
     /// [`before`](Self::before) at each of `columns`, which ascend.
@@ -131,50 +135,51 @@ impl<'a> Ledger<'a> {
         &self,
         y: usize,
         columns: impl Iterator<Item = usize>,
-    ) -> impl Iterator<Item = Tally> {
+    ) -> impl Iterator<Item = Sums> {
         let mut rest = &self.rows[y][..];
         columns.map(move |x| {
             while rest.get(1).is_some_and(|next| next.start <= x) {
                 rest = &rest[1..];
             }
-            rest[0].correction + self.as_if(rest[0].kind, y, x)
+            rest[0].correction + self.before_if_all(rest[0].kind, y, x)
         })
     }
 
     /// The sums over the pixels whose centres are inside `outline`.
-    pub fn inside(&self, outline: &Outline) -> Tally {
-        let mut sum = Tally::default();
+    pub fn inside(&self, outline: &Outline) -> Sums {
+        let mut sum = Sums::default();
         outline.for_each_crossing(1, |y, x, sign| sum = sum + self.before(y, x) * sign);
         sum
     }
 
     /// The sums before column `x` if the whole row were of one `kind`.
     #[inline]
-    fn as_if(&self, kind: Kind, y: usize, x: usize) -> Tally {
+    fn before_if_all(&self, kind: Kind, y: usize, x: usize) -> Sums {
         let pixels = x as i64;
         if kind == Kind::Known {
             let worth = self.worth.as_ref().map_or(pixels, |worth| worth.before(y, x));
-            return Tally { pixels, worth, ..Tally::default() };
+            return Sums { pixels, worth, ..Sums::default() };
         }
         let loss = self.loss.before(y, x);
         let border_loss = if kind == Kind::Border { loss } else { 0 };
-        Tally { pixels, missing: pixels, worth: 0, loss, border_loss }
+        Sums { pixels, missing: pixels, worth: 0, loss, border_loss }
     }
 
-    fn entries(&self, gaps: &Gaps, y: usize) -> Result<Vec<Entry>> {
-        let mut last = Entry { start: 0, kind: Kind::Known, correction: Tally::default() };
-        let mut entries = Vec::with_capacity(2 * gaps.row(y).len() + 1);
-        entries.push(last);
+    fn spans(&self, gaps: &Gaps, y: usize) -> Result<Vec<Span>> {
+        let mut last = Span { start: 0, kind: Kind::Known, correction: Sums::default() };
+        let mut spans = Vec::with_capacity(2 * gaps.row(y).len() + 1);
+        spans.push(last);
         for run in gaps.row(y) {
             self.check_quality(y, run.columns.clone())?;
             let kind = if run.on_border { Kind::Border } else { Kind::Hole };
             for (start, kind) in [(run.columns.start, kind), (run.columns.end, Kind::Known)] {
-                let before = last.correction + self.as_if(last.kind, y, start);
-                last = Entry { start, kind, correction: before - self.as_if(kind, y, start) };
-                entries.push(last);
+                let before = last.correction + self.before_if_all(last.kind, y, start);
+                last =
+                    Span { start, kind, correction: before - self.before_if_all(kind, y, start) };
+                spans.push(last);
             }
         }
-        Ok(entries)
+        Ok(spans)
     }
 
     fn check_quality(&self, y: usize, columns: Range<usize>) -> Result<()> {
@@ -187,7 +192,7 @@ impl<'a> Ledger<'a> {
     }
 }
 
-fn worth_scale(importance: View<'_, f32>) -> Result<Scale> {
+fn worth_quantizer(importance: View<'_, f32>) -> Result<Quantizer> {
     let mut most = f32::MIN_POSITIVE;
     for &value in importance.rows().flatten() {
         if !(value.is_finite() && value >= 0.0) {
@@ -197,5 +202,9 @@ fn worth_scale(importance: View<'_, f32>) -> Result<Scale> {
         }
         most = most.max(value);
     }
-    Ok(Scale { offset: 1.0, factor: (MOST_WORTH - 1) as f64 / f64::from(most), most: MOST_WORTH })
+    Ok(Quantizer {
+        offset: 1.0,
+        factor: (MOST_WORTH - 1) as f64 / f64::from(most),
+        most: MOST_WORTH,
+    })
 }

@@ -1,5 +1,5 @@
-//! The boxes that a crop may have: inside the frame, around what is kept, of the right aspect.
-//! Every box is bent to these rules before it is judged, so the search cannot break them.
+//! The rules for a crop's bounding box: inside the frame, around the kept areas, and of the right
+//! aspect. Every box is adjusted to them before it is scored, so the search cannot break them.
 
 use std::ops::Range;
 
@@ -72,13 +72,13 @@ impl Ratio {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Framing {
+pub(super) struct BoxRules {
     axes: [Axis; 2],
     aspect: Option<f64>,
     ratio: Option<Ratio>,
 }
 
-impl Framing {
+impl BoxRules {
     pub fn new(size: Size, options: &CropOptions<'_>) -> Result<Self> {
         let kept = options.keep.iter().copied().reduce(Rect::union);
         let columns = if options.wrap { Some(0..size.width) } else { kept.map(Rect::columns) };

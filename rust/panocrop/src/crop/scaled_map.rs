@@ -1,4 +1,5 @@
-//! A map of any size, stretched over the picture, that gives exact sums along the picture's rows.
+//! A quality or importance map of any size, scaled to cover the picture, with exact sums along the
+//! picture's rows.
 
 use std::ops::Range;
 
@@ -10,13 +11,13 @@ const MOST_SUMS: usize = 1 << 20;
 /// Turns a value of the map into a whole amount for each pixel: `offset + value * factor`,
 /// rounded up, and never below 0 or above `most`.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Scale {
+pub(super) struct Quantizer {
     pub offset: f64,
     pub factor: f64,
     pub most: i64,
 }
 
-impl Scale {
+impl Quantizer {
     fn amount(self, value: f32) -> i64 {
         let exact = self.offset + f64::from(value) * self.factor;
         let below = (exact as i64).clamp(0, self.most);
@@ -25,9 +26,9 @@ impl Scale {
 }
 
 #[derive(Debug)]
-pub(super) struct Stretched<'a> {
+pub(super) struct ScaledMap<'a> {
     map: View<'a, f32>,
-    scale: Scale,
+    quantizer: Quantizer,
     /// The map's row for each row of the picture.
     rows: Vec<usize>,
     /// The map's column for each column of the picture; its last for one past the end.
@@ -39,8 +40,8 @@ pub(super) struct Stretched<'a> {
     shift: u32,
 }
 
-impl<'a> Stretched<'a> {
-    pub fn new(map: View<'a, f32>, frame: Size, scale: Scale) -> Self {
+impl<'a> ScaledMap<'a> {
+    pub fn new(map: View<'a, f32>, frame: Size, quantizer: Quantizer) -> Self {
         let Size { width, height } = map.size();
         let starts: Vec<_> = (0..=width).map(|u| (u * frame.width).div_ceil(width)).collect();
         let shift = map.size().area().div_ceil(MOST_SUMS).next_power_of_two().ilog2();
@@ -50,12 +51,12 @@ impl<'a> Stretched<'a> {
                 if u.trailing_zeros() >= shift {
                     sums[u >> shift] = sum;
                 }
-                sum += scale.amount(value) * (ends[1] - ends[0]) as i64;
+                sum += quantizer.amount(value) * (ends[1] - ends[0]) as i64;
             }
         });
         let rows = (0..frame.height).map(|y| y * height / frame.height).collect();
         let columns = (0..=frame.width).map(|x| (x * width / frame.width).min(width - 1)).collect();
-        Self { map, scale, rows, columns, starts, sums, shift }
+        Self { map, quantizer, rows, columns, starts, sums, shift }
     }
 
     /// The sum of the amounts of the pixels of row `y` that are left of column `x`.
@@ -63,7 +64,7 @@ impl<'a> Stretched<'a> {
     pub fn before(&self, y: usize, x: usize) -> i64 {
         let (u, v) = (self.columns[x], self.rows[y]);
         let part = |u: usize, end: usize| {
-            self.scale.amount(self.map[(u, v)]) * (end - self.starts[u]) as i64
+            self.quantizer.amount(self.map[(u, v)]) * (end - self.starts[u]) as i64
         };
         let between = (u >> self.shift << self.shift..u).map(|u| part(u, self.starts[u + 1]));
         self.sums[(u >> self.shift, v)] + between.sum::<i64>() + part(u, x)
@@ -85,13 +86,13 @@ mod tests {
     #[test]
     fn sums_equal_plain_loops_for_maps_of_any_size() {
         let frame = Size::new(37, 5);
-        let scale = Scale { offset: 0.0, factor: 1.0, most: 100 };
+        let quantizer = Quantizer { offset: 0.0, factor: 1.0, most: 100 };
         for size in [Size::new(1, 1), Size::new(8, 3), frame, Size::new(2500, 1000)] {
             let map = Grid::from_fn(size, |u, v| ((u * 7 + v * 3) % 11) as f32);
-            let stretched = Stretched::new(map.view(), frame, scale);
+            let scaled = ScaledMap::new(map.view(), frame, quantizer);
             for (x, y) in Size::new(38, 5).frame().points() {
                 let at = |x| map[(x * size.width / 37, y * size.height / 5)] as i64;
-                assert_eq!(stretched.before(y, x), (0..x).map(at).sum::<i64>());
+                assert_eq!(scaled.before(y, x), (0..x).map(at).sum::<i64>());
             }
         }
     }

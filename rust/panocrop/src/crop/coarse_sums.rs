@@ -1,8 +1,10 @@
-//! The ledger at a working size: summed areas over square cells, interpolated so that sums change
-//! smoothly as an outline moves.
+//! A small, approximate copy of the exact sums, on which the coarse search runs.
+//!
+//! It is a summed-area table over square cells, interpolated so that sums change smoothly as an
+//! outline moves.
 
 use super::Outline;
-use super::ledger::{Ledger, Tally, WHOLE_LOSS};
+use super::exact_sums::{ExactSums, Sums, WHOLE_LOSS};
 use super::outline::Sides;
 use crate::{Grid, Size};
 
@@ -12,7 +14,7 @@ const CELLS: usize = 20_000;
 /// How many cells a slanted edge may drift sideways within one upright step.
 const DRIFT: f64 = 1.5;
 
-/// A [`Tally`] in floats, with losses in pixels.
+/// A [`Sums`] in floats, with losses in pixels.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Estimate {
     pub worth: f64,
@@ -34,16 +36,16 @@ impl Estimate {
     }
 }
 
-impl From<Tally> for Estimate {
-    fn from(tally: Tally) -> Self {
+impl From<Sums> for Estimate {
+    fn from(sums: Sums) -> Self {
         let in_pixels = |loss: i64| loss as f64 / WHOLE_LOSS as f64;
-        let (loss, border_loss) = (in_pixels(tally.loss), in_pixels(tally.border_loss));
-        Self { worth: tally.worth as f64, loss, border_loss }
+        let (loss, border_loss) = (in_pixels(sums.loss), in_pixels(sums.border_loss));
+        Self { worth: sums.worth as f64, loss, border_loss }
     }
 }
 
 #[derive(Debug)]
-pub(super) struct Sketch {
+pub(super) struct CoarseSums {
     /// The side of a cell in pixels.
     pub cell: usize,
     pub total: Estimate,
@@ -52,18 +54,18 @@ pub(super) struct Sketch {
     corners: Grid<Estimate>,
 }
 
-impl Sketch {
-    pub fn new(ledger: &Ledger<'_>) -> Self {
-        let Size { width, height } = ledger.size;
-        let cell = (ledger.size.area() as f64 / CELLS as f64).sqrt().ceil() as usize;
-        let cells = ledger.size.in_cells(cell);
+impl CoarseSums {
+    pub fn new(exact: &ExactSums<'_>) -> Self {
+        let Size { width, height } = exact.size;
+        let cell = (exact.size.area() as f64 / CELLS as f64).sqrt().ceil() as usize;
+        let cells = exact.size.in_cells(cell);
         let mut corners =
             Grid::from_rows(Size::new(cells.width + 1, cells.height + 1), |v, row| {
-                let mut sums = vec![Tally::default(); row.len()];
+                let mut sums = vec![Sums::default(); row.len()];
                 for y in v.saturating_sub(1) * cell..(v * cell).min(height) {
                     let columns = (0..row.len()).map(|u| (u * cell).min(width));
                     sums.iter_mut()
-                        .zip(ledger.along(y, columns))
+                        .zip(exact.along(y, columns))
                         .for_each(|(sum, more)| *sum = *sum + more);
                 }
                 row.iter_mut().zip(sums).for_each(|(corner, sum)| *corner = Estimate::from(sum));
@@ -79,8 +81,8 @@ impl Sketch {
             }
         }
         let per_pixel = 1.0 / cell as f64;
-        let sketch = Self { cell, total: Estimate::default(), per_pixel, corners };
-        Self { total: sketch.at(width as f64, height as f64), ..sketch }
+        let coarse = Self { cell, total: Estimate::default(), per_pixel, corners };
+        Self { total: coarse.at(width as f64, height as f64), ..coarse }
     }
 
     pub fn within(&self, sides: Sides) -> Estimate {
