@@ -4,4 +4,6 @@ pub(crate) mod diffuse;
 pub(crate) mod distance;
 pub(crate) mod edges;
 pub(crate) mod runs;
+#[allow(dead_code)]
+pub(crate) mod segments;
 pub(crate) mod summed;
