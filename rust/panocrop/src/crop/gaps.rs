@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use crate::math::runs::runs;
+use crate::math::components::{Components, Connectivity};
 use crate::{Error, Rect, Result, Size, View};
 
 /// Missing pixels side by side.
@@ -26,16 +24,22 @@ pub(super) struct Gaps {
 impl Gaps {
     /// With `wrap`, the left and right sides are neighbours and not edges.
     pub fn new(known: View<'_, bool>, wrap: bool) -> Result<Self> {
-        let rows: Vec<_> = known.par_rows().map(runs_in).collect();
-        let mut gaps = Self { size: known.size(), runs: Vec::new(), starts: vec![0] };
-        for row in rows {
-            gaps.runs.extend(row);
-            gaps.starts.push(gaps.runs.len());
+        let size = known.size();
+        let connectivity = if wrap { Connectivity::EightWrapped } else { Connectivity::Eight };
+        let components = Components::new(known, false, connectivity);
+        let on_border = components.fold(false, |touches, run| {
+            let at_side = run.x == 0 || run.right() == size.width;
+            touches || run.y == 0 || run.bottom() == size.height || at_side && !wrap
+        });
+        let mut gaps = Self { size, runs: Vec::new(), starts: Vec::new() };
+        for (run, label) in components.runs() {
+            gaps.starts.resize(run.y + 1, gaps.runs.len());
+            gaps.runs.push(Run { columns: run.columns(), on_border: on_border[label] });
         }
+        gaps.starts.resize(size.height + 1, gaps.runs.len());
         if gaps.known_count() == 0 {
             return Err(Error::NothingKnown);
         }
-        gaps.mark_border(wrap);
         Ok(gaps)
     }
 
@@ -81,32 +85,6 @@ impl Gaps {
         let row_at = |quarters: usize| through.partition_point(|&sum| sum * 4 <= total * quarters);
         Rect::spanning(0..self.size.width, row_at(1)..row_at(3) + 1)
     }
-
-    /// Floods from the frame's edge through runs that touch, corners included.
-    fn mark_border(&mut self, wrap: bool) {
-        let Size { width, height } = self.size;
-        let mut reached: Vec<(usize, Range<usize>)> = vec![(0, 0..width), (height - 1, 0..width)];
-        if !wrap {
-            reached.extend((0..height).flat_map(|y| [(y, 0..1), (y, width - 1..width)]));
-        }
-        while let Some((y, columns)) = reached.pop() {
-            let row = &mut self.runs[self.starts[y]..self.starts[y + 1]];
-            let first = row.partition_point(|run| run.columns.end <= columns.start);
-            let touched = row[first..].iter_mut().take_while(|run| run.columns.start < columns.end);
-            for run in touched.filter(|run| !run.on_border) {
-                run.on_border = true;
-                let Range { start, end } = run.columns;
-                let beside = [y.wrapping_sub(1), y + 1].into_iter().filter(|&y| y < height);
-                reached.extend(beside.map(|y| (y, start.saturating_sub(1)..end + 1)));
-                reached.extend((wrap && start == 0).then(|| (y, width - 1..width)));
-                reached.extend((wrap && end == width).then_some((y, 0..1)));
-            }
-        }
-    }
-}
-
-fn runs_in(known: &[bool]) -> Vec<Run> {
-    runs(known, false).map(|columns| Run { columns, on_border: false }).collect()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Splitting a fill into independent parts, so that a small hole costs only its surroundings.
 
+use crate::math::components::{Components, Connectivity};
 use crate::{Grid, Rect, View};
 
 /// Gaps are found in cells of this side.
@@ -30,7 +31,8 @@ pub(super) fn windows(known: View<'_, bool>, area: Rect) -> Vec<Window> {
             }
         }
     });
-    let mut windows: Vec<Window> = (holes(gaps).into_iter())
+    let holes = Components::new(gaps.view(), true, Connectivity::Eight).bounds();
+    let mut windows: Vec<Window> = (holes.into_iter())
         .map(|cells| {
             let hole =
                 Rect::new(cells.x * CELL, cells.y * CELL, cells.width * CELL, cells.height * CELL);
@@ -55,26 +57,6 @@ pub(super) fn windows(known: View<'_, bool>, area: Rect) -> Vec<Window> {
         }
     }
     separate
-}
-
-/// The bounds of each group of touching cells.
-fn holes(mut gaps: Grid<bool>) -> Vec<Rect> {
-    let size = gaps.size();
-    let mut holes = Vec::new();
-    for (x, y) in size.frame().points() {
-        if std::mem::take(&mut gaps[(x, y)]) {
-            let mut bounds = Rect::new(x, y, 1, 1);
-            let mut pending = vec![bounds];
-            while let Some(cell) = pending.pop() {
-                bounds = bounds.union(cell);
-                let around =
-                    cell.grown(1, size).points().filter(|&at| std::mem::take(&mut gaps[at]));
-                pending.extend(around.map(|(x, y)| Rect::new(x, y, 1, 1)));
-            }
-            holes.push(bounds);
-        }
-    }
-    holes
 }
 
 #[cfg(test)]

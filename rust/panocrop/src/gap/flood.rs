@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use super::components::keep_heavy;
+use super::boundary::RINGING_REACH;
 use super::grow;
-use super::outline::RINGING_REACH;
+use crate::math::components::remove_small_components;
 use crate::{Grid, Progress, Result, View};
 
 /// The side of the squares of which the core is made. Larger keeps it out of shadows with stray
@@ -23,14 +23,17 @@ const STEP_REACH: usize = 2;
 /// Ringing stays below this share of its step. Higher leaks into shadows beside highlights.
 const RINGING_SHARE: f32 = 0.35;
 
-/// Twice as far away only chroma rings, and so many times less than the step.
-const ECHO: u8 = 40;
+/// Up to twice as far from a step only chroma rings, and it is so many times lower than the step.
+const CHROMA_RINGING: u8 = 40;
 
 /// The highest ringing, given the typical ripple: so many times that, and this much more.
 const RINGING_PEAK: (u8, u8) = (2, 6);
 
 /// Beside a step this high, a narrow notch is followed although it is nowhere flat.
 const STRONG_STEP: u8 = 96;
+
+/// In such a notch, ripples are at least so many times lower than the step.
+const NOTCH_RIPPLE: u8 = 8;
 
 /// A border too thin for a core must run this far along the frame's edge.
 const SLIVER: usize = 24;
@@ -63,16 +66,17 @@ impl<'a> Flood<'a> {
         let cells = peaks.size();
         let mut core = Grid::from_fn(cells, |x, y| {
             let (peak, step) = (peaks[(x, y)], steps[(x, y)]);
-            peak == 0 || troughs[(x, y)] <= floor && step >= STRONG_STEP && peak <= step / 8
+            peak == 0
+                || troughs[(x, y)] <= floor && step >= STRONG_STEP && peak <= step / NOTCH_RIPPLE
         });
         let inner = |x, y| x > 0 && y > 0 && x + 1 < cells.width && y + 1 < cells.height;
-        let weigh = |y: usize, run: Range<usize>| match inner(run.start, y) && inner(run.end - 1, y)
-        {
-            true if enclosed => peaks.row(y)[run].iter().filter(|&&peak| peak == 0).count(),
-            true => 0,
-            false => ENCLOSED_CELLS,
-        };
-        keep_heavy(&mut core, ENCLOSED_CELLS, weigh, progress)?;
+        remove_small_components(&mut core, ENCLOSED_CELLS, |run| {
+            match inner(run.x, run.y) && inner(run.right() - 1, run.y) {
+                true if enclosed => run.points().filter(|&cell| peaks[cell] == 0).count(),
+                true => 0,
+                false => ENCLOSED_CELLS,
+            }
+        });
         let apart = Grid::from_fn(cells, |x, y| inner(x, y) && !core[(x, y)]);
         let remote = grow(apart.view(), RINGING_REACH / CELL, progress)?;
         Ok(Self { levels, floor, core, remote, far_steps: highest_around(&steps), steps })
@@ -87,9 +91,9 @@ impl<'a> Flood<'a> {
         // For each cell, the level from which a pixel is picture.
         let limits = Grid::from_fn(self.core.size(), |x, y| {
             let step = self.steps[(x, y)];
-            let echo = self.far_steps[(x, y)] / ECHO;
+            let chroma = self.far_steps[(x, y)] / CHROMA_RINGING;
             let rise = match self.remote[(x, y)] {
-                false => ringing.min(echo.max((f32::from(step) * RINGING_SHARE) as u8)),
+                false => ringing.min(chroma.max((f32::from(step) * RINGING_SHARE) as u8)),
                 true if step >= STRONG_STEP => 0,
                 true => return 0,
             };
@@ -104,16 +108,17 @@ impl<'a> Flood<'a> {
         if ripple > 0 {
             self.add_slivers(&mut gap);
         }
-        let weigh = |y: usize, run: Range<usize>| {
-            if self.core.row(y / CELL)[run.start / CELL..run.end.div_ceil(CELL)].contains(&true) {
+        progress.check()?;
+        // What holds no core counts only by its length along the frame's edge.
+        remove_small_components(&mut gap, SLIVER, |run| {
+            if self.core.row(run.y / CELL)[run.in_cells(CELL).columns()].contains(&true) {
                 SLIVER
-            } else if y == 0 || y + 1 == size.height {
-                run.len()
+            } else if run.y == 0 || run.bottom() == size.height {
+                run.width
             } else {
-                usize::from(run.start == 0 || run.end == size.width)
+                usize::from(run.x == 0 || run.right() == size.width)
             }
-        };
-        keep_heavy(&mut gap, SLIVER, weigh, progress)?;
+        });
         Ok(gap)
     }
 

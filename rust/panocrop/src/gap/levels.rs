@@ -18,7 +18,7 @@ const MAX_FLOOR: u8 = 8;
 const STRETCH: usize = 16;
 
 /// The part of the frame's edge that has a border's colour.
-pub(super) struct Rim {
+pub(super) struct Perimeter {
     /// Its length.
     pub stretches: usize,
     /// The level of the border itself, noise included.
@@ -59,7 +59,7 @@ impl Colour {
     }
 
     /// What the outermost pixels have of this colour.
-    pub(super) fn rim<T: Sample>(self, picture: Picture<'_, T>) -> Rim {
+    pub(super) fn perimeter<T: Sample>(self, picture: Picture<'_, T>) -> Perimeter {
         let (width, height) = (picture.size().width, picture.size().height);
         let level = |x, y| self.level(picture.pixel(x, y));
         let rows = [0, height - 1].map(|y| (0..width).map(|x| level(x, y)).collect::<Vec<_>>());
@@ -71,6 +71,6 @@ impl Colour {
         peaks.sort_unstable();
         // Higher peaks may be ringing or scene. But if even the low ones show noise, it needs room.
         let low = peaks.get(peaks.len() / 8).copied().unwrap_or(0);
-        Rim { stretches: peaks.len(), floor: low + low / 2 }
+        Perimeter { stretches: peaks.len(), floor: low + low / 2 }
     }
 }

@@ -18,15 +18,14 @@
 //! ```
 
 mod alpha;
-mod border;
-mod components;
+mod boundary;
 mod flood;
 mod grow;
 mod levels;
-mod mosquitoes;
-mod outline;
 mod pockets;
-mod trace;
+mod ringing;
+mod tracing;
+mod verdict;
 
 pub use alpha::OPAQUE;
 pub use grow::grow;
@@ -38,7 +37,7 @@ use crate::{Grid, Picture, Progress, Result, Sample};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Border {
     /// If nothing is transparent, by black or white areas that are joined to the frame's edge and
-    /// have the outline of a stitch.
+    /// have the boundary of a stitch.
     #[default]
     Auto,
     /// By all flat areas of this colour, enclosed ones too.
@@ -73,8 +72,8 @@ pub fn find<T: Sample>(
 ) -> Result<Gap> {
     let (mut known, transparent) = alpha::present(picture);
     let found = match border {
-        Border::Auto if !transparent => border::detect(picture, progress)?,
-        Border::Of(colour) => border::of_colour(picture, colour, progress)?,
+        Border::Auto if !transparent => verdict::detect(picture, progress)?,
+        Border::Of(colour) => verdict::of_colour(picture, colour, progress)?,
         _ => None,
     };
     let Some(found) = found else { return Ok(Gap { known, colour: None, doubtful: false }) };

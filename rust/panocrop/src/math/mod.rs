@@ -1,5 +1,6 @@
 //! Textbook routines that know nothing of panoramas.
 
+pub(crate) mod components;
 pub(crate) mod diffuse;
 pub(crate) mod distance;
 pub(crate) mod edges;

@@ -1,6 +1,7 @@
-//! Ringing on the picture's side of the outline, which shows as a dotted line in a smooth sky.
+//! Removing JPEG's ringing from the picture's side of the boundary.
 //!
-//! It fills the codec's block, which is more than any fringe should take where texture hides it.
+//! In a smooth sky it shows as a dotted line. It reaches a whole block into the picture, so it is
+//! removed only there: elsewhere texture hides it, and the narrower fringe is enough.
 
 use crate::{Grid, Rect, View};
 
@@ -16,8 +17,8 @@ const STEP: u8 = 40;
 /// A square rings if it widens the spread of a smooth neighbour so many times, and this much more.
 const RINGS: (u8, u8) = (3, 5);
 
-/// Takes the squares along the outline that are rough beside a smooth scene out of `known`.
-pub(super) fn swat(known: &mut Grid<bool>, levels: View<'_, u8>) {
+/// Takes the squares along the boundary that are rough beside a smooth scene out of `known`.
+pub(super) fn remove(known: &mut Grid<bool>, levels: View<'_, u8>) {
     let (frame, cells) = (known.size().frame(), known.size().in_cells(CELL));
     let square = |(x, y)| Rect::new(x * CELL, y * CELL, CELL, CELL).intersection(frame);
     let around = |x, y, reach| Rect::new(x, y, 1, 1).grown(reach, cells).points();

@@ -1,11 +1,9 @@
-//! Tracing a supposed border in a picture of levels, from its flat core to the end of its fringe.
+//! Tracing a possible border in a picture of levels, from its flat core to the end of its fringe.
 
-use std::ops::Range;
-
-use super::components::keep_heavy;
+use super::boundary::{Boundary, Evidence, total};
 use super::flood::Flood;
-use super::outline::{Evidence, Outline, total};
-use super::{grow, mosquitoes, pockets};
+use super::{grow, pockets, ringing};
+use crate::math::components::remove_small_components;
 use crate::{Grid, Progress, Rect, Result, Size, View};
 
 /// The fringe of a border that has ripples is at least this wide, since chroma is halved and
@@ -15,25 +13,28 @@ const LOSSY_FRINGE: usize = 2;
 /// Islands in the gap with fewer solid pixels than this are ringing, dust or a ruled line.
 const ISLAND: usize = 128;
 
-/// How far below, and to the right of its run's start, a solid pixel has more of its island.
+/// A pixel is solid if its island goes on this far to its left and this far below it.
 const SOLID: usize = 3;
 
-/// If less of the outline than this is a sudden step, the gap may reach into the scene.
+/// If less of the boundary than this is a sudden step, the gap may reach into the scene.
 const CLEAR: f64 = 0.88;
 
-/// The share of a side that must face a straight outline for all of that side to be tainted. Lower
+/// The share of a side that must face a straight boundary for all of that side to be tainted. Lower
 /// would open the seam of a full circle.
 const GRAZED: f64 = 0.25;
 
-/// An outline of which this share is straight and sudden needs no second look.
+/// A boundary of which this share is straight and sudden needs no second look.
 const CRISP: f64 = 0.6;
 
 /// A picture that was enlarged or feathered is traced again at one part in so many of its size,
 /// if that leaves at least so many pixels.
 const COARSE: (usize, usize) = (4, 100_000);
 
-/// What is left of a picture without a supposed border.
-pub(super) struct Trace {
+/// The smaller tracing is used if it finds this much more sudden boundary, in sides of the frame.
+const COARSE_GAIN: f64 = 0.5;
+
+/// An area that may be a border: what it leaves of the picture, and what speaks for it.
+pub(super) struct Tracing {
     pub known: Grid<bool>,
     pub evidence: Evidence,
     /// Whether the border may reach into the scene.
@@ -46,7 +47,7 @@ pub(super) fn trace(
     floor: u8,
     enclosed: bool,
     progress: &Progress,
-) -> Result<Trace> {
+) -> Result<Tracing> {
     let fine = at_one_size(levels, floor, enclosed, progress)?;
     let (step, least) = COARSE;
     let size = levels.size().in_cells(step);
@@ -60,11 +61,11 @@ pub(super) fn trace(
     let coarse = at_one_size(Grid::from_fn(size, sample).view(), floor, enclosed, progress)?;
     // A step that is sudden at full size is traced better there, however ragged it is.
     let gain = total(coarse.evidence.sudden) - total(fine.evidence.sudden);
-    if coarse.doubtful || gain < 0.5 {
+    if coarse.doubtful || gain < COARSE_GAIN {
         return Ok(fine);
     }
     let known = Grid::from_fn(levels.size(), |x, y| coarse.known[(x / step, y / step)]);
-    Ok(Trace { known: grow(known.view(), step, progress)?, ..coarse })
+    Ok(Tracing { known: grow(known.view(), step, progress)?, ..coarse })
 }
 
 fn at_one_size(
@@ -72,21 +73,22 @@ fn at_one_size(
     floor: u8,
     enclosed: bool,
     progress: &Progress,
-) -> Result<Trace> {
+) -> Result<Tracing> {
     let flood = Flood::new(levels, floor, enclosed, progress)?;
     let mut gap = flood.gap(0, progress)?;
     // A border that is not exactly its colour has been through something lossy.
-    let ripple = Outline::new(gap.view(), levels, floor).ripple().max(floor.min(1));
+    let ripple = Boundary::new(gap.view(), levels, floor).ripple().max(floor.min(1));
     if ripple > 0 {
         gap = flood.gap(ripple, progress)?;
     }
     drop(flood);
-    sink_islands(&mut gap, progress)?;
+    remove_islands(&mut gap);
+    progress.check()?;
 
-    let outline = Outline::new(gap.view(), levels, floor);
-    let evidence = outline.evidence();
-    let fringe = outline.fringe().max(if ripple > 0 { LOSSY_FRINGE } else { 0 });
-    let leaked = !enclosed && outline.hides_scene() && pockets::drain(&mut gap, progress)?;
+    let boundary = Boundary::new(gap.view(), levels, floor);
+    let evidence = boundary.evidence();
+    let fringe = boundary.fringe().max(if ripple > 0 { LOSSY_FRINGE } else { 0 });
+    let leaked = !enclosed && boundary.hides_scene() && pockets::remove(&mut gap);
     let doubtful = leaked || total(evidence.sudden) < CLEAR * total(evidence.any);
 
     if fringe > 0 {
@@ -98,12 +100,12 @@ fn at_one_size(
         known = grow(known.view(), fringe, progress)?;
     }
     if ripple > 0 {
-        mosquitoes::swat(&mut known, levels);
+        ringing::remove(&mut known, levels);
     }
-    Ok(Trace { known, evidence, doubtful })
+    Ok(Tracing { known, evidence, doubtful })
 }
 
-/// Where an outline only grazes the frame, its fringe is there without it. So a side that has much
+/// Where a boundary only grazes the frame, its fringe is there without it. So a side that has much
 /// border is border from end to end.
 fn complete_sides(gap: &mut Grid<bool>, evidence: &Evidence) {
     let Size { width, height } = gap.size();
@@ -117,17 +119,17 @@ fn complete_sides(gap: &mut Grid<bool>, evidence: &Evidence) {
 }
 
 /// Adds the specks and hairlines that lie in `gap` to it.
-fn sink_islands(gap: &mut Grid<bool>, progress: &Progress) -> Result<()> {
+fn remove_islands(gap: &mut Grid<bool>) {
     if gap.view().count() == 0 {
-        return Ok(());
+        return;
     }
     let mut known = gap.view().map(|gap| !gap);
     let least = ISLAND.min(gap.size().area() / ISLAND);
-    let solid = |y: usize, run: Range<usize>| {
-        let below = if y + SOLID < gap.size().height { &gap.row(y + SOLID)[run] } else { &[] };
+    let solid = |run: Rect| {
+        let y = run.y + SOLID;
+        let below = if y < gap.size().height { &gap.row(y)[run.columns()] } else { &[] };
         below.iter().skip(SOLID).take(ISLAND).filter(|&&gap| !gap).count()
     };
-    keep_heavy(&mut known, least, solid, progress)?;
+    remove_small_components(&mut known, least, solid);
     gap.values_mut().iter_mut().zip(known.values()).for_each(|(gap, known)| *gap = !known);
-    Ok(())
 }

@@ -1,24 +1,34 @@
-//! What the line between a supposed border and the picture looks like, seen from probes across it.
+//! What the line between a possible border and the picture looks like, seen from probes across it.
 //!
-//! A stitcher's outline is a sudden step along straight or gently bent lines, on several sides.
+//! A stitcher's boundary is a sudden step along straight or gently bent lines, on several sides.
 //! Shadows and blown clouds fade into the scene, and silhouettes are ragged and lie on one side.
 
 use rayon::prelude::*;
 
 use crate::{Size, View};
 
-/// About how many rows, and how many columns, are searched for the outline.
+/// About how many rows, and how many columns, are searched for the boundary.
 const LINES: usize = 400;
 
 /// The widest fringe that is looked for. The picture proper is measured just beyond it.
 const MAX_FRINGE: isize = 8;
 
-/// By what share a line along the outline must differ from the picture to be fringe.
+/// By what share a line along the boundary must differ from the picture to be fringe.
 const TAINT: f64 = 0.04;
 
-/// Where an outline follows a codec's blocks it does not ring, so the typical ripple is above the
+/// Where a boundary follows a codec's blocks it does not ring, so the typical ripple is above the
 /// median. Much higher would be the texture of a dark scene.
 const RIPPLE_PERCENTILE: usize = 70;
+
+/// A boundary is sudden throughout if this share of it is. Lower takes skylines for borders.
+pub(super) const ALL_SUDDEN: f64 = 0.9;
+
+/// If this share of a hidden boundary is straight, it is the walls of a notch and not a cloud.
+const WALLS: f64 = 0.25;
+
+/// Straightness is judged over one part in so many of the picture's mean side, to either hand.
+/// Fewer parts reject the bends of a true border; more accept the bumps of a skyline.
+const STRAIGHT_SPAN: isize = 80;
 
 /// How far a lossy codec spreads a step: one block of halved chroma, and its smoothing.
 pub(super) const RINGING_REACH: usize = 24;
@@ -45,8 +55,8 @@ impl Probe {
     }
 }
 
-/// The outline of a gap in a picture of levels.
-pub(super) struct Outline<'a> {
+/// The boundary of a gap in a picture of levels.
+pub(super) struct Boundary<'a> {
     gap: View<'a, bool>,
     levels: View<'a, u8>,
     floor: u8,
@@ -55,14 +65,14 @@ pub(super) struct Outline<'a> {
     lines: Size,
 }
 
-/// How much of an outline is like a stitcher's.
+/// How much of a boundary is like a stitcher's.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Evidence {
     /// For the top, bottom, left and right of the frame, the share of its length that faces a sudden step.
     pub sudden: [f64; 4],
     /// The same for steps that also run straight.
     pub straight: [f64; 4],
-    /// The same for any outline at all.
+    /// The same for any boundary at all.
     pub any: [f64; 4],
 }
 
@@ -71,7 +81,7 @@ pub(super) fn total(sides: [f64; 4]) -> f64 {
     sides.iter().sum()
 }
 
-impl<'a> Outline<'a> {
+impl<'a> Boundary<'a> {
     pub fn new(gap: View<'a, bool>, levels: View<'a, u8>, floor: u8) -> Self {
         let Size { width, height } = gap.size();
         let (across, down) = (width.div_ceil(LINES), height.div_ceil(LINES));
@@ -125,13 +135,14 @@ impl<'a> Outline<'a> {
         evidence
     }
 
-    /// Whether the part of the outline that faces no side of the frame is unlike a stitcher's.
+    /// Whether the part of the boundary that faces no side of the frame is unlike a stitcher's.
     pub fn hides_scene(&self) -> bool {
         let hidden = || self.probes.iter().filter(|&&probe| !self.faces_frame(probe));
         // A mosaic's ragged edge is sudden throughout, and the walls of a notch are straight too.
         let sudden = hidden().filter(|&&probe| self.is_sudden(probe));
         let straight = sudden.clone().filter(|&&probe| self.is_straight(probe));
-        10 * sudden.count() < 9 * hidden().count() && 4 * straight.count() < hidden().count()
+        let all = hidden().count() as f64;
+        (sudden.count() as f64) < ALL_SUDDEN * all && (straight.count() as f64) < WALLS * all
     }
 
     /// Whether there is only gap between the probe and the frame.
@@ -148,9 +159,9 @@ impl<'a> Outline<'a> {
         near >= 3 * outside + 16 && 2 * near >= far
     }
 
-    /// Whether the outline, some way to either side, lies on one line through the probe.
+    /// Whether the boundary, some way to either side, lies on one line through the probe.
     fn is_straight(&self, probe: Probe) -> bool {
-        let span = (self.gap.size().area().isqrt() as isize / 80).max(4);
+        let span = (self.gap.size().area().isqrt() as isize / STRAIGHT_SPAN).max(4);
         let crossing = |aside: isize| {
             let inside = |ahead| probe.read(self.gap, ahead, aside);
             (0..=3 * aside.abs()).flat_map(|by| [by, -by]).find(|&at| inside(at - 1) && !inside(at))
