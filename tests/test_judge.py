@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.numpy import save_file
 from scenery import LANDSCAPE
 from scipy.special import erf, softmax
 from threadpoolctl import threadpool_limits
@@ -104,6 +105,32 @@ def test_the_folded_network_equals_a_plain_one(monkeypatch):
     np.testing.assert_allclose(tokens, plain_tokens(weights, rgb), atol=3e-3)
 
 
+@pytest.fixture(scope="module")
+def judge():
+    try:
+        return Judge()
+    except ModelError as error:
+        pytest.skip(str(error))
+
+
+def test_the_network_gives_the_reference_implementations_numbers(judge):
+    """They are from `Dinov2Model` of transformers 5.17.0, on PyTorch 2.13.0."""
+    middle = [[-0.967, -0.326, 2.09], [-0.217, -1.116, 1.661], [-0.662, -0.962, 0.612]]
+    last = [[-0.632, 3.126, 2.608], [0.497, 1.932, 0.192], [-0.187, 3.406, 2.309]]
+    y, x, channel = np.indices((4 * TOKEN, 6 * TOKEN, 3))
+    rgb = np.float32(0.5 + 0.5 * np.sin(x * (channel + 1) / 9 + y * y / 200))
+    tokens = judge._network.tokens(rgb)
+    np.testing.assert_allclose(tokens[:, ::11, ::128], [middle, last], atol=0.02)
+
+
+def test_other_weights_make_another_judge(tmp_path):
+    def name(seed):
+        save_file(random_weights(np.random.default_rng(seed)), tmp_path / "model.safetensors")
+        return Judge(tmp_path).name
+
+    assert name(0) == name(0) != name(1)
+
+
 @pytest.mark.parametrize("content", [None, b"not weights"])
 def test_absent_or_broken_weights_are_named(tmp_path, content):
     if content:
@@ -112,12 +139,8 @@ def test_absent_or_broken_weights_are_named(tmp_path, content):
         Judge(tmp_path)
 
 
-def test_the_judge_minds_a_smear_but_not_a_plausible_fill(monkeypatch):
+def test_the_judge_minds_a_smear_but_not_a_plausible_fill(judge, monkeypatch):
     monkeypatch.setattr("panocrop.training.judge.WORKING_PIXELS", 40_000)
-    try:
-        judge = Judge()
-    except ModelError as error:
-        pytest.skip(str(error))
     tokens, band = judge.tokens(LANDSCAPE), len(LANDSCAPE) // 5
     shifted, smeared = LANDSCAPE.copy(), LANDSCAPE.copy()
     shifted[-band:] = np.roll(LANDSCAPE[-band:], 5, axis=1)
