@@ -19,11 +19,11 @@ from rich.progress import track
 import panocrop
 from panocrop import files
 from panocrop.arrays import Mask
+from panocrop.files.thumbnails import resized_mask
 from panocrop.training.cases import list_cases
 from panocrop.training.evaluation import auc
 from panocrop.training.judge import Judge, error_map
 from panocrop.training.outlines import read_outline
-from panocrop.training.pictures import resized_mask
 
 PREDICTED = {"normal": "patchmatch", "paper": "paper", "smooth": "smooth"}
 """The backend whose model predicts each filler."""

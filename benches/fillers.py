@@ -51,7 +51,7 @@ FILLERS: dict[str, Filler] = {
     "normal": ours,
     "best": partial(ours, effort="best"),
     "paper": partial(ours, backend="paper"),
-    "unrestricted": partial(ours, backend=Builtin("unrestricted", "", "UnrestrictedPaper")),
+    "unrestricted": partial(ours, backend=Builtin("unrestricted", "")),
     "smooth": partial(ours, backend="smooth"),
 }
 

@@ -17,8 +17,9 @@ from measures import Fill
 import panocrop
 from panocrop import files
 from panocrop.arrays import Mask, Pixels
+from panocrop.files import resized
+from panocrop.files.thumbnails import as_rgb8, resized_mask
 from panocrop.training.outlines import stitch_outline
-from panocrop.training.pictures import as_rgb8, resized, resized_mask
 
 RUN = [sys.executable, "-m", "panocrop", "run", "--quiet"]
 

@@ -6,9 +6,10 @@ from typer.testing import CliRunner
 import panocrop
 from panocrop import files
 from panocrop.cli.app import app
+from panocrop.files import resized
+from panocrop.files.thumbnails import as_rgb8, size_within
 from panocrop.sample import PANORAMA
 from panocrop.training.outlines import stitch_outline
-from panocrop.training.pictures import as_rgb8, resized, size_within
 
 
 def _landscape():

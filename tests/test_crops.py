@@ -8,8 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from panocrop.crops import Rect, ShapeName, best_crop, conservative_crop, cut, parse_aspect
+from panocrop import analyze
+from panocrop.crops import Rect, best_crop, conservative_crop
 from panocrop.errors import InputError, OptionError
+from panocrop.options import ShapeName, parse_aspect
 
 SHAPES = get_args(ShapeName)
 CLOSE = 1e-8
@@ -217,6 +219,10 @@ def test_a_gap_from_top_to_bottom_does_not_leave_a_sliver_of_a_circle():
         conservative_crop(known, wrap=True)
 
 
+def cut(image, crop):
+    return analyze(image, border="none", backend="smooth").fill(crop)
+
+
 def turns(outline):
     """The cross product of the edges at each corner: positive where it is convex."""
     edges = np.roll(outline, -1, axis=0) - outline
@@ -237,7 +243,7 @@ def test_a_shape_has_its_form_ratio_and_kept_area(shape, seed, threshold, veto, 
     assert crop.meets_quality or keep
     assert aspect is None or abs(crop.width - aspect * crop.height) <= 0.5
     alpha = np.zeros(known.shape)
-    alpha[crop.slices] = cut(np.zeros((crop.height, crop.width), np.uint8), crop)[..., 1]
+    alpha[crop.slices] = cut(np.zeros(known.shape, np.uint8), crop)[..., 1]
     assert all((alpha[area.slices] == 255).all() for area in keep)
 
     outline = np.array(crop.outline)
@@ -282,14 +288,14 @@ def test_a_shape_finds_a_mask_of_its_own_form(shape):
 
 @pytest.mark.parametrize(("dtype", "full"), [(np.uint8, 255), (np.uint16, 65535), (np.float32, 1)])
 @pytest.mark.parametrize("channels", [1, 2, 3, 4])
-def test_a_cut_has_a_smooth_edge_and_the_same_colours(dtype, full, channels):
+def test_a_cut_has_a_smooth_edge_and_keeps_only_the_colours_inside(dtype, full, channels):
     crop = best_crop(np.ones((20, 30), bool), [[0]], shape="ellipse")
     image = (np.random.default_rng(0).random((20, 30, channels)) * full).astype(dtype)
     colours = 1 if channels < 3 else 3
     image[..., colours:] = full
     result = cut(image, crop)
     assert (result.dtype, result.shape) == (dtype, (20, 30, colours + 1))
-    assert np.array_equal(result[..., :colours], image[..., :colours])
+    assert np.array_equal(result[..., :colours], image[..., :colours] * (result[..., -1:] > 0))
     y, x = (np.indices((20 * 32, 30 * 32)) + 0.5) / 32
     share = (np.hypot(x / 15 - 1, y / 10 - 1) < 1).reshape(20, 32, 30, 32).mean(axis=(1, 3))
     assert result[..., -1] / full == pytest.approx(share, abs=0.02)
@@ -297,7 +303,7 @@ def test_a_cut_has_a_smooth_edge_and_the_same_colours(dtype, full, channels):
 
 def test_a_rectangle_passes_through_the_cut():
     image = np.zeros((4, 6, 3), np.uint8)
-    assert cut(image, best_crop(np.ones((4, 6), bool), [[0]])) is image
+    assert np.array_equal(cut(image, best_crop(np.ones((4, 6), bool), [[0]])), image)
 
 
 def notched():
@@ -381,7 +387,7 @@ def test_aspects_as_people_write_them(text, ratio):
     assert parse_aspect(text) == ratio
 
 
-@pytest.mark.parametrize("text", ["0", "1:0", "-4:-3", "", "wide", "1:2:3", "nan", "inf", 0, None])
+@pytest.mark.parametrize("text", ["0", "1:0", "-4:-3", "", "wide", "1:2:3", "nan", "inf", 0, ()])
 def test_a_bad_aspect_is_refused(text):
     with pytest.raises(OptionError, match="aspect is"):
         parse_aspect(text)

@@ -8,8 +8,10 @@ from stitches import HEIGHT, KNOWN, RGBA, SCENE, WIDTH, as_type, bordered, jpeg,
 
 import panocrop
 from panocrop import InputError, OptionError
-from panocrop.arrays import as_pixels, new_call
-from panocrop.gap import as_mask, find_gap
+from panocrop.arrays import new_call
+from panocrop.masks import as_mask
+from panocrop.options import SceneOptions
+from panocrop.scene import Scene
 
 DTYPES = ["uint8", "uint16", "float32"]
 HOLE = np.zeros_like(KNOWN)
@@ -17,7 +19,7 @@ HOLE[50:70, 100:124] = True
 
 
 def gap(image, **options):
-    return find_gap(as_pixels(image), call=new_call(), **options)
+    return Scene.of(image, SceneOptions(**options), new_call(), leave_own_gap=True)
 
 
 def assert_covers(found, slack):
@@ -51,7 +53,7 @@ def test_what_is_no_number_is_missing(options):
     image[60, 60, 1], image[61, 90, 0] = np.nan, np.inf
     found = gap(image, **options)
     assert np.array_equal(found.known, KNOWN & np.isfinite(image).all(axis=2))
-    assert found.untouched is None
+    assert found.leave is None
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
@@ -151,7 +153,7 @@ def test_a_mask_leaves_the_border_alone_unless_it_is_named():
 def test_a_mask_leaves_other_transparency_alone():
     found = gap(RGBA, missing=HOLE, grow=2)
     assert np.array_equal(found.known, KNOWN & ~within(HOLE, 2))
-    assert np.array_equal(found.untouched, ~KNOWN)
+    assert np.array_equal(found.leave, ~KNOWN)
 
 
 def test_the_mask_that_is_returned_is_not_the_callers():

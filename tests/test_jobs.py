@@ -105,11 +105,10 @@ def test_errors_name_the_files(tmp_path):
         (".", {}, "already exists"),
         ("a.png/b.png", {}, "not a folder"),
         ("b.jpg", {"shape": "ellipse"}, "cannot hold transparency"),
-        ("b.jpg", {"missing": HOLE}, "cannot hold transparency"),
     ],
 )
 def test_a_bad_output_is_refused_before_the_work(tmp_path, monkeypatch, output, options, message):
-    monkeypatch.setattr(panocrop.pipeline, "run", lambda **_: pytest.fail("it ran"))
+    monkeypatch.setattr(Source, "decode", lambda *_: pytest.fail("it ran"))
     before = save(tmp_path / "a.png").read_bytes()
     with pytest.raises(OutputError, match=message):
         run_file(tmp_path / "a.png", tmp_path / output, **options)

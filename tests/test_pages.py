@@ -15,8 +15,8 @@ from selenium.webdriver.support.wait import WebDriverWait
 import panocrop
 from panocrop import Model, files
 from panocrop.features import FEATURES, features_at
+from panocrop.jobs.preview import make_preview
 from panocrop.pages.label import choose_points
-from panocrop.pages.preview import make_preview
 from panocrop.pages.report import report_page
 from panocrop.training.windows import window, window_side
 

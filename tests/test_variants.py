@@ -8,7 +8,8 @@ from stitches import within
 
 from panocrop import InputError, files, run_file
 from panocrop.arrays import new_call
-from panocrop.gap import find_gap
+from panocrop.options import SceneOptions
+from panocrop.scene import Scene
 
 REFUSALS = {
     "cmyk.jpg": "CMYK",
@@ -32,7 +33,7 @@ def table(path):
 
 
 def known_of(pixels, **options):
-    return find_gap(pixels, call=new_call(), **options).known
+    return Scene.of(pixels, SceneOptions(**options), new_call()).known
 
 
 @pytest.mark.parametrize("name", REFUSALS)

@@ -100,6 +100,7 @@ impl Request {
             keep: &keep,
             importance: importance.as_ref().map(Grid::view),
             wrap: self.wrap,
+            ..CropOptions::default()
         })
     }
 }

@@ -18,6 +18,7 @@ from panocrop.errors import (
     PanocropError,
 )
 from panocrop.jobs import FileResult, fill_file, predict_file, run_file
+from panocrop.mapping import Mapping
 from panocrop.model import Model
 from panocrop.pipeline import Result, fill, run
 
@@ -29,6 +30,7 @@ __all__ = [
     "Crop",
     "FileResult",
     "InputError",
+    "Mapping",
     "Model",
     "ModelError",
     "OptionError",

@@ -1,26 +1,20 @@
 """The first stage: predicting where a fill will look good, and choosing crops from that."""
 
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from panocrop import _core, crops
+from panocrop import _core
 from panocrop.arrays import Floats, Mask, Pixels, Watcher, new_call
-from panocrop.backends import Backend, Effort, get_backend
-from panocrop.crops import Area, Crop, Rect, ShapeName
-from panocrop.errors import BackendError, ModelError
+from panocrop.backends import Backend, ModelSource, choose_model
+from panocrop.crops import Crop
 from panocrop.filling import fill_area
-from panocrop.gap import Border
 from panocrop.model import Model
+from panocrop.options import Area, Border, CropOptions, Effort, FillOptions, SceneOptions, ShapeName
 from panocrop.scene import Scene
-
-ModelSource: TypeAlias = Model | str | os.PathLike[str] | None
-Keep: TypeAlias = Iterable[Area]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +26,10 @@ class Analysis:
     model: Model
     coarse_quality: Floats = field(repr=False)
     """The prediction as it is made: a small map, stretched over the frame."""
-    seconds: Mapping[str, float]
     threads: int | None = None
+
+    def __post_init__(self) -> None:
+        self.coarse_quality.flags.writeable = False
 
     @property
     def image(self) -> Pixels:
@@ -68,40 +64,38 @@ class Analysis:
         aspect: float | str | None = None,
         shape: ShapeName = "rectangle",
         sides: int = 6,
-        keep: Keep = (),
+        keep: Iterable[Area] = (),
         importance: ArrayLike | None = None,
         progress: Watcher | None = None,
     ) -> Crop:
         """The crop that keeps most of the picture. `run` describes the options."""
-        return crops.best_crop(
-            self.known,
-            self.coarse_quality,
-            min_quality=self.model.min_quality if min_quality is None else min_quality,
-            veto=self.model.veto,
+        options = CropOptions(
+            min_quality=min_quality,
             aspect=aspect,
             shape=shape,
             sides=sides,
-            keep=(*keep, *self.scene.faces),
+            keep=keep,
             importance=importance,
-            wrap=self.scene.wrap,
-            threads=self.threads,
-            progress=progress,
         )
+        return self.choose_crop(options, progress)
+
+    def choose_crop(self, options: CropOptions, progress: Watcher | None = None) -> Crop:
+        """`best_crop`, with its options in one object."""
+        call, options = new_call(self.threads, progress), self.scene.keeping_faces(options)
+        found = _core.best_crop(self.scene, self.model.native, self.coarse_quality, options, call)
+        return Crop.from_core(found, options.shape)
 
     def fill(
         self,
-        crop: Rect | None = None,
+        crop: Area | None = None,
         *,
         effort: Effort = "normal",
         seed: int = 0,
         progress: Watcher | None = None,
     ) -> Pixels:
         """The finished picture inside `crop`, or the whole frame, as a new array."""
-        call = new_call(self.threads, progress)
-        filled = fill_area(self.scene, crop or self.scene.frame, self.backend, effort, seed, call)
-        if isinstance(crop, Crop):
-            filled = crops.cut(filled, crop, threads=self.threads)
-        return self.scene.like_input(filled)
+        options, call = FillOptions(effort=effort, seed=seed), new_call(self.threads, progress)
+        return fill_area(self.scene, crop or self.scene.frame, self.backend, options, call)
 
 
 def analyze(
@@ -126,46 +120,12 @@ def analyze(
         analysis = panocrop.analyze(image)
         wide = analysis.fill(analysis.best_crop(aspect=3))
     """
+    options = SceneOptions(
+        known=known, missing=missing, border=border, grow=grow, avoid=avoid, faces=faces, wrap=wrap
+    )
     backend, model = choose_model(backend, model)
     call = new_call(threads, progress)
-    scene = Scene.of(
-        image,
-        known=known,
-        missing=missing,
-        border=border,
-        grow=grow,
-        avoid=avoid,
-        faces=faces,
-        wrap=wrap,
-        call=call,
-    )
-    pixels = scene.pixels.copy()
-    pixels.flags.writeable = False
-    return predict(replace(scene, pixels=pixels), backend, model, threads, call)
-
-
-def predict(
-    scene: Scene, backend: Backend, model: Model, threads: int | None, call: _core.Call
-) -> Analysis:
-    quality = _core.quality.predict(scene, model.native, call)
-    quality.flags.writeable = False
-    seconds = {stage: call.seconds[stage] for stage in ("regions", "predict")}
-    return Analysis(scene, backend, model, quality, seconds, threads)
-
-
-def choose_model(backend: str | Backend, model: ModelSource) -> tuple[Backend, Model]:
-    """The backend, and the model to use with it: the one given, or else its own."""
-    backend = get_backend(backend)
-    model = backend.model if model is None else model
-    if model is None:
-        raise BackendError(
-            f"the backend {backend.name!r} has no quality model, so it can fill but not crop; "
-            f"make one with `panocrop train --backend {backend.name}` and pass it as --model"
-        )
-    model = model if isinstance(model, Model) else Model.load(model)
-    if model.backend != backend.name:
-        raise ModelError(
-            f"the model was trained for the backend {model.backend!r}, not {backend.name!r}; "
-            f"choose that backend, or train one with `panocrop train --backend {backend.name}`"
-        )
-    return backend, model
+    scene = Scene.of(image, options, call)
+    scene = replace(scene, pixels=scene.pixels.copy())
+    scene.pixels.flags.writeable = False
+    return Analysis(scene, backend, model, _core.analyze(scene, model.native, call), threads)

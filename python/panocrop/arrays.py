@@ -18,13 +18,14 @@ Floats: TypeAlias = NDArray[np.float32]
 Watcher: TypeAlias = Callable[[str, float], object]
 """Called now and then with the name of the running stage and the share of it that is done."""
 
+SAMPLE_TYPES = ("uint8", "uint16", "float32")
 MAX_THREADS = 1024
 
 
 def as_pixels(image: ArrayLike) -> Pixels:
     """`image` as a C-contiguous height x width x channels array; a copy only if it must be."""
     array = np.asarray(image)
-    if array.dtype.name not in ("uint8", "uint16", "float32"):
+    if array.dtype.name not in SAMPLE_TYPES:
         raise InputError(f"the picture is {array.dtype}; convert it to uint8, uint16 or float32")
     pixels = array[..., None] if array.ndim == 2 else array
     if pixels.ndim != 3 or pixels.shape[2] > 4 or pixels.size == 0:

@@ -1,19 +1,36 @@
 """The two recipes on arrays: `run` predicts, crops and fills; `fill` fills the whole frame."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from time import perf_counter
-from typing import Any
 
+from attrs import Factory, evolve, frozen
 from numpy.typing import ArrayLike
 
-from panocrop.analysis import Analysis, Keep, ModelSource, choose_model, predict
+from panocrop import _core
+from panocrop.analysis import Analysis
 from panocrop.arrays import Floats, Mask, Pixels, Watcher, new_call
-from panocrop.backends import Backend, Effort, get_backend
-from panocrop.crops import Crop, Rect, ShapeName, crop_request
-from panocrop.filling import check_fill_options, fill_area
-from panocrop.gap import Border
-from panocrop.scene import Scene
+from panocrop.backends import Backend, ModelSource, choose_model, get_backend
+from panocrop.crops import Crop, Rect
+from panocrop.filling import fill_area, filler_of
+from panocrop.mapping import Mapping
+from panocrop.options import Area, Border, CropOptions, Effort, FillOptions, SceneOptions, ShapeName
+from panocrop.scene import Projection, Scene
+
+
+@frozen(eq=False, kw_only=True)
+class Options:
+    """All that is asked of one picture: each stage's options, and what does the work."""
+
+    scene: SceneOptions = Factory(SceneOptions)
+    crop: CropOptions = Factory(CropOptions)
+    fill: FillOptions = Factory(FillOptions)
+    backend: str | Backend = "patchmatch"
+    model: ModelSource = None
+    threads: int | None = None
+
+    def __attrs_post_init__(self) -> None:
+        get_backend(self.backend)
+        new_call(self.threads)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,15 +40,22 @@ class Result:
     image: Pixels = field(repr=False)
     """The finished picture."""
     crop: Crop
-    min_quality: float
-    """The threshold that was used."""
-    crop_options: Mapping[str, Any] = field(repr=False)
-    """The other arguments with which `analysis.best_crop` gives this crop."""
-    notes: tuple[str, ...]
-    """What the user should hear, a line each."""
-    seconds: Mapping[str, float]
+    mapping: Mapping = field(repr=False)
+    """Where the picture's pixels lie in the input."""
+    crop_options: CropOptions = field(repr=False)
+    """The options with which `analysis.choose_crop` gives this crop."""
+    seconds: dict[str, float]
     analysis: Analysis = field(repr=False)
     """For other crops of the picture. It refers to the input array and does not copy it."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should hear, a line each."""
+        shortfall = (
+            f"what must be kept forces the crop's quality ({self.mean_quality:.4f}) "
+            f"below the {self.min_quality:g} asked for; look at the fill"
+        )
+        return self.analysis.notes + (() if self.meets_quality else (shortfall,))
 
     @property
     def conservative(self) -> Rect:
@@ -68,20 +92,14 @@ class Result:
         return self.crop.mean_quality
 
     @property
+    def min_quality(self) -> float:
+        """The threshold that was used."""
+        return self.crop.min_quality
+
+    @property
     def meets_quality(self) -> bool:
         """False if what had to be kept forced the quality below the threshold."""
         return self.crop.meets_quality
-
-
-@dataclass(frozen=True, eq=False)
-class Completion:
-    """What `fill` made, with what a report needs."""
-
-    image: Pixels = field(repr=False)
-    known: Mask = field(repr=False)
-    missing_share: float
-    notes: tuple[str, ...]
-    seconds: Mapping[str, float]
 
 
 def run(
@@ -98,7 +116,7 @@ def run(
     aspect: float | str | None = None,
     shape: ShapeName = "rectangle",
     sides: int = 6,
-    keep: Keep = (),
+    keep: Iterable[Area] = (),
     importance: ArrayLike | None = None,
     backend: str | Backend = "patchmatch",
     model: ModelSource = None,
@@ -114,10 +132,10 @@ def run(
 
     Args:
         image: uint8, uint16 or float32; height x width, or height x width x 1 to 4 channels (grey
-            or RGB, with or without alpha). It is not changed.
+            or RGB, with or without alpha; not BGR). It is not changed.
         known: A mask of the picture's size, true or white where the picture is known.
-        missing: The same with the other polarity. With neither, the gap is found from alpha, or
-            else from the colour of the border.
+        missing: A mask of more to fill, such as an object. It adds to the picture's own gap, which
+            is found from alpha, or else from the colour of the border.
         border: How a picture without alpha marks its gap: "auto", "black", "white" or "none".
         grow: Widens the gap by this many pixels.
         avoid: A mask of what must not be copied into the fill.
@@ -142,40 +160,45 @@ def run(
         PanocropError: Of a kind that says whether the input, an option, the model or the backend
             is at fault.
     """
-    backend, model = choose_model(backend, model)
-    check_fill_options(effort, seed)
-    call = new_call(threads, progress)
-    scene = Scene.of(
-        image,
-        known=known,
-        missing=missing,
-        border=border,
-        grow=grow,
-        avoid=avoid,
-        faces=faces,
-        wrap=wrap,
-        call=call,
+    options = Options(
+        scene=SceneOptions(
+            known=known,
+            missing=missing,
+            border=border,
+            grow=grow,
+            avoid=avoid,
+            faces=faces,
+            wrap=wrap,
+        ),
+        crop=CropOptions(
+            min_quality=min_quality,
+            aspect=aspect,
+            shape=shape,
+            sides=sides,
+            keep=keep,
+            importance=importance,
+        ),
+        fill=FillOptions(effort=effort, seed=seed),
+        backend=backend,
+        model=model,
+        threads=threads,
     )
-    min_quality = model.min_quality if min_quality is None else min_quality
-    options: dict[str, Any] = {"aspect": aspect, "shape": shape, "sides": sides, "keep": (*keep,)}
-    crop_request(scene.size, min_quality=min_quality, wrap=scene.wrap, **options)  # Fail early.
-    options["importance"] = importance
-
-    analysis = predict(scene, backend, model, threads, call)
-    predicted = perf_counter()
-    crop = analysis.best_crop(min_quality=min_quality, progress=progress, **options)
-    cropped = perf_counter()
-    filled = analysis.fill(crop, effort=effort, seed=seed, progress=progress)
-
-    seconds = {**analysis.seconds, "crop": cropped - predicted, "fill": perf_counter() - cropped}
-    notes = scene.notes if crop.meets_quality else (*scene.notes, _shortfall(crop, min_quality))
-    return Result(filled, crop, min_quality, options, notes, seconds, analysis)
+    call = new_call(threads, progress)
+    return run_scene(Scene.of(image, options.scene, call), options, call)
 
 
-def _shortfall(crop: Crop, min_quality: float) -> str:
-    return (
-        f"what must be kept forces the crop's quality ({crop.mean_quality:.4f}) "
-        f"below the {min_quality:g} asked for; look at the fill"
+def run_scene(scene: Scene, options: Options, call: _core.Call) -> Result:
+    """`run`, once the gap is found. The core does it all."""
+    backend, model = choose_model(options.backend, options.model)
+    asked = evolve(options, crop=scene.keeping_faces(options.crop))
+    made = _core.run(scene, filler_of(backend), model.native, asked, call)
+    return Result(
+        image=scene.like_input(made["image"]),
+        crop=Crop.from_core(made["crop"], options.crop.shape),
+        mapping=Mapping.from_core(made["mapping"]),
+        crop_options=options.crop,
+        seconds=call.seconds,
+        analysis=Analysis(scene, backend, model, made["quality"], options.threads),
     )
 
 
@@ -205,41 +228,12 @@ def fill(
     are filled in a rotated view; by default one with `wrap` is, if it is exactly 2:1. `run`
     describes the other options.
     """
-    return complete(**locals()).image
-
-
-def complete(
-    image: ArrayLike,
-    *,
-    known: ArrayLike | None = None,
-    missing: ArrayLike | None = None,
-    border: Border = "auto",
-    grow: int = 0,
-    avoid: ArrayLike | None = None,
-    faces: bool = False,
-    wrap: bool = False,
-    sphere: bool | None = None,
-    backend: str | Backend = "patchmatch",
-    effort: Effort = "normal",
-    seed: int = 0,
-    threads: int | None = None,
-    progress: Watcher | None = None,
-) -> Completion:
-    """`fill`, with the mask that it used and its notes."""
-    backend = get_backend(backend)
-    call = new_call(threads, progress)
-    scene = Scene.of(
-        image,
-        known=known,
-        missing=missing,
-        border=border,
-        grow=grow,
-        avoid=avoid,
-        faces=faces,
-        wrap=wrap,
-        sphere=sphere,
-        call=call,
+    stated: Projection | None = None if sphere is None else "sphere" if sphere else "circle"
+    wrap = wrap or bool(sphere)
+    options = SceneOptions(
+        known=known, missing=missing, border=border, grow=grow, avoid=avoid, faces=faces, wrap=wrap
     )
-    filled = scene.like_input(fill_area(scene, scene.frame, backend, effort, seed, call))
-    seconds = {"fill": call.seconds["fill"]}
-    return Completion(filled, scene.known, scene.missing_share, scene.notes, seconds)
+    backend, how = get_backend(backend), FillOptions(effort=effort, seed=seed)
+    call = new_call(threads, progress)
+    scene = Scene.of(image, options, call, stated=stated, leave_own_gap=True)
+    return fill_area(scene, scene.frame, backend, how, call)

@@ -1,27 +1,32 @@
-"""A picture with its masks worked out: the input of every stage."""
+"""A picture with the state of each pixel settled: the input of every stage."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
+from attrs import evolve
 from numpy.typing import ArrayLike
 
 from panocrop import _core
 from panocrop.arrays import Mask, Pixels, as_pixels
 from panocrop.crops import Rect
-from panocrop.gap import Border, as_mask, find_gap
+from panocrop.masks import as_mask
+from panocrop.options import CropOptions, SceneOptions
+
+Projection: TypeAlias = Literal["flat", "circle", "sphere"]
+"""How the edges meet: not at all, left with right, or also at the poles."""
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """What the crate calls a `Panorama`. A pixel is known, to be left, or else to be filled."""
+
     pixels: Pixels
     """Height x width x channels."""
     known: Mask
+    leave: Mask | None = None
     avoid: Mask | None = None
-    wrap: bool = False
-    sphere: bool = False
-    untouched: Mask | None = None
-    """Pixels that are not known, and yet are not to be filled."""
+    projection: Projection = "flat"
     faces: tuple[Rect, ...] = ()
     notes: tuple[str, ...] = ()
     has_channel_axis: bool = True
@@ -31,67 +36,57 @@ class Scene:
     def of(
         cls,
         image: ArrayLike,
-        *,
-        known: ArrayLike | None,
-        missing: ArrayLike | None,
-        border: Border,
-        grow: int,
-        avoid: ArrayLike | None,
-        faces: bool,
-        wrap: bool,
-        sphere: bool | None = None,
+        options: SceneOptions,
         call: _core.Call,
+        *,
+        stated: Projection | None = None,
+        leave_own_gap: bool = False,
     ) -> Self:
-        """Check the arguments that `run`, `fill` and `analyze` share, and find the gap."""
+        """Finds the gap of `image`, whose file may have `stated` a projection.
+
+        A mask adds to the gap that the picture shows by itself, unless `leave_own_gap`.
+        """
         array = np.asarray(image)
         pixels = as_pixels(array)
-        height, width = size = pixels.shape[0], pixels.shape[1]
-        gap = find_gap(pixels, known=known, missing=missing, border=border, grow=grow, call=call)
-        gap.known.flags.writeable = False
-        avoided = None if avoid is None else as_mask(avoid, size, "avoid mask").copy()
-        found: tuple[Rect, ...] = ()
-        if faces:
+        size = pixels.shape[0], pixels.shape[1]
+        options = options.with_masks(
+            lambda mask, name: as_mask(np.asarray(mask), size, f"{name} mask")
+        )
+        known, leave, notes = _core.gap.settle(pixels, options, leave_own_gap, call)
+        known.flags.writeable = False
+        avoid = None if options.avoid is None else np.array(options.avoid)
+        faces: tuple[Rect, ...] = ()
+        if options.faces:
             from panocrop.faces import find_faces  # needs the `faces` extra
 
-            found = tuple(find_faces(pixels, gap.known))
-        for face in found:
-            avoided = np.zeros(size, bool) if avoided is None else avoided
-            avoided[face.slices] = True
-        sphere = bool(wrap and width == 2 * height if sphere is None else sphere)
-        return cls(
-            pixels=pixels,
-            known=gap.known,
-            avoid=avoided,
-            wrap=bool(wrap) or sphere,
-            sphere=sphere,
-            untouched=gap.untouched,
-            faces=found,
-            notes=gap.notes,
-            has_channel_axis=array.ndim == 3,
-        )
+            faces = tuple(find_faces(pixels, known))
+        for face in faces:
+            avoid = np.zeros(size, bool) if avoid is None else avoid
+            avoid[face.slices] = True
+        wrap = None if options.wrap is None else bool(options.wrap)
+        projection = _core.gap.infer_projection(wrap, stated, size)
+        return cls(pixels, known, leave, avoid, projection, faces, tuple(notes), array.ndim == 3)
 
     @classmethod
     def masked(cls, image: ArrayLike, known: ArrayLike, avoid: ArrayLike | None = None) -> Self:
         """A flat scene whose masks are taken as they are, with no search for the gap."""
         pixels = as_pixels(image)
-        size = pixels.shape[0], pixels.shape[1]
+        size = pixels.shape[:2]
         avoided = None if avoid is None else as_mask(avoid, size, "avoid mask")
-        return cls(pixels, as_mask(known, size, "known mask"), avoided)
-
-    @property
-    def size(self) -> tuple[int, int]:
-        """Height and width."""
-        return self.known.shape[0], self.known.shape[1]
+        return cls(pixels, as_mask(known, size, "known mask"), avoid=avoided)
 
     @property
     def frame(self) -> Rect:
-        return Rect(0, 0, *reversed(self.size))
+        return Rect(0, 0, self.known.shape[1], self.known.shape[0])
 
     @property
     def missing_share(self) -> float:
-        """The share of the frame that is treated as missing."""
-        untouched = 0 if self.untouched is None else np.count_nonzero(self.untouched)
-        return float(1 - (np.count_nonzero(self.known) + untouched) / self.known.size)
+        """The share of the frame that is to be filled."""
+        left = 0 if self.leave is None else np.count_nonzero(self.leave)
+        return float(1 - (np.count_nonzero(self.known) + left) / self.known.size)
+
+    def keeping_faces(self, options: CropOptions) -> CropOptions:
+        return evolve(options, keep=(*options.keep, *self.faces))
 
     def like_input(self, pixels: Pixels) -> Pixels:
         """`pixels` without their channel axis, if the caller's picture had none."""

@@ -1,33 +1,37 @@
-from collections.abc import Callable
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
-from panocrop.arrays import Pixels
+from panocrop.arrays import Floats, Pixels, Watcher
+from panocrop.options import CropOptions, FillOptions
+from panocrop.pipeline import Options
 from panocrop.scene import Scene
 
 from . import crop as crop
 from . import gap as gap
 from . import quality as quality
+from .quality import Model
+
+_Filler: TypeAlias = str | Callable[..., Pixels]
 
 VERSION: str
 
 class Call:
-    def __init__(
-        self, threads: int | None = None, progress: Callable[[str, float], object] | None = None
-    ) -> None: ...
+    def __init__(self, threads: int | None = None, progress: Watcher | None = None) -> None: ...
     @property
     def seconds(self) -> dict[str, float]: ...
 
-class Engine:
-    PatchMatch: ClassVar[Engine]
-    Paper: ClassVar[Engine]
-    UnrestrictedPaper: ClassVar[Engine]
-    Smooth: ClassVar[Engine]
-
+def run(
+    scene: Scene, filler: _Filler, model: Model, options: Options, call: Call
+) -> dict[str, Any]: ...
+def analyze(scene: Scene, model: Model, call: Call) -> Floats: ...
+def best_crop(
+    scene: Scene, model: Model, quality: Floats, options: CropOptions, call: Call
+) -> dict[str, Any]: ...
 def fill(
     scene: Scene,
-    area: tuple[int, int, int, int],
-    filler: Engine | Callable[..., Pixels],
-    effort: str,
-    seed: int,
+    area: tuple[int, ...],
+    outline: Sequence[tuple[float, float]] | None,
+    filler: _Filler,
+    options: FillOptions,
     call: Call,
 ) -> Pixels: ...

@@ -1,7 +1,14 @@
 from panocrop._core import Call
 from panocrop.arrays import Mask, Pixels
+from panocrop.options import SceneOptions
+from panocrop.scene import Projection
 
 OPAQUE: float
 
-def find(call: Call, pixels: Pixels, border: str) -> tuple[Mask, str | None, bool]: ...
-def grow(call: Call, known: Mask, radius: int) -> Mask: ...
+def settle(
+    pixels: Pixels, options: SceneOptions, leave_own_gap: bool, call: Call
+) -> tuple[Mask, Mask | None, list[str]]: ...
+def marked(mask: Pixels, call: Call) -> Mask: ...
+def infer_projection(
+    wrap: bool | None, stated: Projection | None, size: tuple[int, int]
+) -> Projection: ...

@@ -1,6 +1,23 @@
 """Backends: each is a filler together with the quality model trained on it."""
 
-from panocrop.backends.protocol import Backend, Effort
-from panocrop.backends.registry import Listing, get_backend, list_backends
+from panocrop.backends.protocol import Abilities, Backend, abilities_of
+from panocrop.backends.registry import (
+    Listing,
+    ModelSource,
+    choose_model,
+    get_backend,
+    list_backends,
+)
+from panocrop.options import Effort
 
-__all__ = ["Backend", "Effort", "Listing", "get_backend", "list_backends"]
+__all__ = [
+    "Abilities",
+    "Backend",
+    "Effort",
+    "Listing",
+    "ModelSource",
+    "abilities_of",
+    "choose_model",
+    "get_backend",
+    "list_backends",
+]

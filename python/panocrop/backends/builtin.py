@@ -5,26 +5,27 @@ from functools import cache
 
 from panocrop import _core
 from panocrop.arrays import Mask, Pixels, new_call
-from panocrop.backends.protocol import Backend, Effort
+from panocrop.backends.protocol import Abilities, Backend
 from panocrop.model import Model
+from panocrop.options import Effort, FillOptions
 from panocrop.scene import Scene
 
 
 @dataclass(frozen=True)
 class Builtin:
     name: str
+    """Also the name of its filler in the core."""
     summary: str
-    engine_name: str
+    uses_regions: bool = False
+    as_published: bool = False
 
     @property
-    def engine(self) -> _core.Engine:
-        """Lets the pipeline stay in the core, where it needs no copies and fills only the crop."""
-        engine: _core.Engine = getattr(_core.Engine, self.engine_name)
-        return engine
+    def abilities(self) -> Abilities:
+        return Abilities(self.name, self.uses_regions, self.as_published)
 
     @property
     def model(self) -> Model:
-        return _shipped(self)
+        return _shipped(self.name)
 
     def fill(
         self,
@@ -35,22 +36,26 @@ class Builtin:
         effort: Effort = "normal",
         seed: int = 0,
     ) -> Pixels:
-        scene = Scene.masked(image, known, avoid)
-        height, width = scene.size
-        filled = _core.fill(scene, (0, 0, width, height), self.engine, effort, seed, new_call())
+        scene, options = Scene.masked(image, known, avoid), FillOptions(effort=effort, seed=seed)
+        filled = _core.fill(scene, tuple(scene.frame), None, self.name, options, new_call())
         return filled.reshape(image.shape)
 
 
 @cache
-def _shipped(backend: Builtin) -> Model:
-    return Model(_core.quality.Model.shipped(backend.engine))
+def _shipped(name: str) -> Model:
+    return Model(_core.quality.Model.shipped(name))
 
 
 BUILTIN: dict[str, Backend] = {
     backend.name: backend
     for backend in (
-        Builtin("patchmatch", "Copies patches; the best and the default", "PatchMatch"),
-        Builtin("paper", "Copies patches as Kopf et al. 2012 published it", "Paper"),
-        Builtin("smooth", "Diffuses the border's colours, so it crops harder", "Smooth"),
+        Builtin("patchmatch", "Copies patches; the best and the default", uses_regions=True),
+        Builtin(
+            "paper",
+            "Copies patches as Kopf et al. 2012 published it",
+            uses_regions=True,
+            as_published=True,
+        ),
+        Builtin("smooth", "Diffuses the border's colours, so it crops harder"),
     )
 }

@@ -1,11 +1,11 @@
 """What a backend is: a filler, and the quality model trained on that filler."""
 
-from typing import Literal, Protocol, TypeAlias, runtime_checkable
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
 
 from panocrop.arrays import Mask, Pixels
 from panocrop.model import Model
-
-Effort: TypeAlias = Literal["fast", "normal", "best"]
+from panocrop.options import Effort
 
 
 @runtime_checkable
@@ -29,3 +29,19 @@ class Backend(Protocol):
         the backend's own copy. Nothing should be copied from where `avoid` is true. The caller
         restores the known pixels.
         """
+
+
+@dataclass(frozen=True)
+class Abilities:
+    """What a backend may declare beyond its contract, in an attribute `abilities`."""
+
+    core_filler: str | None = None
+    """The core's filler that does its work. It needs no copies, and fills only the crop."""
+    uses_regions: bool = False
+    """The paper's restriction regions steer its fill, so a report can show them."""
+    as_published: bool = False
+    """Its models are trained with the paper's features, boosting and threshold."""
+
+
+def abilities_of(backend: Backend) -> Abilities:
+    return getattr(backend, "abilities", Abilities())

@@ -3,15 +3,19 @@
 A plug-in is imported only when it is named or listed, so a broken one breaks nothing else.
 """
 
+import os
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from panocrop.backends.builtin import BUILTIN
 from panocrop.backends.protocol import Backend
-from panocrop.errors import BackendError, OptionError, describe
+from panocrop.errors import BackendError, ModelError, OptionError, describe
+from panocrop.model import Model
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
+
+ModelSource: TypeAlias = Model | str | os.PathLike[str] | None
 
 GROUP = "panocrop.backends"
 _CONTRACT = "a backend needs a `name`, a `model` (which may be None) and a `fill` method"
@@ -51,6 +55,24 @@ def get_backend(backend: str | Backend) -> Backend:
         packages = " and ".join(map(_package, matches))
         raise BackendError(f"{packages} each provide a backend {backend!r}; keep only one of them")
     return _load(matches[0])
+
+
+def choose_model(backend: str | Backend, model: ModelSource) -> tuple[Backend, Model]:
+    """The backend, and the model to use with it: the one given, or else its own."""
+    backend = get_backend(backend)
+    model = backend.model if model is None else model
+    if model is None:
+        raise BackendError(
+            f"the backend {backend.name!r} has no quality model, so it can fill but not crop; "
+            f"make one with `panocrop train --backend {backend.name}` and pass it as --model"
+        )
+    model = model if isinstance(model, Model) else Model.load(model)
+    if model.backend != backend.name:
+        raise ModelError(
+            f"the model was trained for the backend {model.backend!r}, not {backend.name!r}; "
+            f"choose that backend, or train one with `panocrop train --backend {backend.name}`"
+        )
+    return backend, model
 
 
 def list_backends() -> list[Listing]:

@@ -1,27 +1,25 @@
 """Many files at once: in this process, on any executor, or on a Dask cluster."""
 
-import inspect
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
-from panocrop.analysis import choose_model
-from panocrop.arrays import Watcher, new_call
-from panocrop.backends import get_backend
+from attrs import AttrsInstance, fields_dict
+
+from panocrop.arrays import Watcher
 from panocrop.batch.cluster import ClusterError, dask_executor
-from panocrop.batch.ledger import Job, Ledger, mask_files
 from panocrop.batch.local import run_here
 from panocrop.batch.outcomes import Batch, Failed, Outcome, Skipped
 from panocrop.batch.plan import plan
 from panocrop.batch.remote import run_on
-from panocrop.crops import crop_request
+from panocrop.batch.tracker import Tracker
 from panocrop.files.atomic import StrPath
-from panocrop.filling import check_fill_options
-from panocrop.gap import check_gap_options
-from panocrop.jobs import FileResult, fill_file, run_file
+from panocrop.jobs.file_pair import FileOptions
+from panocrop.jobs.job import FillJob, Job, RunJob
+from panocrop.options import CropOptions, FillOptions, SceneOptions
+from panocrop.pipeline import Options
 
 __all__ = [
     "Batch",
@@ -35,8 +33,7 @@ __all__ = [
 ]
 
 Inputs: TypeAlias = StrPath | Iterable[StrPath]
-
-_ANY_SIZE = (30_000, 30_000)  # Stands in for the pictures when their options are checked.
+Group = TypeVar("Group", bound=AttrsInstance)
 
 
 def run_files(
@@ -66,12 +63,11 @@ def run_files(
     Raises:
         PanocropError: If the options are wrong whatever the picture.
     """
-    job = _job(run_file, options)
-    backend, model, shape = (job.keywords[name] for name in ("backend", "model", "shape"))
-    request = {name: job.keywords[name] for name in ("min_quality", "aspect", "sides")}
-    crop_request(_ANY_SIZE, shape=shape, **request)
-    job = partial(job, model=choose_model(backend, model)[1], keep=tuple(job.keywords["keep"]))
-    return _process(job, inputs, output, executor, progress, on_outcome)
+    scene, crop = _take(SceneOptions, options), _take(CropOptions, options)
+    fill, files = _take(FillOptions, options), _take(FileOptions, options)
+    preview = options.pop("preview", False)
+    job = RunJob(Options(scene=scene, crop=crop, fill=fill, **options), files, preview)
+    return run_batch(job, inputs, output, executor, progress, on_outcome)
 
 
 def fill_files(
@@ -84,23 +80,18 @@ def fill_files(
     **options: Any,
 ) -> Batch:
     """`fill_file` on many pictures, in the way of `run_files`."""
-    return _process(_job(fill_file, options), inputs, output, executor, progress, on_outcome)
+    scene, fill = _take(SceneOptions, options), _take(FillOptions, options)
+    files = _take(FileOptions, options)
+    job = FillJob(Options(scene=scene, fill=fill, **options), files)
+    return run_batch(job, inputs, output, executor, progress, on_outcome)
 
 
-def _job(function: Callable[..., FileResult], options: dict[str, Any]) -> Job:
-    """`function` with every option set. A wrong one is refused once, and not for each file."""
-    bound = inspect.signature(function).bind_partial(**options)
-    bound.apply_defaults()
-    options = bound.kwargs
-    check_gap_options(**{name: options[name] for name in ("known", "missing", "border", "grow")})
-    check_fill_options(options["effort"], options["seed"])
-    get_backend(options["backend"])
-    new_call(options["threads"])
-    del options["output"]
-    return partial(function, **options)
+def _take(group: type[Group], keywords: dict[str, Any]) -> Group:
+    """Makes `group` of those `keywords` that are its own, and removes them."""
+    return group(**{name: keywords.pop(name) for name in fields_dict(group) if name in keywords})
 
 
-def _process(
+def run_batch(
     job: Job,
     inputs: Inputs,
     output: StrPath | None,
@@ -108,20 +99,14 @@ def _process(
     progress: Watcher | None,
     on_outcome: Callable[[Outcome], object] | None,
 ) -> Batch:
-    options = job.keywords
-    steps = plan(
-        [Path(inputs)] if isinstance(inputs, str | os.PathLike) else list(map(Path, inputs)),
-        output,
-        shape=options.get("shape", "rectangle"),
-        overwrite=options["overwrite"],
-        masks=mask_files(job).values(),
-    )
-    ledger = Ledger(steps, progress, on_outcome)
+    """Does `job` to many pictures. `run_files` describes the arguments."""
+    paths = [Path(inputs)] if isinstance(inputs, str | os.PathLike) else list(map(Path, inputs))
+    tracker = Tracker(plan(paths, output, job), progress, on_outcome)
     try:
         if executor is None:
-            run_here(job, ledger)
+            run_here(job, tracker)
         else:
-            run_on(executor, job, ledger)
+            run_on(executor, job, tracker)
     finally:
-        batch = ledger.close()
+        batch = tracker.close()
     return batch

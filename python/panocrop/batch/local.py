@@ -6,14 +6,16 @@ in memory at any time are bounded by the slots, or are those of a single file.
 
 import math
 import os
-import threading
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from functools import partial
 from pathlib import Path
 
-from panocrop.batch.ledger import WAKE, Job, Ledger, attempt
+from attrs import evolve
+
 from panocrop.batch.outcomes import Outcome
+from panocrop.batch.tracker import WAKE, Tracker, attempt
+from panocrop.cancellation import Token
 from panocrop.files import limits, reading
+from panocrop.jobs.job import Job
 
 # More runs larger files side by side, which hides their serial coding but takes memory.
 PIXELS_PER_SLOT = 12_000_000
@@ -21,33 +23,29 @@ PIXELS_PER_SLOT = 12_000_000
 BYTES_PER_SLOT = 2 * (limits.WORK_BYTES + 33 * PIXELS_PER_SLOT)
 
 
-def run_here(job: Job, ledger: Ledger) -> None:
-    """Runs the ledger's tasks on the job's threads. An exception stops them all first."""
-    cores = job.keywords["threads"] or _cores()
+def run_here(job: Job, tracker: Tracker) -> None:
+    """Runs the tracker's tasks on the job's threads. An exception stops them all first."""
+    cores = job.options.threads or _cores()
     slots = max(1, min(cores, limits.available_memory() // BYTES_PER_SLOT))
     running: dict[Future[Outcome], tuple[int, int]] = {}
-    stop = threading.Event()
-
-    def obey(stage: str, done: float) -> None:
-        if stop.is_set():
-            raise KeyboardInterrupt
+    token = Token()
 
     def wait_until_free(wanted: int) -> None:
         while slots - sum(taken for _, taken in running.values()) < wanted:
             for future in wait(running, WAKE, FIRST_COMPLETED).done:
                 index, _ = running.pop(future)
-                ledger.record(index, future.result())
+                tracker.record(index, future.result())
 
     with ThreadPoolExecutor(slots) as pool:
         try:
-            for index, task in ledger.tasks.items():
-                taken = slots_for(_pixels(task.input), slots, files=len(ledger.tasks))
+            for index, task in tracker.tasks.items():
+                taken = slots_for(_pixels(task.input), slots, files=len(tracker.tasks))
                 wait_until_free(taken)
-                share = partial(job, threads=cores * taken // slots, progress=obey)
-                running[pool.submit(attempt, share, task)] = index, taken
+                share = evolve(job, options=evolve(job.options, threads=cores * taken // slots))
+                running[pool.submit(attempt, share, task, token.check)] = index, taken
             wait_until_free(slots)
         finally:
-            stop.set()
+            token.cancel()
 
 
 def slots_for(pixels: int, slots: int, files: int) -> int:

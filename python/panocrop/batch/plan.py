@@ -10,7 +10,8 @@ from panocrop.batch.outcomes import Failed, Skipped
 from panocrop.errors import InputError, OptionError, OutputError
 from panocrop.files import formats
 from panocrop.files.atomic import StrPath
-from panocrop.files.naming import MARK, output_path
+from panocrop.files.naming import MARK
+from panocrop.jobs.job import Job
 
 
 @dataclass(frozen=True)
@@ -19,21 +20,17 @@ class Task:
     output: Path
 
 
-def plan(
-    inputs: Sequence[Path],
-    output: StrPath | None,
-    *,
-    shape: str,
-    overwrite: bool,
-    masks: Iterable[Path] = (),
-) -> list[Task | Skipped | Failed]:
+def plan(inputs: Sequence[Path], output: StrPath | None, job: Job) -> list[Task | Skipped | Failed]:
     """For each picture among `inputs`, the work to do or the reason for doing none."""
-    destination = _destination(inputs, output)
+    destination, overwrite = _destination(inputs, output), job.files.overwrite
+    masks = [
+        mask for mask in job.options.scene.masks.values() if isinstance(mask, str | os.PathLike)
+    ]
     found = [
-        Task(picture, output_path(picture, destination, shape=shape))
+        Task(picture, job.output_for(picture, destination))
         if isinstance(picture, Path)
         else picture
-        for picture in _pictures(inputs, leave_out={_identity(mask) for mask in masks})
+        for picture in list_pictures(inputs, leave_out=map(Path, masks))
     ]
     tasks = {
         task: (_identity(task.input), _identity(task.output))
@@ -88,11 +85,14 @@ def _destination(inputs: Sequence[Path], output: StrPath | None) -> str | None:
     return name
 
 
-def _pictures(inputs: Sequence[Path], leave_out: set[str]) -> Iterator[Path | Failed]:
+def list_pictures(
+    inputs: Sequence[Path], leave_out: Iterable[Path] = ()
+) -> Iterator[Path | Failed]:
     """The files named and the pictures in the folders named, without our own outputs and masks."""
     if is_one_file(inputs):
         yield inputs[0]
         return
+    left_out = set(map(_identity, leave_out))
     for path in inputs:
         try:
             files = _in_folder(path) if path.is_dir() else [path]
@@ -103,7 +103,7 @@ def _pictures(inputs: Sequence[Path], leave_out: set[str]) -> Iterator[Path | Fa
             cause = "no pictures in this folder; name its subfolders to search them"
             yield Failed(path, InputError(f"{path}: {cause}"))
         for file in files:
-            if not file.stem.endswith(MARK) and _identity(file) not in leave_out:
+            if not file.stem.endswith(MARK) and _identity(file) not in left_out:
                 yield file
 
 

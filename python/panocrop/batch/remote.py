@@ -1,31 +1,38 @@
 """Running a batch on an executor, whose workers may be other processes or other machines."""
 
+import os
 from concurrent.futures import Executor, Future
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from panocrop.batch.ledger import WAKE, Job, Ledger, attempt, mask_files
+from attrs import evolve
+
 from panocrop.batch.outcomes import Failed, Outcome
 from panocrop.batch.plan import Task
+from panocrop.batch.tracker import WAKE, Tracker, attempt
 from panocrop.errors import PanocropError
+from panocrop.jobs.job import Job
 
 
-def run_on(executor: Executor, job: Job, ledger: Ledger) -> None:
-    """Runs the ledger's tasks. An exception cancels those that have not started."""
+def run_on(executor: Executor, job: Job, tracker: Tracker) -> None:
+    """Runs the tracker's tasks. An exception cancels those that have not started."""
     # Workers have their own working directories.
-    job = partial(job, **{name: file.absolute() for name, file in mask_files(job).items()})
+    scene = job.options.scene.with_masks(
+        lambda mask, _: Path(mask).absolute() if isinstance(mask, str | os.PathLike) else mask
+    )
+    job = evolve(job, options=evolve(job.options, scene=scene))
 
     pending: dict[Future[Outcome], int] = {}
     finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
     try:
-        for index, task in ledger.tasks.items():
+        for index, task in tracker.tasks.items():
             anywhere = Task(task.input.absolute(), task.output.absolute())
             try:
                 future = executor.submit(attempt, job, anywhere)
             except Exception as error:  # It has broken down, but earlier files may be done.
-                ledger.record(index, Failed(task.input, error))
+                tracker.record(index, Failed(task.input, error))
                 continue
             pending[future] = index
             future.add_done_callback(finished.put)
@@ -33,7 +40,7 @@ def run_on(executor: Executor, job: Job, ledger: Ledger) -> None:
             with suppress(Empty):
                 future = finished.get(timeout=WAKE)
                 index = pending.pop(future)
-                ledger.record(index, _outcome(future, ledger.tasks[index]))
+                tracker.record(index, _outcome(future, tracker.tasks[index]))
     finally:
         for future in pending:
             future.cancel()

@@ -1,20 +1,23 @@
 """`panocrop label`: a page on which one person rates fills, for `panocrop train --labels`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from panocrop import files
-from panocrop.analysis import choose_model
-from panocrop.backends import get_backend
+from panocrop.arrays import new_call
+from panocrop.backends import choose_model, get_backend
 from panocrop.batch.outcomes import Failed
-from panocrop.batch.plan import plan
+from panocrop.batch.plan import list_pictures
 from panocrop.cli import options
 from panocrop.cli.console import FAILED, complain, exit_on_error, progress_bar, say
 from panocrop.cli.report import check_page
 from panocrop.errors import InputError
-from panocrop.pipeline import complete
+from panocrop.filling import fill_area
+from panocrop.options import FillOptions, SceneOptions
+from panocrop.pipeline import Options
+from panocrop.scene import Scene
 from panocrop.training.recipes import recipe_for
 
 if TYPE_CHECKING:
@@ -48,23 +51,24 @@ def label(
     with exit_on_error():
         check_page("--output", output, overwrite=overwrite)
         filler = get_backend(backend)
-        base = choose_model(filler, model)[1] if model or filler.model else recipe_for(filler.name)
-        fill: dict[str, Any] = {"backend": filler, "border": border, "grow": grow}
-        fill |= {"effort": effort, "seed": seed, "threads": threads}
-        steps = plan(list(map(Path, inputs)), None, shape="rectangle", overwrite=True)
+        base = choose_model(filler, model)[1] if model or filler.model else recipe_for(filler)
+        scene, fill = SceneOptions(border=border, grow=grow), FillOptions(effort=effort, seed=seed)
+        how = Options(scene=scene, fill=fill, backend=filler, threads=threads)
+        steps = list(list_pictures(list(map(Path, inputs))))
         found: list[Square] = []
         failed = False
         with progress_bar(quiet=quiet) as progress:
             for done, step in enumerate(steps):
-                progress(step.input.name, done / len(steps))
+                path = step.input if isinstance(step, Failed) else step
+                progress(path.name, done / len(steps))
                 share = -((len(found) - squares) // (len(steps) - done))
                 try:
                     if isinstance(step, Failed):
                         raise InputError(step.error)
                     if share:
-                        found += _squares(step.input, share, base.working_pixels, max_pixels, fill)
+                        found += _squares(path, share, base.working_pixels, max_pixels, how)
                 except InputError as error:
-                    complain(Failed(step.input, error).message)
+                    complain(Failed(path, error).message)
                     failed = True
         if found:
             page = label_page(found, filler.name, base.working_pixels, seed=seed, model=model)
@@ -78,16 +82,18 @@ def label(
 
 
 def _squares(
-    path: Path, count: int, working_pixels: int, max_pixels: int, fill: dict[str, Any]
+    path: Path, count: int, working_pixels: int, max_pixels: int, how: Options
 ) -> "list[Square]":
     from panocrop.pages.label import make_squares
 
-    done = complete(files.read(path, max_pixels=max_pixels).pixels, **fill)
+    image, call = files.read(path, max_pixels=max_pixels).pixels, new_call(how.threads)
+    scene = Scene.of(image, how.scene, call)
+    filled = fill_area(scene, scene.frame, get_backend(how.backend), how.fill, call)
     return make_squares(
-        done.image,
-        done.known,
+        filled,
+        scene.known,
         path.name,
         count=count,
         working_pixels=working_pixels,
-        seed=fill["seed"],
+        seed=how.fill.seed,
     )

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from panocrop import crops, gap
-from panocrop.backends import protocol
+from panocrop import options
 
 # Paths stay text: a Path would drop the slash that marks a folder, and typer would refuse a whole
 # batch over one unreadable file.
@@ -24,9 +23,10 @@ Known = Annotated[
     str | None, Option(metavar="FILE", help="A mask that is white where the picture is known.")
 ]
 Missing = Annotated[
-    str | None, Option(metavar="FILE", help="A mask that is white where it is to be filled.")
+    str | None,
+    Option(metavar="FILE", help="A mask that is white where there is more to fill."),
 ]
-Border = Annotated[gap.Border, Option(help="How a picture without alpha marks its gap.")]
+Border = Annotated[options.Border, Option(help="How a picture without alpha marks its gap.")]
 Grow = Annotated[int, Option(metavar="PX", help="Widen the gap by this many pixels.")]
 Avoid = Annotated[
     str | None,
@@ -59,7 +59,7 @@ Aspect = Annotated[
     str | None, Option(metavar="W:H", help="The crop's ratio, such as 16:9, 2.35:1 or 3.")
 ]
 Shape = Annotated[
-    crops.ShapeName, Option(help="The crop's shape. Outside it the result is transparent.")
+    options.ShapeName, Option(help="The crop's shape. Outside it the result is transparent.")
 ]
 Sides = Annotated[int, Option(metavar="N", help="The most sides that a polygon may have.")]
 Keep = Annotated[
@@ -71,7 +71,7 @@ Backend = Annotated[str, Option(metavar="NAME", help="The filler; see `panocrop 
 Model = Annotated[
     str | None, Option(metavar="FILE", help="A quality model in place of the backend's own.")
 ]
-Effort = Annotated[protocol.Effort, Option(help="Trades time for the quality of the fill.")]
+Effort = Annotated[options.Effort, Option(help="Trades time for the quality of the fill.")]
 Seed = Annotated[int, Option(metavar="N", help="Another seed gives another fill.")]
 Threads = Annotated[
     int | None, Option(metavar="N", help="How many cores to use.  [default: all of them]")

@@ -1,20 +1,19 @@
 """The commands that turn pictures into pictures: `run`, `fill` and `predict`.
 
-Their options are named as in `panocrop.jobs`, to which they are handed on by name.
+Each makes a job of its options, and does it to one file or to a batch.
 """
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from panocrop import jobs
-from panocrop.batch import Batch, Failed, dask_executor, fill_files, run_files
+from panocrop.batch import Batch, Failed, dask_executor, run_batch
 from panocrop.batch.plan import is_one_file
 from panocrop.cli import options as o
 from panocrop.cli.console import FAILED, exit_on_error, progress_bar, say
@@ -23,6 +22,11 @@ from panocrop.cli.report import check_page, command_line, write_report
 from panocrop.crops import Rect
 from panocrop.errors import OptionError, PanocropError
 from panocrop.files import MAX_PIXELS
+from panocrop.jobs import FileResult
+from panocrop.jobs.file_pair import FileOptions
+from panocrop.jobs.job import FillJob, Job, PredictJob, RunJob
+from panocrop.options import CropOptions, FillOptions, SceneOptions
+from panocrop.pipeline import Options
 
 
 def run(
@@ -55,12 +59,29 @@ def run(
     dask: o.Dask = None,
 ) -> None:
     """Crop as little as a good fill allows, and fill what is left."""
-    options = _by_name(locals(), but=("context", "report"))
     with exit_on_error():
-        options["keep"] = [_area(text) for text in keep or ()]
+        scene = SceneOptions(
+            known=known,
+            missing=missing,
+            border=border,
+            grow=grow,
+            avoid=avoid,
+            faces=faces,
+            wrap=wrap,
+        )
+        areas = map(_area, keep or ())
+        crop = CropOptions(
+            min_quality=min_quality, aspect=aspect, shape=shape, sides=sides, keep=areas
+        )
+        fill = FillOptions(effort=effort, seed=seed)
+        options = Options(
+            scene=scene, crop=crop, fill=fill, backend=backend, model=model, threads=threads
+        )
+        files = FileOptions(gpano=gpano, overwrite=overwrite, max_pixels=max_pixels)
         if report is not None:
             check_page("--report", Path(report), overwrite=overwrite)
-        batch = _process(jobs.run_file, run_files, preview=report is not None, **options)
+        job = RunJob(options, files, preview=report is not None)
+        batch = _process(job, inputs, output, Printer(json=json, quiet=quiet), dask)
         if report is not None:
             command = command_line(context)
             write_report(Path(report), batch.done, command, overwrite=overwrite, quiet=quiet)
@@ -89,9 +110,22 @@ def fill(
     dask: o.Dask = None,
 ) -> None:
     """Fill the whole frame, or remove an object with --missing."""
-    options = _by_name(locals())
     with exit_on_error():
-        batch = _process(jobs.fill_file, fill_files, **options)
+        scene = SceneOptions(
+            known=known,
+            missing=missing,
+            border=border,
+            grow=grow,
+            avoid=avoid,
+            faces=faces,
+            wrap=wrap,
+        )
+        fill = FillOptions(effort=effort, seed=seed)
+        options = Options(scene=scene, fill=fill, backend=backend, threads=threads)
+        files = FileOptions(gpano=gpano, overwrite=overwrite, max_pixels=max_pixels)
+        batch = _process(
+            FillJob(options, files), inputs, output, Printer(json=json, quiet=quiet), dask
+        )
     raise typer.Exit(FAILED if batch.failed else 0)
 
 
@@ -122,13 +156,19 @@ def predict(
     max_pixels: o.MaxPixels = MAX_PIXELS,
 ) -> None:
     """Write the quality map: white is known, or surely filled well."""
-    options = _by_name(locals(), but=("json", "quiet"))
     with exit_on_error():
-        _process_one(jobs.predict_file, Printer(json=json, quiet=quiet), **options)
-
-
-def _by_name(arguments: dict[str, Any], but: tuple[str, ...] = ()) -> dict[str, Any]:
-    return {name: value for name, value in arguments.items() if name not in but}
+        scene = SceneOptions(
+            known=known,
+            missing=missing,
+            border=border,
+            grow=grow,
+            avoid=avoid,
+            faces=faces,
+            wrap=wrap,
+        )
+        options = Options(scene=scene, backend=backend, model=model, threads=threads)
+        job = PredictJob(options, FileOptions(overwrite=overwrite, max_pixels=max_pixels))
+        _process_one(job, input, output, Printer(json=json, quiet=quiet))
 
 
 def _area(text: str) -> Rect:
@@ -138,25 +178,15 @@ def _area(text: str) -> Rect:
 
 
 def _process(
-    one: Callable[..., jobs.FileResult],
-    many: Callable[..., Batch],
-    *,
-    inputs: list[str],
-    json: bool,
-    quiet: bool,
-    dask: str | None,
-    **options: Any,
+    job: Job, inputs: list[str], output: str | None, printer: Printer, dask: str | None
 ) -> Batch:
     """A single file succeeds or raises. Anything else is a batch, which goes on past a failure."""
-    if "" in inputs or options["output"] == "":  # An unset variable must not mean "this folder".
+    if "" in inputs or output == "":  # An unset variable must not mean "this folder".
         raise OptionError("a path is empty; name a file or a folder")
-    printer = Printer(json=json, quiet=quiet)
     if dask is None and is_one_file([Path(input) for input in inputs]):
-        return Batch((_process_one(one, printer, input=inputs[0], **options),))
-    with _executor(dask, quiet) as executor, progress_bar(quiet=quiet) as progress:
-        batch = many(
-            inputs, executor=executor, progress=progress, on_outcome=printer.outcome, **options
-        )
+        return Batch((_process_one(job, inputs[0], output, printer),))
+    with _executor(dask, printer.quiet) as executor, progress_bar(quiet=printer.quiet) as progress:
+        batch = run_batch(job, inputs, output, executor, progress, printer.outcome)
     printer.summary(batch)
     return batch
 
@@ -174,12 +204,10 @@ def _executor(dask: str | None, quiet: bool) -> Iterator[Executor | None]:
         logging.disable(logging.NOTSET)
 
 
-def _process_one(
-    job: Callable[..., jobs.FileResult], printer: Printer, *, input: str, **options: Any
-) -> jobs.FileResult:
+def _process_one(job: Job, input: str, output: str | None, printer: Printer) -> FileResult:
     try:
         with progress_bar(quiet=printer.quiet) as progress:
-            result = job(input, progress=progress, **options)
+            result = job(input, output, progress)
     except PanocropError as error:
         if not isinstance(error, OptionError):
             printer.record(Failed(Path(input), error))

@@ -10,9 +10,9 @@ import typer
 from panocrop import files
 from panocrop.backends import get_backend
 from panocrop.cli.console import exit_on_error, progress_bar, say
-from panocrop.crops import crop_request
 from panocrop.errors import OptionError, PanocropError
 from panocrop.files.atomic import check_writable
+from panocrop.options import CropOptions
 from panocrop.training.recipes import CASES, JUDGE_WEIGHTS, recipe_for
 
 EXTRA = ("huggingface_hub", "matplotlib", "safetensors", "sklearn")
@@ -62,7 +62,7 @@ def train(
             raise OptionError(
                 "--outlines, --cache, --min-quality and --veto go with photographs, not --labels"
             )
-        crop_request((1, 1), min_quality=min_quality, veto=veto or None)
+        CropOptions(min_quality=min_quality, veto=veto or None)
         _check_outputs(output, plots, overwrite)
         filler = get_backend(backend)
         if not all(map(find_spec, EXTRA)):
@@ -72,7 +72,7 @@ def train(
 
         from panocrop.training import personal, photographs
 
-        recipe = recipe_for(filler.name)
+        recipe = recipe_for(filler)
         recipe = recipe if min_quality is None else replace(recipe, min_quality=min_quality)
         recipe = recipe if veto is None else replace(recipe, veto=veto or None)
         cache = cache or output.with_name(f"{output.name}.cache")

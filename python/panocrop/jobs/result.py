@@ -1,15 +1,11 @@
 """What a job on a file reports."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from panocrop.crops import Crop, Rect
-
-if TYPE_CHECKING:
-    from panocrop.pages.preview import Preview
+from panocrop.jobs.preview import Preview
 
 
 @dataclass(frozen=True)
@@ -25,12 +21,15 @@ class FileResult:
     """One-line messages for the user."""
     crop: Crop | None = None
     """From `run_file` only, like `conservative` and `min_quality`."""
-    min_quality: float | None = None
     preview: Preview | None = field(default=None, repr=False)
 
     @property
     def conservative(self) -> Rect | None:
         return self.crop.conservative if self.crop else None
+
+    @property
+    def min_quality(self) -> float | None:
+        return self.crop.min_quality if self.crop else None
 
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""

@@ -14,9 +14,10 @@ import numpy as np
 
 from panocrop.arrays import Mask, Pixels
 from panocrop.features import features_at
-from panocrop.pages.page import picture_url, render
+from panocrop.files import resized
+from panocrop.files.thumbnails import as_rgb8, picture_url
+from panocrop.pages.page import render
 from panocrop.training.labels import label_header
-from panocrop.training.pictures import as_rgb8, resized
 from panocrop.training.windows import Points, missing_points, window, window_side
 
 Square: TypeAlias = dict[str, Any]

@@ -3,8 +3,8 @@
 import shlex
 from collections.abc import Iterable, Sequence
 
+from panocrop.jobs.preview import RAMP, Preview
 from panocrop.pages.page import render
-from panocrop.pages.preview import RAMP, Preview
 
 DETAILED = 12  # So many pictures of a batch open in detail. Each adds about half a megabyte.
 

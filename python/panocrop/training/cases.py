@@ -15,9 +15,10 @@ import numpy as np
 from panocrop import files
 from panocrop.arrays import Mask, Pixels, full_scale, has_alpha
 from panocrop.errors import InputError
+from panocrop.files import resized
 from panocrop.files.formats import SUFFIXES
+from panocrop.files.thumbnails import as_rgb8, resized_mask, size_within
 from panocrop.training.outlines import read_outline, stitch_outline, with_holes
-from panocrop.training.pictures import as_rgb8, resized, resized_mask, size_within
 
 VIEWS = 2  # Of each photograph. More give more variety, and each costs a call of the judge.
 VIEW_PIXELS = 2_000_000  # Larger photographs are shrunk to this: they would only fill more slowly.

@@ -13,7 +13,7 @@ from scipy.spatial.transform import Rotation
 from panocrop import files
 from panocrop.arrays import Floats, Mask
 from panocrop.errors import InputError
-from panocrop.gap import as_mask
+from panocrop.masks import as_mask
 from panocrop.training.resample import linear, resample
 
 MISSING_SHARES = (0.07, 0.30)  # Of the frame. Real stitches mostly lie between these.
@@ -84,7 +84,7 @@ def with_holes(known: Mask, random: np.random.Generator) -> Mask:
 def read_outline(path: Path) -> Mask:
     """A user's own outline, in which white is known."""
     pixels = files.read(path).pixels
-    known = as_mask(pixels, pixels.shape[:2], f"the outline {path}")
+    known = as_mask(pixels, None, f"outline {path}")
     if not 0.25 <= known.mean() <= 0.99:
         raise InputError(
             f"{path}: {known.mean():.0%} of this outline is white; "

@@ -12,9 +12,8 @@ from pathlib import Path
 
 from scipy.special import expit
 
-from panocrop.analysis import ModelSource, choose_model
 from panocrop.arrays import Watcher
-from panocrop.backends import Backend, get_backend
+from panocrop.backends import Backend, ModelSource, choose_model, get_backend
 from panocrop.errors import ModelError
 from panocrop.model import Model
 from panocrop.training.boosting import Stump, Sum, logitboost
@@ -47,7 +46,7 @@ def learn(
     """Adapt `model` (by default the backend's) to label files. With no model, train a new one."""
     backend = get_backend(backend)
     base = choose_model(backend, model)[1] if model or backend.model else None
-    recipe = recipe_for(backend.name)
+    recipe = recipe_for(backend)
     working_pixels = (base or recipe).working_pixels
     examples = read_labels([Path(path) for path in labels], backend.name, working_pixels)
     if base and not from_scratch:

@@ -32,7 +32,7 @@ def train(
     the usual one finds its weights. `cache` is a folder that lets a later run skip its work.
     """
     backend = get_backend(backend)
-    recipe = recipe or recipe_for(backend.name)
+    recipe = recipe or recipe_for(backend)
     if cases < 1 or seed < 0:
         raise OptionError(f"cases is {cases} and seed is {seed}; the least are 1 and 0")
     planned = list_cases(Path(photos), count=cases, seed=seed, outlines=outlines)

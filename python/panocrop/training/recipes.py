@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from panocrop.backends import Backend, abilities_of
 from panocrop.crops import PAPER_MIN_QUALITY
 from panocrop.features import FEATURES, PAPER_FEATURES
 
@@ -32,5 +33,5 @@ PAPER = Recipe(tuple(PAPER_FEATURES), "gentle-adaboost", range(32, 33), None, PA
 BEST = Recipe(tuple(FEATURES), "log-error", range(20, MOST_STUMPS + 1, 20), VETO)
 
 
-def recipe_for(backend: str) -> Recipe:
-    return PAPER if backend == "paper" else BEST
+def recipe_for(backend: Backend) -> Recipe:
+    return PAPER if abilities_of(backend).as_published else BEST

@@ -48,6 +48,12 @@ pub fn view<'a, T: Element>(array: &'a PyReadonlyArray2<'_, T>) -> PyResult<View
     View::new(array.as_slice()?, Size::new(shape[1], shape[0])).map_err(raise)
 }
 
+pub fn optional_view<'a, T: Element>(
+    array: &'a Option<PyReadonlyArray2<'_, T>>,
+) -> PyResult<Option<View<'a, T>>> {
+    array.as_ref().map(view).transpose()
+}
+
 pub fn from_image<T: Sample + Element>(py: Python<'_>, image: Image<T>) -> PyResult<Py<PyAny>> {
     let shape = [image.size().height, image.size().width, image.channels()];
     Ok(PyArray1::from_vec(py, image.into_samples()).reshape(shape)?.into_any().unbind())

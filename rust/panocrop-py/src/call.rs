@@ -1,12 +1,12 @@
 //! Running the crate without the GIL, on a pool of its own, while Python can still be interrupted.
 
-use std::collections::HashMap;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use panocrop::{Progress, Stage};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::errors::raise;
 
@@ -30,8 +30,9 @@ impl Call {
     }
 
     #[getter]
-    fn seconds(&self) -> HashMap<&'static str, f64> {
-        Stage::ALL.map(|stage| (stage.name(), self.progress.spent(stage).as_secs_f64())).into()
+    fn seconds<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let spent = |stage: Stage| (stage.name(), self.progress.spent(stage).as_secs_f64());
+        Stage::ALL.map(spent).into_py_dict(py)
     }
 }
 

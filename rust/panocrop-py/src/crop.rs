@@ -1,111 +1,123 @@
-//! `panocrop._core.crop`.
+//! A crop and its options as Python holds them, and `panocrop._core.crop`.
 
+use numpy::PyReadonlyArray2;
+use panocrop::crop::{Ellipse, LShape, Point, Polygon, Rectangle, Shape, TShape, Trapezoid};
+use panocrop::{Error, Rect};
 use pyo3::prelude::*;
+
+use crate::arrays::{Bounds, bounds, optional_view, rect};
+use crate::errors::raise;
+
+/// `panocrop.options.CropOptions`.
+#[derive(FromPyObject)]
+pub struct CropOptions<'py> {
+    min_quality: Option<f64>,
+    veto: Option<f64>,
+    aspect: Option<f64>,
+    #[pyo3(attribute("shape_and_sides"), from_py_with = shape)]
+    shape: panocrop::Result<Box<dyn Shape>>,
+    #[pyo3(from_py_with = areas)]
+    keep: Vec<Rect>,
+    importance: Option<PyReadonlyArray2<'py, f32>>,
+}
+
+impl CropOptions<'_> {
+    pub fn native(&self) -> PyResult<panocrop::crop::CropOptions<'_>> {
+        Ok(panocrop::crop::CropOptions {
+            min_quality: self.min_quality,
+            veto: self.veto,
+            aspect: self.aspect,
+            shape: self.shape.as_deref().map_err(|error| raise(error.clone()))?,
+            keep: &self.keep,
+            importance: optional_view(&self.importance)?,
+            ..Default::default()
+        })
+    }
+}
+
+/// A wrong shape is kept as a value: an error here would reach Python inside a `TypeError`.
+fn shape(name_and_sides: &Bound<'_, PyAny>) -> PyResult<panocrop::Result<Box<dyn Shape>>> {
+    let (name, sides): (String, usize) = name_and_sides.extract()?;
+    Ok(named_shape(&name, sides))
+}
+
+fn named_shape(name: &str, sides: usize) -> panocrop::Result<Box<dyn Shape>> {
+    Ok(match name {
+        "rectangle" => Box::new(Rectangle),
+        "trapezoid" => Box::new(Trapezoid),
+        "polygon" => Box::new(Polygon::new(sides)?),
+        "ellipse" => Box::new(Ellipse),
+        "t" => Box::new(TShape),
+        "l" => Box::new(LShape),
+        _ => Err(Error::Invalid(format!(
+            "shape is {name:?}; use rectangle, trapezoid, polygon, ellipse, t or l"
+        )))?,
+    })
+}
+
+fn areas(areas: &Bound<'_, PyAny>) -> PyResult<Vec<Rect>> {
+    Ok(areas.extract::<Vec<Bounds>>()?.into_iter().map(rect).collect())
+}
+
+/// A [`panocrop::crop::Crop`], as a dictionary.
+#[derive(IntoPyObject)]
+pub struct Crop {
+    bounds: Bounds,
+    outline: Vec<Point>,
+    conservative: Bounds,
+    known_kept: f64,
+    filled_share: f64,
+    mean_quality: f64,
+    min_quality: f64,
+    meets_quality: bool,
+}
+
+impl From<panocrop::crop::Crop> for Crop {
+    fn from(crop: panocrop::crop::Crop) -> Self {
+        Self {
+            bounds: bounds(crop.bounds),
+            outline: crop.outline.corners().to_vec(),
+            conservative: bounds(crop.conservative),
+            known_kept: crop.known_kept,
+            filled_share: crop.filled_share,
+            mean_quality: crop.mean_quality,
+            min_quality: crop.min_quality,
+            meets_quality: crop.meets_quality,
+        }
+    }
+}
 
 #[pymodule(submodule)]
 pub mod crop {
     use numpy::PyReadonlyArray2;
-    use panocrop::crop::{
-        self, CropOptions, Ellipse, LShape, Outline, Point, Polygon, Rectangle, Shape, TShape,
-        Trapezoid,
-    };
-    use panocrop::{Error, Rect, Size};
+    use panocrop::crop;
     use pyo3::prelude::*;
 
-    use crate::arrays::{Bounds, Mask, Pixels, bounds, from_image, rect, view, with_picture};
+    use super::{Crop, CropOptions};
+    use crate::arrays::{Bounds, Mask, bounds, view};
     use crate::call::Call;
     use crate::errors::raise;
 
     #[pymodule_export]
     const PAPER_MIN_QUALITY: f64 = crop::PAPER_MIN_QUALITY;
 
-    /// The options of a crop, checked against the size of its picture.
-    #[pyclass(frozen)]
-    struct Request {
-        min_quality: Option<f64>,
-        veto: Option<f64>,
-        aspect: Option<f64>,
-        shape: Box<dyn Shape + Send>,
-        keep: Vec<Rect>,
+    #[pyfunction]
+    fn check_ranges(options: CropOptions<'_>) -> PyResult<()> {
+        options.native()?.check_ranges().map_err(raise)
+    }
+
+    #[pyfunction]
+    fn best_crop(
+        py: Python<'_>,
+        known: Mask<'_>,
+        quality: PyReadonlyArray2<'_, f32>,
+        options: CropOptions<'_>,
         wrap: bool,
-    }
-
-    /// What [`crop::Crop`] holds, as a dictionary.
-    #[derive(IntoPyObject)]
-    struct Found {
-        bounds: Bounds,
-        outline: Vec<Point>,
-        conservative: Bounds,
-        known_kept: f64,
-        filled_share: f64,
-        mean_quality: f64,
-        meets_quality: bool,
-    }
-
-    #[pymethods]
-    impl Request {
-        #[new]
-        fn new(
-            size: (usize, usize),
-            min_quality: Option<f64>,
-            veto: Option<f64>,
-            aspect: Option<f64>,
-            shape: (String, usize),
-            keep: Vec<Bounds>,
-            wrap: bool,
-        ) -> PyResult<Self> {
-            let shape = named_shape(&shape.0, shape.1).map_err(raise)?;
-            let keep = keep.into_iter().map(rect).collect();
-            let request = Self { min_quality, veto, aspect, shape, keep, wrap };
-            request.options().check(Size::new(size.1, size.0)).map_err(raise)?;
-            Ok(request)
-        }
-
-        fn best_crop(
-            &self,
-            py: Python<'_>,
-            known: Mask<'_>,
-            quality: PyReadonlyArray2<'_, f32>,
-            importance: Option<PyReadonlyArray2<'_, f32>>,
-            call: &Call,
-        ) -> PyResult<Found> {
-            let (known, quality) = (view(&known)?, view(&quality)?);
-            let importance = importance.as_ref().map(view).transpose()?;
-            let options = CropOptions { importance, ..self.options() };
-            let found =
-                call.run(py, |progress| crop::best_crop(known, quality, &options, progress))?;
-            Ok(Found {
-                bounds: bounds(found.bounds),
-                outline: found.outline.corners().to_vec(),
-                conservative: bounds(found.conservative),
-                known_kept: found.known_kept,
-                filled_share: found.filled_share,
-                mean_quality: found.mean_quality,
-                meets_quality: found.meets_quality,
-            })
-        }
-    }
-
-    impl Request {
-        fn options(&self) -> CropOptions<'_> {
-            let Self { min_quality, veto, aspect, wrap, .. } = *self;
-            let (shape, keep) = (&*self.shape, &self.keep[..]);
-            CropOptions { min_quality, veto, aspect, shape, keep, importance: None, wrap }
-        }
-    }
-
-    fn named_shape(name: &str, sides: usize) -> panocrop::Result<Box<dyn Shape + Send>> {
-        Ok(match name {
-            "rectangle" => Box::new(Rectangle),
-            "trapezoid" => Box::new(Trapezoid),
-            "polygon" => Box::new(Polygon::new(sides)?),
-            "ellipse" => Box::new(Ellipse),
-            "t" => Box::new(TShape),
-            "l" => Box::new(LShape),
-            _ => Err(Error::Invalid(format!(
-                "shape is {name:?}; use rectangle, trapezoid, polygon, ellipse, t or l"
-            )))?,
-        })
+        call: &Call,
+    ) -> PyResult<Crop> {
+        let (known, quality) = (view(&known)?, view(&quality)?);
+        let options = crop::CropOptions { wrap, ..options.native()? };
+        call.run(py, |progress| crop::best_crop(known, quality, &options, progress)).map(Crop::from)
     }
 
     #[pyfunction]
@@ -113,19 +125,5 @@ pub mod crop {
         let known = view(&known)?;
         let find = if wrap { crop::conservative_band } else { crop::conservative_crop };
         call.run(py, |_| find(known)).map(bounds)
-    }
-
-    #[pyfunction]
-    fn cut(
-        py: Python<'_>,
-        pixels: Pixels<'_>,
-        corners: Vec<Point>,
-        call: &Call,
-    ) -> PyResult<Py<PyAny>> {
-        with_picture!(pixels, |picture| {
-            let outline = Outline::new(corners, picture.size().frame())
-                .ok_or_else(|| raise(Error::Invalid("the crop's outline has no area".into())))?;
-            from_image(py, call.run(py, |_| Ok(outline.cut(picture)))?)
-        })
     }
 }

@@ -1,14 +1,15 @@
-//! `panocrop._core`: thin bindings under the Python package, which documents and checks arguments.
+//! `panocrop._core`: converts arrays and options, and calls the crate. It decides nothing.
 
 mod arrays;
+mod backend;
 mod call;
 mod crop;
 mod errors;
-mod fill;
 mod gap;
-mod panorama;
+mod pipeline;
 mod plugin;
 mod quality;
+mod scene;
 
 use pyo3::prelude::*;
 
@@ -18,8 +19,8 @@ mod _core {
     use crate::{
         call::Call,
         crop::crop,
-        fill::{Engine, fill},
         gap::gap,
+        pipeline::{analyze, best_crop, fill, run},
         quality::quality,
     };
 

@@ -1,18 +1,19 @@
 //! `panocrop._core.quality`.
 
 use pyo3::prelude::*;
+pub use quality::Model;
 
 #[pymodule(submodule)]
 pub mod quality {
     use numpy::{PyArray1, PyReadonlyArray2};
-    use panocrop::{Backend, PatchMatch, Smooth, quality};
+    use panocrop::{Error, quality};
     use pyo3::prelude::*;
 
     use crate::arrays::{from_grid, with_picture};
+    use crate::backend::Choice;
     use crate::call::Call;
     use crate::errors::raise;
-    use crate::fill::Engine;
-    use crate::panorama::Scene;
+    use crate::scene::Scene;
 
     #[pymodule_export]
     const PAPER_FEATURES: usize = quality::PAPER_FEATURES;
@@ -23,7 +24,7 @@ pub mod quality {
     }
 
     #[pyclass(frozen)]
-    struct Model(panocrop::Model);
+    pub struct Model(pub panocrop::Model);
 
     #[pymethods]
     impl Model {
@@ -33,12 +34,9 @@ pub mod quality {
         }
 
         #[staticmethod]
-        fn shipped(engine: Engine) -> Self {
-            Self(match engine {
-                Engine::PatchMatch => PatchMatch::default().model().clone(),
-                Engine::Paper | Engine::UnrestrictedPaper => PatchMatch::paper().model().clone(),
-                Engine::Smooth => Smooth.model().clone(),
-            })
+        fn shipped(filler: Choice) -> PyResult<Self> {
+            let none = || raise(Error::Invalid("only the core's fillers come with a model".into()));
+            filler.shipped_model().cloned().map(Self).ok_or_else(none)
         }
 
         fn to_json(&self) -> String {
@@ -56,20 +54,6 @@ pub mod quality {
                 scores.map(|score| if calibrated { self.0.probability(score) } else { score });
             PyArray1::from_iter(rows.py(), values)
         }
-    }
-
-    #[pyfunction]
-    fn predict(
-        py: Python<'_>,
-        scene: Scene<'_>,
-        model: &Model,
-        call: &Call,
-    ) -> PyResult<Py<PyAny>> {
-        with_picture!(scene.pixels, |picture| {
-            let open = scene.opener(picture)?;
-            let map = |progress: &_| Ok(panocrop::analyze(&open()?, &model.0, progress)?.quality);
-            from_grid(py, call.run(py, map)?)
-        })
     }
 
     #[pyfunction]

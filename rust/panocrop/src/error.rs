@@ -23,7 +23,10 @@ pub enum Error {
         expected: Size,
     },
     /// Every pixel is missing.
-    #[error("no known pixels: the whole picture is marked as missing")]
+    #[error(
+        "no known pixels: the whole picture is transparent or marked as missing; \
+         check its alpha, its mask and how far the gap is grown"
+    )]
     NothingKnown,
     /// An area along the frame could as well be scene as border.
     #[error(

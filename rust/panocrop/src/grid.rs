@@ -213,6 +213,18 @@ impl View<'_, bool> {
     pub fn count(self) -> usize {
         self.count_where(|&set| set)
     }
+
+    /// The mask of `combine(this, other)`, which has the same size.
+    pub(crate) fn zip(
+        self,
+        other: View<'_, bool>,
+        combine: impl Fn(bool, bool) -> bool + Sync,
+    ) -> Grid<bool> {
+        Grid::from_rows(self.size, |y, row| {
+            let pairs = self.row(y).iter().zip(other.row(y));
+            row.iter_mut().zip(pairs).for_each(|(to, (&a, &b))| *to = combine(a, b));
+        })
+    }
 }
 
 impl<T> Index<(usize, usize)> for View<'_, T> {

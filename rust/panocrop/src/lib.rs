@@ -22,7 +22,9 @@ pub mod crop;
 pub mod quality;
 
 mod backend;
+mod mapping;
 mod pipeline;
+mod states;
 
 #[cfg(test)]
 mod testing;
@@ -36,7 +38,9 @@ pub use fill::{Effort, Filler, PatchMatch, Smooth, Task};
 pub use geometry::{Rect, Size};
 pub use grid::{Grid, View};
 pub use image::{Image, Picture, Sample};
+pub use mapping::Mapping;
 pub use panorama::{Panorama, Projection};
 pub use pipeline::{Analysis, FillOptions, Options, Outcome, analyze, fill, run};
 pub use progress::{Progress, Stage};
 pub use quality::Model;
+pub use states::{GapOptions, Mask, Note, OwnGap, States};

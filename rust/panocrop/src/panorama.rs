@@ -15,17 +15,34 @@ pub enum Projection {
     Sphere,
 }
 
-/// A picture and the mask of its known pixels.
+impl Projection {
+    /// The projection of a picture of this `size`. `wrap` is the user's word on whether it spans
+    /// 360 degrees, and `stated` is what its file says.
+    ///
+    /// Where only the user speaks, a picture of exactly 2:1 is taken for a sphere.
+    pub fn infer(wrap: Option<bool>, stated: Option<Self>, size: Size) -> Self {
+        match (wrap, stated) {
+            (Some(false), _) | (None, None) => Self::Flat,
+            (Some(true), Some(Self::Flat)) => Self::Circle,
+            (_, Some(stated)) => stated,
+            (Some(true), None) if size.width == 2 * size.height => Self::Sphere,
+            (Some(true), None) => Self::Circle,
+        }
+    }
+}
+
+/// A picture and the state of each pixel: known, to be filled, or to be left.
 #[derive(Debug, Clone, Copy)]
 pub struct Panorama<'a, T> {
     pub(crate) picture: Picture<'a, T>,
     pub(crate) known: View<'a, bool>,
+    pub(crate) leave: Option<View<'a, bool>>,
     pub(crate) avoid: Option<View<'a, bool>>,
     pub(crate) projection: Projection,
 }
 
 impl<'a, T: Sample> Panorama<'a, T> {
-    /// A flat panorama. [`gap`](crate::gap) finds `known` if there is no mask at hand.
+    /// A flat panorama. [`States`](crate::States) finds `known` if there is no mask at hand.
     ///
     /// # Errors
     /// If the sizes differ, nothing is known, or a known pixel is not a number.
@@ -38,7 +55,17 @@ impl<'a, T: Sample> Panorama<'a, T> {
             let problem = "some known pixels are NaN or infinite; mark them as missing";
             return Err(Error::Invalid(problem.into()));
         }
-        Ok(Self { picture, known, avoid: None, projection: Projection::Flat })
+        Ok(Self { picture, known, leave: None, avoid: None, projection: Projection::Flat })
+    }
+
+    /// The same, but where `leave` is true a missing pixel is never filled: a crop leaves it out,
+    /// and [`fill`](crate::fill()) returns it as it is.
+    ///
+    /// # Errors
+    /// If the mask has another size.
+    pub fn leaving(self, leave: View<'a, bool>) -> Result<Self> {
+        check_size("mask of what is left", leave.size(), self.size())?;
+        Ok(Self { leave: Some(leave), ..self })
     }
 
     /// The same, but nothing is copied from where `avoid` is true.

@@ -1,10 +1,12 @@
-//! The recipe: predict, crop, and fill what is left.
+//! The recipe (section 3 of the paper): predict, choose the crop, and fill what is left.
+
+use rayon::prelude::*;
 
 use crate::crop::{self, Crop, CropOptions};
 use crate::projection::{Spherical, Wrapped};
 use crate::quality::quality_map;
-use crate::{Backend, Effort, Error, Filler, Grid, Image, Model, Panorama, Progress, Projection};
-use crate::{Rect, Result, Sample, Stage, Task};
+use crate::{Backend, Effort, Error, Filler, Grid, Image, Mapping, Model, Panorama, Progress};
+use crate::{Projection, Rect, Result, Sample, Stage, Task};
 
 /// What [`run`] is asked for.
 #[derive(Clone, Default)]
@@ -26,11 +28,16 @@ pub struct FillOptions {
 
 /// What [`run`] returns.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Outcome<T> {
     /// The finished picture.
     pub image: Image<T>,
-    /// Where it lies in the input, and how good it is expected to be.
+    /// The crop that was chosen, and how good it is expected to be.
     pub crop: Crop,
+    /// Where the picture's pixels lie in the input.
+    pub mapping: Mapping,
+    /// The prediction, as in [`Analysis::quality`].
+    pub quality: Grid<f32>,
 }
 
 /// Predicts, crops and fills.
@@ -43,10 +50,11 @@ pub fn run<T: Sample>(
     options: &Options<'_>,
     progress: &Progress,
 ) -> Result<Outcome<T>> {
+    completed(&options.crop, panorama, backend.model()).check(panorama.size())?;
     let analysis = analyze(panorama, backend.model(), progress)?;
     let crop = analysis.best_crop(&options.crop, progress)?;
-    let image = fill(panorama, crop.bounds, backend, options.fill, progress)?;
-    Ok(Outcome { image: crop.cut(image), crop })
+    let image = crop.cut(fill(panorama, crop.bounds, backend, options.fill, progress)?);
+    Ok(Outcome { image, mapping: Mapping::Cut(crop.bounds), crop, quality: analysis.quality })
 }
 
 /// A panorama's predicted quality, from which any number of crops can be chosen.
@@ -67,26 +75,42 @@ pub fn analyze<'a, T: Sample>(
     model: &'a Model,
     progress: &Progress,
 ) -> Result<Analysis<'a, T>> {
-    Ok(Analysis { panorama: *panorama, model, quality: quality_map(panorama, model, progress)? })
+    Ok(Analysis::new(panorama, model, quality_map(panorama, model, progress)?))
 }
 
-impl<T: Sample> Analysis<'_, T> {
+impl<'a, T: Sample> Analysis<'a, T> {
+    /// The analysis whose `quality` was predicted earlier.
+    pub fn new(panorama: &Panorama<'a, T>, model: &'a Model, quality: Grid<f32>) -> Self {
+        Self { panorama: *panorama, model, quality }
+    }
+
     /// The crop that keeps most. The threshold and the veto default to the model's.
     ///
     /// # Errors
     /// If the options cannot be met, or `progress` is cancelled.
     pub fn best_crop(&self, options: &CropOptions<'_>, progress: &Progress) -> Result<Crop> {
-        let options = CropOptions {
-            min_quality: options.min_quality.or(Some(self.model.min_quality())),
-            veto: options.veto.or(self.model.veto()),
-            wrap: options.wrap || self.panorama.projection != Projection::Flat,
-            ..*options
-        };
+        let options = completed(options, &self.panorama, self.model);
         crop::best_crop(self.panorama.known, self.quality.view(), &options, progress)
     }
 }
 
-/// Returns `area` of the panorama with its gaps filled and opaque. Known pixels are unchanged.
+/// `options` with what the panorama and the model say, where they leave it open.
+fn completed<'a, T: Sample>(
+    options: &CropOptions<'a>,
+    panorama: &Panorama<'a, T>,
+    model: &Model,
+) -> CropOptions<'a> {
+    CropOptions {
+        min_quality: options.min_quality.or(Some(model.min_quality())),
+        veto: options.veto.or(model.veto()),
+        leave_out: options.leave_out.or(panorama.leave),
+        wrap: options.wrap || panorama.projection != Projection::Flat,
+        ..*options
+    }
+}
+
+/// Returns `area` of the panorama with its gaps filled and opaque. Known pixels are unchanged, and
+/// so are those that are [to be left](Panorama::leaving).
 ///
 /// # Errors
 /// If the area is not inside the picture, the filler fails, or `progress` is cancelled.
@@ -97,14 +121,25 @@ pub fn fill<T: Sample>(
     FillOptions { effort, seed }: FillOptions,
     progress: &Progress,
 ) -> Result<Image<T>> {
-    let Panorama { picture, known, avoid, projection } = *panorama;
+    let Panorama { picture, known, leave, avoid, projection } = *panorama;
     if area.is_empty() || !picture.size().frame().contains(area) {
         return Err(Error::Invalid(format!("the area {area} is not inside {}", picture.size())));
     }
     let task = Task { picture, known, avoid, area, effort, seed, progress };
-    progress.stage(Stage::Fill, || match projection {
+    let mut filled = progress.stage(Stage::Fill, || match projection {
         Projection::Flat => task.run(filler),
         Projection::Circle => task.run(&Wrapped(filler)),
         Projection::Sphere => task.run(&Spherical(filler)),
-    })
+    })?;
+    // A filler knows only two states, and must not copy from these pixels, so it has filled them.
+    if let Some(leave) = leave {
+        let (original, leave) = (picture.part(area), leave.part(area));
+        filled.par_rows_mut().enumerate().for_each(|(y, row)| {
+            let pixels = row.chunks_exact_mut(original.channels()).enumerate();
+            for (x, pixel) in pixels.filter(|&(x, _)| leave[(x, y)]) {
+                pixel.copy_from_slice(original.pixel(x, y));
+            }
+        });
+    }
+    Ok(filled)
 }

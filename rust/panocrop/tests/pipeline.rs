@@ -77,3 +77,26 @@ fn a_cancelled_run_says_so() {
     let outcome = panocrop::run(&panorama, &PatchMatch::default(), &Options::default(), &progress);
     assert_eq!(outcome.unwrap_err(), Error::Cancelled);
 }
+
+#[test]
+fn pixels_to_leave_are_outside_the_crop_and_unchanged_by_a_fill() -> panocrop::Result<()> {
+    let size = Size::new(300, 160);
+    let known = Grid::from_fn(size, |x, y| x + y >= 40 && (299 - x) + (159 - y) >= 40);
+    let leave = Grid::from_fn(size, |x, _| x < 100);
+    let image = Image::from_rows(size, 1, |y, row| {
+        row.iter_mut().zip(known.row(y)).for_each(|(value, &known)| *value = 7 + 90 * known as u8);
+    });
+    let panorama = Panorama::new(image.picture(), known.view())?.leaving(leave.view())?;
+    let (backend, progress) = (PatchMatch::default(), Progress::new());
+
+    let mut options = Options::default();
+    options.crop.min_quality = Some(0.0);
+    let outcome = panocrop::run(&panorama, &backend, &options, &progress)?;
+    assert_eq!(outcome.mapping.bounds(), Rect::new(40, 0, 260, 160));
+    assert!(outcome.image.samples().iter().all(|&value| value == 97));
+
+    let leave = known.view().map(|&known| !known);
+    let panorama = panorama.leaving(leave.view())?;
+    assert_eq!(panocrop::fill(&panorama, size.frame(), &backend, options.fill, &progress)?, image);
+    Ok(())
+}

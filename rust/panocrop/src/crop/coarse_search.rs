@@ -144,7 +144,8 @@ impl<'a> Barrier<'a> {
         let Some(outline) = Outline::stretched(shape.corners(variant, &parameters), sides) else {
             return broken(3.0, 0.0);
         };
-        let cut_off = self.problem.cut_off(&outline);
+        let barred = self.problem.barred.map_or(0.0, |barred| barred.roughly_inside(&outline));
+        let cut_off = self.problem.cut_off(&outline) + barred;
         if cut_off > 0.0 {
             return broken(2.0, cut_off.sqrt() / coarse.cell as f64);
         }

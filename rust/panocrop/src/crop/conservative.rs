@@ -24,7 +24,7 @@ pub fn conservative_band(known: View<'_, bool>) -> Result<Rect> {
     })
 }
 
-pub(super) fn tallest_band(gaps: &Gaps) -> Rect {
+fn tallest_band(gaps: &Gaps) -> Rect {
     let (mut best, mut top) = (0..0, 0);
     for y in 0..gaps.size.height {
         if !gaps.row(y).is_empty() {
@@ -38,7 +38,7 @@ pub(super) fn tallest_band(gaps: &Gaps) -> Rect {
 
 /// Above each pixel stands a column of known ones, and the largest rectangle is one of these
 /// columns, widened as far as it goes. A row updates all of them in loops that vectorise.
-pub(super) fn largest_rectangle(gaps: &Gaps, progress: &Progress) -> Result<Rect> {
+fn largest_rectangle(gaps: &Gaps, progress: &Progress) -> Result<Rect> {
     let width = gaps.size.width;
     let (mut tops, mut lefts, mut rights) = (vec![0; width], vec![0; width], vec![i32::MAX; width]);
     let mut best = Rect::default();
@@ -70,4 +70,9 @@ pub(super) fn largest_rectangle(gaps: &Gaps, progress: &Progress) -> Result<Rect
         }
     }
     Ok(best)
+}
+
+/// The largest rectangle that holds none of `gaps`. With `wrap` it has the whole width.
+pub(super) fn without_gaps(gaps: &Gaps, wrap: bool, progress: &Progress) -> Result<Rect> {
+    if wrap { Ok(tallest_band(gaps)) } else { largest_rectangle(gaps, progress) }
 }

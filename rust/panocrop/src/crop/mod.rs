@@ -19,6 +19,7 @@
 //! # Ok::<(), panocrop::Error>(())
 //! ```
 
+mod barred;
 mod box_rules;
 mod coarse_search;
 mod coarse_sums;
@@ -44,6 +45,7 @@ pub use outline::{Outline, Point};
 pub use shape::{Ellipse, LShape, Polygon, Rectangle, Shape, TShape, Trapezoid};
 
 use crate::{Image, Progress, Rect, Result, Sample, Size, Stage, View};
+use barred::Barred;
 use box_rules::BoxRules;
 use exact_sums::ExactSums;
 use gaps::Gaps;
@@ -56,6 +58,9 @@ pub struct Crop {
     pub bounds: Rect,
     /// The shape, in the picture's pixels.
     pub outline: Outline,
+    /// Whether a shape other than the rectangle was asked for. Its result has alpha, even if the
+    /// best outline is a rectangle.
+    pub shaped: bool,
     /// The largest wholly known rectangle, for comparison. With [`CropOptions::wrap`] it has the
     /// whole width, and no height if every row has a gap.
     pub conservative: Rect,
@@ -65,6 +70,8 @@ pub struct Crop {
     pub filled_share: f64,
     /// The mean quality of the pixels inside, where a known pixel counts 1.
     pub mean_quality: f64,
+    /// The threshold that was used.
+    pub min_quality: f64,
     /// False if what had to be kept forced the quality below the threshold.
     pub meets_quality: bool,
 }
@@ -73,7 +80,7 @@ impl Crop {
     /// Makes `image`, which shows [`bounds`](Self::bounds), transparent outside the shape.
     /// See [`Outline::cut`].
     pub fn cut<T: Sample>(&self, image: Image<T>) -> Image<T> {
-        if self.outline.is_rectangle() { image } else { self.outline.cut(image.picture()) }
+        if self.shaped { self.outline.cut(image.picture()) } else { image }
     }
 }
 
@@ -95,10 +102,7 @@ pub fn best_crop(
     progress.stage(Stage::Crop, || {
         options.check(known.size())?;
         let gaps = Gaps::new(known, options.wrap)?;
-        let conservative = match options.wrap {
-            true => conservative::tallest_band(&gaps),
-            false => conservative::largest_rectangle(&gaps, progress)?,
-        };
+        let conservative = conservative::without_gaps(&gaps, options.wrap, progress)?;
         let mut rules = BoxRules::new(known.size(), options)?;
         if conservative.is_empty() {
             // Some fill is unavoidable, and the best mean would be that of a useless sliver.
@@ -111,16 +115,22 @@ pub fn best_crop(
             .then(|| ExactSums::new(&gaps, View::new(&[0.0], Size::new(1, 1))?, options.importance))
             .transpose()?;
         let searched = distrustful.as_ref().unwrap_or(&exact);
-        let landmarks = [conservative, gaps.known_bounds(), known.size().frame()];
-        let (bounds, outline) = search::search(searched, rules, &landmarks, options, progress)?;
+        let barred = options.leave_out.map(|mask| Barred::new(known, mask, options.wrap, progress));
+        let barred = barred.transpose()?;
+        let mut landmarks = vec![conservative, gaps.known_bounds(), known.size().frame()];
+        landmarks.extend(barred.as_ref().map(|barred| barred.clear));
+        let (bounds, outline) =
+            search::search(searched, barred.as_ref(), rules, &landmarks, options, progress)?;
 
         let inside = exact.inside(&outline);
         Ok(Crop {
             bounds,
+            shaped: !shape::is_only_a_rectangle(options.shape),
             conservative,
             known_kept: (inside.pixels - inside.missing) as f64 / gaps.known_count() as f64,
             filled_share: inside.missing as f64 / inside.pixels as f64,
             mean_quality: inside.mean_quality(),
+            min_quality: options.threshold(),
             meets_quality: searched.inside(&outline).mean_quality() >= options.threshold(),
             outline,
         })

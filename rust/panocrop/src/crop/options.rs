@@ -2,6 +2,7 @@
 
 use super::box_rules::BoxRules;
 use super::{Rectangle, Shape};
+use crate::error::check_size;
 use crate::{Error, Rect, Result, Size, View};
 
 /// The threshold that did best in the paper's study.
@@ -25,6 +26,8 @@ pub struct CropOptions<'a> {
     pub keep: &'a [Rect],
     /// What each known pixel is worth, from 0 up. Stretched over the picture like the quality.
     pub importance: Option<View<'a, f32>>,
+    /// Missing pixels that must stay outside the crop. It has the picture's size.
+    pub leave_out: Option<View<'a, bool>>,
     /// The picture spans 360 degrees, so the crop keeps its whole width.
     pub wrap: bool,
 }
@@ -38,18 +41,18 @@ impl Default for CropOptions<'_> {
             shape: &Rectangle,
             keep: &[],
             importance: None,
+            leave_out: None,
             wrap: false,
         }
     }
 }
 
 impl CropOptions<'_> {
-    /// Refuses options that no picture of this `size` can meet, before any work is spent on it.
+    /// Refuses values that are out of range for any picture.
     ///
     /// # Errors
     /// [`Error::Invalid`], naming the option.
-    pub fn check(&self, size: Size) -> Result<()> {
-        let refuse = |message: String| Err(Error::Invalid(message));
+    pub fn check_ranges(&self) -> Result<()> {
         if !(0.0..=1.0).contains(&self.threshold()) {
             return refuse(format!("min_quality is {}; it must be from 0 to 1", self.threshold()));
         }
@@ -57,6 +60,18 @@ impl CropOptions<'_> {
             if let Some(value) = value.filter(|value| !(value.is_finite() && *value > 0.0)) {
                 return refuse(format!("{name} is {value}; it must be a number above 0"));
             }
+        }
+        Ok(())
+    }
+
+    /// Refuses options that no picture of this `size` can meet, before any work is spent on it.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`], naming the option.
+    pub fn check(&self, size: Size) -> Result<()> {
+        self.check_ranges()?;
+        if let Some(mask) = self.leave_out {
+            check_size("mask of what is left out", mask.size(), size)?;
         }
         for &area in self.keep {
             if area.is_empty() {
@@ -79,4 +94,8 @@ impl CropOptions<'_> {
     pub(super) fn threshold(&self) -> f64 {
         self.min_quality.unwrap_or(PAPER_MIN_QUALITY)
     }
+}
+
+fn refuse(message: String) -> Result<()> {
+    Err(Error::Invalid(message))
 }

@@ -146,7 +146,8 @@ impl Outline {
     }
 
     /// `picture` with an alpha channel that is clear outside the outline, which is stretched over
-    /// it. Along the edge, alpha is the share of the pixel that is inside. Colours do not change.
+    /// it. Along the edge, alpha is the share of the pixel that is inside. Colours inside do not
+    /// change. Those outside are blanked, so that what was cut away cannot be recovered.
     pub fn cut<T: Sample>(&self, picture: Picture<'_, T>) -> Image<T> {
         let (size, colours) = (picture.size(), picture.colours());
         let outline = Self::stretched(self.corners.clone(), size.frame().into());
@@ -154,10 +155,13 @@ impl Outline {
         Image::from_rows(size, colours + 1, |y, row| {
             let shares = outline.as_ref().unwrap_or(self).coverage(y, size.width);
             let from = picture.row(y).chunks(picture.channels());
-            for ((to, from), share) in row.chunks_mut(colours + 1).zip(from).zip(shares) {
-                to[..colours].copy_from_slice(&from[..colours]);
+            let pixels = row.chunks_mut(colours + 1).zip(from).zip(shares);
+            for ((to, from), share) in pixels {
                 let alpha = from.get(colours).map_or(full, |alpha| alpha.to_f32());
                 to[colours] = T::from_f32(alpha * share);
+                if to[colours] != T::default() {
+                    to[..colours].copy_from_slice(&from[..colours]);
+                }
             }
         })
     }

@@ -1,6 +1,7 @@
 //! The objective: how two crops compare, on the exact sums. It is equation 6 of the paper, plus
 //! kept areas, importance and the veto.
 
+use super::barred::Barred;
 use super::box_rules::BoxRules;
 use super::coarse_sums::CoarseSums;
 use super::exact_sums::ExactSums;
@@ -15,6 +16,7 @@ pub(super) struct Problem<'a> {
     pub rules: &'a BoxRules,
     pub shape: &'a dyn Shape,
     pub keep: &'a [Rect],
+    pub barred: Option<&'a Barred>,
     pub min_quality: f64,
     /// The windows, and the highest mean loss that one may have.
     pub veto: Option<(&'a Windows<'a>, f64)>,
@@ -32,7 +34,7 @@ pub(super) struct Candidate {
 /// What is wrong with a crop, the gravest first. Less is better, and fields compare in order.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub(super) struct Faults {
-    /// The area that was to be kept and is outside.
+    /// The area that was to be kept and is outside, or was to be left out and is inside.
     pub cut_off: f64,
     /// How far the mean quality is below the threshold.
     pub shortfall: f64,
@@ -77,7 +79,8 @@ impl Problem<'_> {
         let outline = self.outline(candidate)?;
         let inside = Some(self.exact.inside(&outline)).filter(|inside| inside.pixels > 0)?;
         let mut faults = Faults {
-            cut_off: self.cut_off(&outline),
+            cut_off: self.cut_off(&outline)
+                + self.barred.map_or(0.0, |barred| barred.inside(&outline)),
             shortfall: (self.min_quality - inside.mean_quality()).max(0.0),
             veto_excess: 0.0,
             minus_worth: -inside.worth,

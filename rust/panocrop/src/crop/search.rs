@@ -1,6 +1,7 @@
 //! Runs the search: seeds, coarse search, polish. If no crop meets the threshold, it relaxes the
 //! threshold and runs again.
 
+use super::barred::Barred;
 use super::box_rules::BoxRules;
 use super::coarse_search::coarse_search;
 use super::coarse_sums::CoarseSums;
@@ -15,6 +16,7 @@ use crate::{Error, Progress, Rect, Result};
 /// and the first of them wins a tie.
 pub(super) fn search(
     exact: &ExactSums<'_>,
+    barred: Option<&Barred>,
     rules: BoxRules,
     landmarks: &[Rect],
     options: &CropOptions<'_>,
@@ -31,6 +33,7 @@ pub(super) fn search(
         rules: &rules,
         shape: options.shape,
         keep: options.keep,
+        barred,
         min_quality: options.threshold(),
         veto: windows.as_ref().zip(limit),
         progress,
@@ -97,6 +100,11 @@ fn solve(problem: &Problem<'_>, seeds: &[Candidate]) -> Result<Scored> {
 
 fn no_crop_fits(options: &CropOptions<'_>) -> Error {
     Error::Invalid(match options.keep {
+        _ if options.leave_out.is_some() => {
+            "no crop leaves out all that must not be filled and meets the other options; \
+             mark less, or drop the ratio, the shape or what is kept"
+                .into()
+        }
         [] => "no crop of this shape holds a pixel of the picture; choose another shape".into(),
         _ => "no crop of this shape fits the picture and holds all that is to be kept; \
               choose another shape or keep less"

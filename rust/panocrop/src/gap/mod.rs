@@ -22,6 +22,7 @@ mod boundary;
 mod flood;
 mod grow;
 mod levels;
+mod masks;
 mod pockets;
 mod ringing;
 mod tracing;
@@ -30,6 +31,7 @@ mod verdict;
 pub use alpha::OPAQUE;
 pub use grow::grow;
 pub use levels::Colour;
+pub use masks::marked;
 
 use crate::{Grid, Picture, Progress, Result, Sample};
 

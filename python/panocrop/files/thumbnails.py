@@ -1,9 +1,11 @@
-"""Pictures as the judge and the pages look at them: small, and 8-bit RGB."""
+"""Pictures as pages and the judge look at them: small, and 8-bit RGB."""
+
+import base64
 
 import numpy as np
 
 from panocrop.arrays import Mask, Pixels, as_pixels, full_scale
-from panocrop.files import resized as resized
+from panocrop.files.scaling import as_webp, resized
 
 
 def as_rgb8(image: Pixels) -> Pixels:
@@ -23,3 +25,8 @@ def size_within(size: tuple[int, ...], pixels: int) -> tuple[int, int]:
 
 def resized_mask(mask: Mask, size: tuple[int, int]) -> Mask:
     return resized(mask * np.uint8(255), size, "linear") > 127
+
+
+def picture_url(pixels: Pixels, quality: int = 82) -> str:
+    """8-bit RGB or RGBA as a data URL."""
+    return f"data:image/webp;base64,{base64.b64encode(as_webp(pixels, quality)).decode()}"

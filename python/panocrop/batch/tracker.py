@@ -2,41 +2,29 @@
 
 import os
 from collections.abc import Callable, Sequence
-from functools import partial
-from pathlib import Path
-from typing import TypeAlias
 
 from panocrop.arrays import Watcher
 from panocrop.batch.outcomes import Batch, Failed, Outcome, Skipped
 from panocrop.batch.plan import Task
-from panocrop.jobs import FileResult
-
-Job: TypeAlias = partial[FileResult]
-"""`run_file` or `fill_file` with every option given."""
+from panocrop.jobs.job import Job
 
 WAKE = 0.1
 """Seconds between looks for Ctrl-C, which does not end a wait on every system."""
 
 
-def mask_files(job: Job) -> dict[str, Path]:
-    """The options of `job` that name a mask's file."""
-    masks = {name: job.keywords[name] for name in ("known", "missing", "avoid")}
-    return {name: Path(mask) for name, mask in masks.items() if isinstance(mask, str | os.PathLike)}
-
-
-def attempt(job: Job, task: Task) -> Outcome:
+def attempt(job: Job, task: Task, progress: Watcher | None = None) -> Outcome:
     """Runs one task. It is safe to repeat, as a cluster does when it loses a worker."""
-    if not job.keywords["overwrite"] and os.path.lexists(task.output):
+    if not job.files.overwrite and os.path.lexists(task.output):
         return Skipped(task.input, task.output)
     try:
-        return job(task.input, task.output)
+        return job(task.input, task.output, progress)
     except Exception as error:
         # Its traceback would keep the picture in memory for the rest of the batch.
         error.__cause__ = error.__context__ = None
         return Failed(task.input, error.with_traceback(None))
 
 
-class Ledger:
+class Tracker:
     """Takes outcomes as they come, and passes them on in the order of the inputs."""
 
     def __init__(

@@ -9,16 +9,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
-import panocrop
 from panocrop.analysis import Analysis
 from panocrop.arrays import Mask, Pixels, full_scale, has_alpha
+from panocrop.backends import abilities_of
 from panocrop.crops import Crop, Rect
 from panocrop.errors import InputError, OptionError
 from panocrop.features import restriction_regions
-from panocrop.pages.page import picture_url
-from panocrop.pipeline import Result
-from panocrop.training.pictures import as_rgb8, resized, size_within
+from panocrop.files import resized
+from panocrop.files.thumbnails import as_rgb8, picture_url, size_within
+from panocrop.pipeline import Result, fill
 
 PICTURE_PIXELS = 1_200_000  # More is sharper on a large screen, and makes a heavier page.
 THUMBNAIL_PIXELS = 80_000
@@ -29,7 +30,6 @@ GAP_COLOUR = (52, 57, 66)
 RAMP = ((235, 52, 94), (250, 150, 70), (240, 228, 160), (40, 175, 165))
 RAMP_QUALITIES = (0.3, 0.65, 0.85, 1.0)  # Most fills are good, so the top of the scale is spread.
 DOUBT_WEIGHT = 10  # On a contact sheet, a pixel that looks wrong counts as so many lost ones.
-REGION_BACKENDS = ("patchmatch", "paper")  # Those whose fill the restriction regions steer.
 REGIONS = 400  # Gap tiles whose region is stored. The page shows the one nearest the pointer.
 
 
@@ -53,7 +53,7 @@ def make_preview(result: Result, name: str) -> Preview:
         "width": width,
         "height": height,
         "notes": result.notes,
-        "crop": _describe(result.crop, result.min_quality),
+        "crop": _describe(result.crop),
         "thumbnail": picture_url(resized(filled, size_within(size, THUMBNAIL_PIXELS)), 70),
     }
     detail = {
@@ -66,7 +66,7 @@ def make_preview(result: Result, name: str) -> Preview:
         },
         "crops": _slider_stops(result),
         "conservative": _conservative(result.conservative, result.known),
-        "regions": _regions(analysis) if analysis.backend.name in REGION_BACKENDS else None,
+        "regions": _regions(analysis) if abilities_of(analysis.backend).uses_regions else None,
     }
     doubt = DOUBT_WEIGHT * (1 - result.mean_quality) + (not result.meets_quality)
     return Preview(summary, detail, 1 - result.known_kept + doubt)
@@ -86,7 +86,7 @@ def _preview_fill(result: Result, known: Mask) -> Pixels:
     size = (known.shape[0], known.shape[1])
     picture, settled = as_rgb8(resized(result.analysis.image, size, "linear")), known.copy()
     scale = np.divide(size[::-1], result.known.shape[::-1])
-    crop = result.crop
+    crop = result.mapping.bounds
     left, top = np.round(scale * (crop.x, crop.y)).astype(int)
     right, bottom = np.round(scale * (crop.x + crop.width, crop.y + crop.height)).astype(int)
     if right > left and bottom > top:
@@ -97,9 +97,7 @@ def _preview_fill(result: Result, known: Mask) -> Pixels:
         settled[box] |= taken
     backend, threads = result.analysis.backend, result.analysis.threads
     try:
-        return panocrop.fill(
-            picture, known=settled, backend=backend, effort="fast", threads=threads
-        )
+        return fill(picture, known=settled, backend=backend, effort="fast", threads=threads)
     except InputError:  # A thin strip may shrink to less than a patch.
         return picture
 
@@ -117,15 +115,15 @@ def _slider_stops(result: Result) -> list[dict[str, Any]]:
     crops = {result.min_quality: result.crop}
     for threshold in set(THRESHOLDS) - set(crops):
         with suppress(InputError, OptionError):  # A ratio or a full circle may allow no such crop.
-            crops[threshold] = result.analysis.best_crop(
-                min_quality=threshold, **result.crop_options
+            crops[threshold] = result.analysis.choose_crop(
+                evolve(result.crop_options, min_quality=threshold)
             )
-    return [_describe(crops[threshold], threshold) for threshold in sorted(crops)]
+    return [_describe(crops[threshold]) for threshold in sorted(crops)]
 
 
-def _describe(crop: Crop, threshold: float) -> dict[str, Any]:
+def _describe(crop: Crop) -> dict[str, Any]:
     return {
-        "threshold": threshold,
+        "threshold": crop.min_quality,
         "outline": np.round(crop.outline, 1).tolist(),
         "size": (crop.width, crop.height),
         "kept": crop.known_kept,

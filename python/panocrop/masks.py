@@ -1,0 +1,48 @@
+"""Masks and maps in the form that the core takes."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from panocrop import _core
+from panocrop.arrays import SAMPLE_TYPES, Floats, Mask, as_pixels, full_scale, new_call
+from panocrop.errors import InputError
+
+
+def as_mask(array: ArrayLike, size: tuple[int, ...] | None, what: str) -> Mask:
+    """Where `array` is white, as C-contiguous bools. `size` is the height and width it must have.
+
+    It may be bool, 0/1, 0/255, RGB or noisy from JPEG. An array that is such a mask already is not
+    copied. `what` names it in errors.
+    """
+    values = np.asarray(array)
+    channels = values.shape[2] if values.ndim == 3 else int(values.ndim == 2)
+    if not 1 <= channels <= 4 or values.size == 0 or values.dtype.kind not in "buif":
+        raise InputError(
+            f"the {what} is {values.dtype} of shape {values.shape}; it must be numbers, "
+            "height x width or height x width x 1 to 4 channels"
+        )
+    if size is not None and values.shape[:2] != size:
+        raise InputError(
+            f"the {what} is {values.shape[1]}x{values.shape[0]} but the picture is "
+            f"{size[1]}x{size[0]}; they must be the same size"
+        )
+    if values.dtype.kind == "b" and values.ndim == 2:
+        return np.ascontiguousarray(values)
+    if values.dtype.name not in SAMPLE_TYPES:
+        values = values.astype(np.float32)
+    if values.dtype.kind == "f" and not np.isfinite(values).all():
+        raise InputError(f"the {what} holds NaN or infinity; it must be black and white")
+    return _core.gap.marked(as_pixels(values), new_call())
+
+
+def as_map(array: ArrayLike, what: str) -> Floats:
+    """A number for each part of the frame. In uint8 and uint16, white is 1."""
+    values = np.asarray(array)
+    if values.ndim != 2 or values.size == 0 or values.dtype.kind not in "buif":
+        raise InputError(
+            f"the {what} is {values.dtype} of shape {values.shape}; "
+            "it must be numbers, height x width"
+        )
+    if values.dtype.name in ("uint8", "uint16"):
+        values = values / np.float32(full_scale(values))
+    return np.require(values, np.float32, ["C", "A"])

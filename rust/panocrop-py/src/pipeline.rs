@@ -1,0 +1,136 @@
+//! The crate's recipe and its stages, as `panocrop._core.run`, `analyze`, `best_crop` and `fill`.
+
+use numpy::PyReadonlyArray2;
+use panocrop::crop::{Outline, Point};
+use panocrop::{Analysis, Error};
+use pyo3::prelude::*;
+
+use crate::arrays::{Bounds, bounds, from_grid, from_image, rect, view, with_picture};
+use crate::backend::{Choice, Chosen};
+use crate::call::Call;
+use crate::crop::{Crop, CropOptions};
+use crate::errors::raise;
+use crate::quality::Model;
+use crate::scene::Scene;
+
+/// `panocrop.options.FillOptions`.
+#[derive(FromPyObject)]
+pub struct FillOptions {
+    effort: String,
+    seed: u64,
+}
+
+impl FillOptions {
+    fn native(&self) -> PyResult<panocrop::FillOptions> {
+        Ok(panocrop::FillOptions { effort: self.effort.parse().map_err(raise)?, seed: self.seed })
+    }
+}
+
+/// The stages' options in a `panocrop.pipeline.Options`.
+#[derive(FromPyObject)]
+pub struct Options<'py> {
+    crop: CropOptions<'py>,
+    fill: FillOptions,
+}
+
+/// A [`panocrop::Mapping`], as a dictionary.
+#[derive(IntoPyObject)]
+struct Mapping {
+    bounds: Bounds,
+}
+
+/// A [`panocrop::Outcome`], as a dictionary.
+#[derive(IntoPyObject)]
+pub struct Outcome {
+    image: Py<PyAny>,
+    crop: Crop,
+    mapping: Mapping,
+    quality: Py<PyAny>,
+}
+
+#[pyfunction]
+pub fn run(
+    py: Python<'_>,
+    scene: Scene<'_>,
+    filler: Choice,
+    model: &Model,
+    options: Options<'_>,
+    call: &Call,
+) -> PyResult<Outcome> {
+    let options = panocrop::Options { crop: options.crop.native()?, fill: options.fill.native()? };
+    with_picture!(scene.pixels, |picture| {
+        let open = scene.opener(picture)?;
+        let outcome = call.run_with_caller(py, |progress, caller| {
+            let backend = Chosen { choice: &filler, caller, model: &model.0 };
+            panocrop::run(&open()?, &backend, &options, progress)
+        })?;
+        Ok(Outcome {
+            image: from_image(py, outcome.image)?,
+            crop: outcome.crop.into(),
+            mapping: Mapping { bounds: bounds(outcome.mapping.bounds()) },
+            quality: from_grid(py, outcome.quality)?,
+        })
+    })
+}
+
+/// The coarse quality map.
+#[pyfunction]
+pub fn analyze(
+    py: Python<'_>,
+    scene: Scene<'_>,
+    model: &Model,
+    call: &Call,
+) -> PyResult<Py<PyAny>> {
+    with_picture!(scene.pixels, |picture| {
+        let open = scene.opener(picture)?;
+        let map = |progress: &_| Ok(panocrop::analyze(&open()?, &model.0, progress)?.quality);
+        from_grid(py, call.run(py, map)?)
+    })
+}
+
+/// The crop for a `quality` map that [`analyze`] made.
+#[pyfunction]
+pub fn best_crop(
+    py: Python<'_>,
+    scene: Scene<'_>,
+    model: &Model,
+    quality: PyReadonlyArray2<'_, f32>,
+    options: CropOptions<'_>,
+    call: &Call,
+) -> PyResult<Crop> {
+    let (quality, options) = (view(&quality)?, options.native()?);
+    with_picture!(scene.pixels, |picture| {
+        let open = scene.opener(picture)?;
+        let crop = call.run(py, |progress| {
+            Analysis::new(&open()?, &model.0, quality.map(|&value| value))
+                .best_crop(&options, progress)
+        })?;
+        Ok(crop.into())
+    })
+}
+
+/// Fills `area`, and cuts it to the `outline` of a shape if there is one.
+#[pyfunction]
+pub fn fill(
+    py: Python<'_>,
+    scene: Scene<'_>,
+    area: Bounds,
+    outline: Option<Vec<Point>>,
+    filler: Choice,
+    options: FillOptions,
+    call: &Call,
+) -> PyResult<Py<PyAny>> {
+    let (area, options) = (rect(area), options.native()?);
+    let no_area = || raise(Error::Invalid("the crop's outline has no area".into()));
+    let outline = outline.map(|corners| Outline::new(corners, area).ok_or_else(no_area));
+    let outline = outline.transpose()?;
+    with_picture!(scene.pixels, |picture| {
+        let open = scene.opener(picture)?;
+        let image = call.run_with_caller(py, |progress, caller| {
+            let filler = Chosen { choice: &filler, caller, model: () };
+            let filled = panocrop::fill(&open()?, area, &filler, options, progress)?;
+            Ok(outline.map(|outline| outline.cut(filled.picture())).unwrap_or(filled))
+        })?;
+        from_image(py, image)
+    })
+}

@@ -1,0 +1,46 @@
+//! Where the pixels of a result lie in its input.
+
+use crate::crop::Point;
+use crate::{Grid, Rect, Size, View};
+
+/// The way from a result's pixels to the input's. Masks, tags and figures of a result go through
+/// it, so that none has to know how the result was made.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Mapping {
+    /// The result is this area of the input, pixel for pixel.
+    Cut(Rect),
+}
+
+impl Mapping {
+    /// The size of the result.
+    pub fn size(&self) -> Size {
+        match self {
+            Self::Cut(area) => area.size(),
+        }
+    }
+
+    /// The box around the part of the input that the result shows.
+    pub fn bounds(&self) -> Rect {
+        match self {
+            Self::Cut(area) => *area,
+        }
+    }
+
+    /// Where a point of the result lies in the input.
+    pub fn to_input(&self, (x, y): Point) -> Point {
+        match self {
+            Self::Cut(area) => (x + area.x as f64, y + area.y as f64),
+        }
+    }
+
+    /// A mask of the input as the result shows it.
+    ///
+    /// # Panics
+    /// If the mask does not hold [`bounds`](Self::bounds).
+    pub fn carry(&self, mask: View<'_, bool>) -> Grid<bool> {
+        match self {
+            Self::Cut(area) => mask.part(*area).map(|&marked| marked),
+        }
+    }
+}

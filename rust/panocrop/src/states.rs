@@ -1,0 +1,198 @@
+//! Settles, once, what becomes of each pixel: it is known, to be filled, or to be left alone.
+//!
+//! The paper starts from a mask of the missing pixels. Here that mask is put together from the gap
+//! that the picture shows by itself and from the user's own mask.
+
+use std::fmt;
+
+use crate::gap::{self, Border, Colour, Gap};
+use crate::{Error, Grid, Panorama, Picture, Progress, Result, Sample, View};
+
+/// A mask that covers this share of the border that was found describes that border, and more
+/// exactly than a search by colour can.
+const COVERS_BORDER: f64 = 0.95;
+
+/// A mask that marks more than this share of the picture as missing is probably inverted.
+const NEARLY_EVERYTHING: f64 = 0.8;
+
+/// The user's own word on what is missing. [`gap::marked`] reads one from a picture.
+#[derive(Debug, Clone, Copy)]
+pub enum Mask<'a> {
+    /// True where the picture is known.
+    Known(View<'a, bool>),
+    /// True where it is to be filled.
+    Missing(View<'a, bool>),
+}
+
+/// What to do about the picture's own gap when a [`Mask`] is given too.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum OwnGap {
+    /// It is finished as well: the mask adds to it.
+    #[default]
+    Finish,
+    /// It is left as it is, as when an object is removed from a picture with transparency.
+    Leave,
+}
+
+/// How to tell which pixels are missing.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct GapOptions<'a> {
+    /// Without a mask, the gap is what the picture shows by itself.
+    pub mask: Option<Mask<'a>>,
+    /// What becomes of the gap outside the mask.
+    pub own_gap: OwnGap,
+    /// How the picture marks its gap, apart from alpha.
+    pub border: Border,
+    /// Widens what is to be filled by this many pixels.
+    pub grow: usize,
+}
+
+/// Something about the gap that the user should hear. It displays as one line.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Note {
+    /// No pixel is missing.
+    NothingMissing,
+    /// The scene comes so close to the border's colour that some of it may count as gap.
+    DoubtfulBorder(Colour),
+    /// The mask marks this share of the picture as missing, which is nearly all.
+    MaskCoversMost(f64),
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NothingMissing => write!(f, "nothing was missing"),
+            Self::DoubtfulBorder(colour) => write!(
+                f,
+                "the scene is nearly {0} where it meets the {0} border, so some of it may have \
+                 been taken for border; alpha or a mask of the known pixels would settle that",
+                colour.name()
+            ),
+            Self::MaskCoversMost(share) => write!(
+                f,
+                "the mask replaces {:.0}% of the picture; white means known in a known mask, and \
+                 to be filled in a missing mask",
+                100.0 * share
+            ),
+        }
+    }
+}
+
+/// The state of every pixel. One that is neither known nor to be left is to be filled.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct States {
+    /// The pixels that are picture. They come back unchanged, and the fill copies from them.
+    pub known: Grid<bool>,
+    /// The pixels that are not picture and yet must not be filled, if there are any.
+    pub leave: Option<Grid<bool>>,
+    /// What the user should hear.
+    pub notes: Vec<Note>,
+}
+
+impl States {
+    /// Finds the gap of `picture` and combines it with the mask in `options`.
+    ///
+    /// # Errors
+    /// If the mask has another size or nothing is known, and as [`gap::find`].
+    pub fn settle<T: Sample>(
+        picture: Picture<'_, T>,
+        options: &GapOptions<'_>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let grown = |known: Grid<bool>| match options.grow {
+            0 => Ok(known),
+            radius => gap::grow(known.view(), radius, progress),
+        };
+        let mut states = match options.mask {
+            None => Self::from(gap::find(picture, options.border, progress)?),
+            Some(mask) => Self::with_mask(picture, mask, options, progress)?,
+        };
+        states.known = grown(states.known)?;
+        if let Some(absent) = states.leave.take() {
+            // Until here the own gap counted as known, so that growing does not widen it.
+            let leave = states.known.view().zip(absent.view(), |kept, absent| kept & absent);
+            states.known = states.known.view().zip(leave.view(), |kept, leave| kept & !leave);
+            states.leave = Some(leave).filter(|leave| leave.view().count() > 0);
+        }
+        match states.known.view().count() {
+            0 => return Err(Error::NothingKnown),
+            count if count == picture.size().area() => states.notes.push(Note::NothingMissing),
+            _ => {}
+        }
+        Ok(states)
+    }
+
+    /// The flat panorama of `picture` with these states.
+    ///
+    /// # Errors
+    /// As [`Panorama::new`].
+    pub fn panorama<'a, T: Sample>(&'a self, picture: Picture<'a, T>) -> Result<Panorama<'a, T>> {
+        let panorama = Panorama::new(picture, self.known.view())?;
+        self.leave.as_ref().map_or(Ok(panorama), |leave| panorama.leaving(leave.view()))
+    }
+
+    /// The states before growing. Where the own gap is to be left, it is in both masks.
+    fn with_mask<T: Sample>(
+        picture: Picture<'_, T>,
+        mask: Mask<'_>,
+        options: &GapOptions<'_>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let (Mask::Known(marked) | Mask::Missing(marked)) = mask;
+        crate::error::check_size("mask", marked.size(), picture.size())?;
+        let marks_missing = matches!(mask, Mask::Missing(_));
+        let kept = marked.map(|&marked| marked != marks_missing);
+
+        let find = |border| gap::find(picture, border, progress);
+        let own = match options.border {
+            Border::Auto if marks_missing && options.own_gap == OwnGap::Finish => {
+                match find(Border::Auto) {
+                    Ok(gap) if !is_covered(&gap, kept.view()) => gap,
+                    Ok(_) | Err(Error::UnsureOfBorder { .. }) => find(Border::None)?,
+                    Err(error) => return Err(error),
+                }
+            }
+            Border::Auto => find(Border::None)?,
+            named => find(named)?,
+        };
+        let mut states = Self::from(own);
+        let known = states.known.view().zip(kept.view(), |known, kept| known & kept);
+        let replaced = 1.0 - known.view().count() as f64 / states.known.view().count() as f64;
+        states
+            .notes
+            .extend((replaced > NEARLY_EVERYTHING).then_some(Note::MaskCoversMost(replaced)));
+        if options.own_gap == OwnGap::Finish {
+            return Ok(Self { known, ..states });
+        }
+
+        // A border that is named is filled, and so is what is no number. Transparency is left.
+        let present = match options.border {
+            Border::Auto | Border::None => states.known,
+            _ => find(Border::None)?.known,
+        };
+        let is_finite = |x, y| picture.pixel(x, y).iter().all(|value| value.to_f32().is_finite());
+        let leave = Grid::from_fn(picture.size(), |x, y| {
+            !present[(x, y)] && kept[(x, y)] && is_finite(x, y)
+        });
+        let known = known.view().zip(leave.view(), |known, leave| known | leave);
+        Ok(Self { known, leave: Some(leave), notes: states.notes })
+    }
+}
+
+impl From<Gap> for States {
+    fn from(gap: Gap) -> Self {
+        let doubt = gap.colour.filter(|_| gap.doubtful).map(Note::DoubtfulBorder);
+        Self { known: gap.known, leave: None, notes: doubt.into_iter().collect() }
+    }
+}
+
+/// Whether `gap` has a coloured border, of which the mask leaves hardly anything `kept`.
+fn is_covered(gap: &Gap, kept: View<'_, bool>) -> bool {
+    gap.colour.is_some() && {
+        let border = kept.size().area() - gap.known.view().count();
+        let covered = gap.known.view().zip(kept, |known, kept| !known & !kept).view().count();
+        covered as f64 >= COVERS_BORDER * border as f64
+    }
+}
