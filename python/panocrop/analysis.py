@@ -66,6 +66,7 @@ class Analysis:
         sides: int = 6,
         keep: Iterable[Area] = (),
         importance: ArrayLike | None = None,
+        crop: Area | None = None,
         progress: Watcher | None = None,
     ) -> Crop:
         """The crop that keeps most of the picture. `run` describes the options."""
@@ -76,6 +77,7 @@ class Analysis:
             sides=sides,
             keep=keep,
             importance=importance,
+            crop=crop,
         )
         return self.choose_crop(options, progress)
 
@@ -105,6 +107,7 @@ def analyze(
     missing: ArrayLike | None = None,
     border: Border = "auto",
     grow: int = 0,
+    no_fill: ArrayLike | None = None,
     avoid: ArrayLike | None = None,
     faces: bool = False,
     wrap: bool = False,
@@ -121,7 +124,14 @@ def analyze(
         wide = analysis.fill(analysis.best_crop(aspect=3))
     """
     options = SceneOptions(
-        known=known, missing=missing, border=border, grow=grow, avoid=avoid, faces=faces, wrap=wrap
+        known=known,
+        missing=missing,
+        border=border,
+        grow=grow,
+        no_fill=no_fill,
+        avoid=avoid,
+        faces=faces,
+        wrap=wrap,
     )
     backend, model = choose_model(backend, model)
     call = new_call(threads, progress)

@@ -1,4 +1,4 @@
-"""Handing any backend to the core, which holds it to its contract."""
+"""Filling with any backend. The core holds it to its contract."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +10,7 @@ from panocrop.arrays import Mask, Pixels
 from panocrop.backends import Backend, abilities_of
 from panocrop.crops import Crop
 from panocrop.errors import BackendError, PanocropError, describe
+from panocrop.mapping import Mapping
 from panocrop.options import Area, Effort, FillOptions, as_bounds
 from panocrop.scene import Scene
 
@@ -21,6 +22,14 @@ def fill_area(
     outline = area.outline if isinstance(area, Crop) and area.shape != "rectangle" else None
     bounds = as_bounds(area, "the crop")
     return scene.like_input(_core.fill(scene, bounds, outline, filler_of(backend), options, call))
+
+
+def filled_mask(settled: Mask, mapping: Mapping, image: Pixels, crop: Crop | None = None) -> Mask:
+    """Where the result `image` was made up. `settled` is true where its input needed no fill."""
+    filled = mapping.carry(~settled)
+    if crop is not None and crop.shape != "rectangle":
+        return filled & (image[..., -1] > 0)
+    return filled
 
 
 def filler_of(backend: Backend) -> str | Callable[..., Pixels]:

@@ -1,5 +1,9 @@
 """Masks and maps in the form that the core takes."""
 
+import zlib
+from dataclasses import dataclass, field
+from typing import Self
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -46,3 +50,19 @@ def as_map(array: ArrayLike, what: str) -> Floats:
     if values.dtype.name in ("uint8", "uint16"):
         values = values / np.float32(full_scale(values))
     return np.require(values, np.float32, ["C", "A"])
+
+
+@dataclass(frozen=True)
+class PackedMask:
+    """A mask in a few kilobytes, so that a batch can keep one for each file."""
+
+    shape: tuple[int, ...]
+    data: bytes = field(repr=False)
+
+    @classmethod
+    def of(cls, mask: Mask) -> Self:
+        return cls(mask.shape, zlib.compress(np.packbits(mask, axis=1).data, level=1))
+
+    def unpack(self) -> Mask:
+        rows = np.frombuffer(zlib.decompress(self.data), np.uint8).reshape(self.shape[0], -1)
+        return np.unpackbits(rows, axis=1, count=self.shape[1]).view(bool)

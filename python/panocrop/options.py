@@ -61,6 +61,10 @@ def _as_areas(areas: Iterable[Area]) -> tuple[Bounds, ...]:
     return tuple(as_bounds(area, "keep is a list of areas, and") for area in areas)
 
 
+def _as_crop(area: Area | None) -> Bounds | None:
+    return None if area is None else as_bounds(area, "the crop")
+
+
 def _as_importance(weights: ArrayLike | None) -> Floats | None:
     return None if weights is None else as_map(weights, "importance map")
 
@@ -98,6 +102,7 @@ class SceneOptions:
     missing: MaskSource = None
     border: Border = "auto"
     grow: int = field(default=0, converter=_as_radius)
+    no_fill: MaskSource = None
     avoid: MaskSource = None
     faces: bool = False
     wrap: bool | None = None
@@ -118,7 +123,12 @@ class SceneOptions:
     @property
     def masks(self) -> dict[str, ArrayLike | os.PathLike[str]]:
         """The masks that were given, by name."""
-        masks = {"known": self.known, "missing": self.missing, "avoid": self.avoid}
+        masks = {
+            "known": self.known,
+            "missing": self.missing,
+            "no_fill": self.no_fill,
+            "avoid": self.avoid,
+        }
         return {name: mask for name, mask in masks.items() if mask is not None}
 
 
@@ -133,6 +143,8 @@ class CropOptions:
     sides: int = 6
     keep: tuple[Bounds, ...] = field(default=(), converter=_as_areas)
     importance: Floats | None = field(default=None, converter=_as_importance, repr=False)
+    crop: Bounds | None = field(default=None, converter=_as_crop)
+    """This rectangle, in place of a chosen one."""
 
     def __attrs_post_init__(self) -> None:
         _check_number("min_quality", self.min_quality)

@@ -11,7 +11,7 @@ from panocrop.analysis import Analysis
 from panocrop.arrays import Floats, Mask, Pixels, Watcher, new_call
 from panocrop.backends import Backend, ModelSource, choose_model, get_backend
 from panocrop.crops import Crop, Rect
-from panocrop.filling import fill_area, filler_of
+from panocrop.filling import fill_area, filled_mask, filler_of
 from panocrop.mapping import Mapping
 from panocrop.options import Area, Border, CropOptions, Effort, FillOptions, SceneOptions, ShapeName
 from panocrop.scene import Projection, Scene
@@ -51,8 +51,9 @@ class Result:
     @property
     def notes(self) -> tuple[str, ...]:
         """What the user should hear, a line each."""
+        cause = "what must be kept" if self.crop_options.crop is None else "the given rectangle"
         shortfall = (
-            f"what must be kept forces the crop's quality ({self.mean_quality:.4f}) "
+            f"{cause} forces the crop's quality ({self.mean_quality:.4f}) "
             f"below the {self.min_quality:g} asked for; look at the fill"
         )
         return self.analysis.notes + (() if self.meets_quality else (shortfall,))
@@ -71,6 +72,11 @@ class Result:
     def quality(self) -> Floats:
         """The predicted quality, at the input's size: 1 where known."""
         return self.analysis.quality
+
+    @property
+    def filled_mask(self) -> Mask:
+        """True where a pixel of `image` was made up."""
+        return filled_mask(self.known, self.mapping, self.image, self.crop)
 
     @property
     def missing_share(self) -> float:
@@ -109,6 +115,7 @@ def run(
     missing: ArrayLike | None = None,
     border: Border = "auto",
     grow: int = 0,
+    no_fill: ArrayLike | None = None,
     avoid: ArrayLike | None = None,
     faces: bool = False,
     wrap: bool = False,
@@ -118,6 +125,7 @@ def run(
     sides: int = 6,
     keep: Iterable[Area] = (),
     importance: ArrayLike | None = None,
+    crop: Area | None = None,
     backend: str | Backend = "patchmatch",
     model: ModelSource = None,
     effort: Effort = "normal",
@@ -138,6 +146,7 @@ def run(
             is found from alpha, or else from the colour of the border.
         border: How a picture without alpha marks its gap: "auto", "black", "white" or "none".
         grow: Widens the gap by this many pixels.
+        no_fill: A mask of the gap that must not be filled. The crop leaves it out.
         avoid: A mask of what must not be copied into the fill.
         faces: Keeps faces in the crop and out of the fill. Needs the `faces` extra.
         wrap: The picture spans 360 degrees; if it is exactly 2:1, the whole sphere.
@@ -149,6 +158,7 @@ def run(
         sides: The number of sides of a polygon.
         keep: Rectangles (x, y, width, height) that must stay inside the crop.
         importance: A map of how much each known pixel is worth, stretched over the frame.
+        crop: This rectangle (x, y, width, height), in place of a chosen one.
         backend: The name of a backend, or a `Backend`.
         model: A `Model` or its file, in place of the backend's own.
         effort: "fast", "normal" or "best".
@@ -166,6 +176,7 @@ def run(
             missing=missing,
             border=border,
             grow=grow,
+            no_fill=no_fill,
             avoid=avoid,
             faces=faces,
             wrap=wrap,
@@ -177,6 +188,7 @@ def run(
             sides=sides,
             keep=keep,
             importance=importance,
+            crop=crop,
         ),
         fill=FillOptions(effort=effort, seed=seed),
         backend=backend,

@@ -50,7 +50,7 @@ class Scene:
         pixels = as_pixels(array)
         size = pixels.shape[0], pixels.shape[1]
         options = options.with_masks(
-            lambda mask, name: as_mask(np.asarray(mask), size, f"{name} mask")
+            lambda mask, name: as_mask(np.asarray(mask), size, f"{name.replace('_', '-')} mask")
         )
         known, leave, notes = _core.gap.settle(pixels, options, leave_own_gap, call)
         known.flags.writeable = False

@@ -10,7 +10,7 @@ from panocrop.batch.outcomes import Failed, Skipped
 from panocrop.errors import InputError, OptionError, OutputError
 from panocrop.files import formats
 from panocrop.files.atomic import StrPath
-from panocrop.files.naming import MARK
+from panocrop.files.naming import MARK, is_folder
 from panocrop.jobs.job import Job
 
 
@@ -22,6 +22,12 @@ class Task:
 
 def plan(inputs: Sequence[Path], output: StrPath | None, job: Job) -> list[Task | Skipped | Failed]:
     """For each picture among `inputs`, the work to do or the reason for doing none."""
+    if (
+        job.files.filled_mask is not None
+        and not is_one_file(inputs)
+        and not is_folder(job.files.filled_mask)
+    ):
+        raise OptionError("a batch writes a filled mask for each file; give a folder, ending in /")
     destination, overwrite = _destination(inputs, output), job.files.overwrite
     masks = [
         mask for mask in job.options.scene.masks.values() if isinstance(mask, str | os.PathLike)

@@ -66,6 +66,11 @@ Keep = Annotated[
     list[str] | None,
     Option(metavar="X,Y,W,H", help="An area that stays inside the crop. May be repeated."),
 ]
+Crop = Annotated[str | None, Option(metavar="X,Y,W,H", help="This crop, in place of a chosen one.")]
+NoFill = Annotated[
+    str | None,
+    Option(metavar="FILE", help="A mask that is white where the crop must leave the gap out."),
+]
 
 Backend = Annotated[str, Option(metavar="NAME", help="The filler; see `panocrop backends`.")]
 Model = Annotated[
@@ -77,6 +82,10 @@ Threads = Annotated[
     int | None, Option(metavar="N", help="How many cores to use.  [default: all of them]")
 ]
 
+FilledMask = Annotated[
+    str | None,
+    Option(metavar="FILE|FOLDER/", help="Write a mask that is white where pixels were made up."),
+]
 Json = Annotated[bool, Option("--json", help="Print a line of JSON for each input.")]
 Report = Annotated[
     str | None, Option(metavar="PAGE.html", help="Write a page that shows the crop and the fill.")

@@ -42,10 +42,13 @@ def run(
     shape: o.Shape = "rectangle",
     sides: o.Sides = 6,
     keep: o.Keep = None,
+    crop: o.Crop = None,
+    no_fill: o.NoFill = None,
     avoid: o.Avoid = None,
     faces: o.Faces = False,
     wrap: o.Wrap = None,
     gpano: o.GPano = False,
+    filled_mask: o.FilledMask = None,
     backend: o.Backend = "patchmatch",
     model: o.Model = None,
     effort: o.Effort = "normal",
@@ -65,19 +68,26 @@ def run(
             missing=missing,
             border=border,
             grow=grow,
+            no_fill=no_fill,
             avoid=avoid,
             faces=faces,
             wrap=wrap,
         )
-        areas = map(_area, keep or ())
-        crop = CropOptions(
-            min_quality=min_quality, aspect=aspect, shape=shape, sides=sides, keep=areas
+        framing = CropOptions(
+            min_quality=min_quality,
+            aspect=aspect,
+            shape=shape,
+            sides=sides,
+            keep=[_area("--keep", text) for text in keep or ()],
+            crop=None if crop is None else _area("--crop", crop),
         )
         fill = FillOptions(effort=effort, seed=seed)
         options = Options(
-            scene=scene, crop=crop, fill=fill, backend=backend, model=model, threads=threads
+            scene=scene, crop=framing, fill=fill, backend=backend, model=model, threads=threads
         )
-        files = FileOptions(gpano=gpano, overwrite=overwrite, max_pixels=max_pixels)
+        files = FileOptions(
+            gpano=gpano, filled_mask=filled_mask, overwrite=overwrite, max_pixels=max_pixels
+        )
         if report is not None:
             check_page("--report", Path(report), overwrite=overwrite)
         job = RunJob(options, files, preview=report is not None)
@@ -99,6 +109,7 @@ def fill(
     faces: o.Faces = False,
     wrap: o.Wrap = None,
     gpano: o.GPano = False,
+    filled_mask: o.FilledMask = None,
     backend: o.Backend = "patchmatch",
     effort: o.Effort = "normal",
     seed: o.Seed = 0,
@@ -122,7 +133,9 @@ def fill(
         )
         fill = FillOptions(effort=effort, seed=seed)
         options = Options(scene=scene, fill=fill, backend=backend, threads=threads)
-        files = FileOptions(gpano=gpano, overwrite=overwrite, max_pixels=max_pixels)
+        files = FileOptions(
+            gpano=gpano, filled_mask=filled_mask, overwrite=overwrite, max_pixels=max_pixels
+        )
         batch = _process(
             FillJob(options, files), inputs, output, Printer(json=json, quiet=quiet), dask
         )
@@ -171,9 +184,11 @@ def predict(
         _process_one(job, input, output, Printer(json=json, quiet=quiet))
 
 
-def _area(text: str) -> Rect:
+def _area(option: str, text: str) -> Rect:
     if not re.fullmatch(r" *\d{1,10} *(, *\d{1,10} *){3}", text):
-        raise OptionError(f"--keep is {text!r}; give X,Y,W,H in whole pixels, as in 40,10,300,200")
+        raise OptionError(
+            f"{option} is {text!r}; give X,Y,W,H in whole pixels, as in 40,10,300,200"
+        )
     return Rect(*map(int, text.split(",")))
 
 

@@ -19,7 +19,7 @@ def output_path(input: StrPath, output: StrPath | None = None, *, shape: str = "
     input really has, or PNG if that cannot be written or cannot hold the transparency of `shape`.
     """
     path = Path(input)
-    if output is not None and not _is_folder(output):
+    if output is not None and not is_folder(output):
         return Path(output)
     try:
         format = formats.by_content(path)
@@ -31,14 +31,16 @@ def output_path(input: StrPath, output: StrPath | None = None, *, shape: str = "
     return _placed(path, output, MARK, suffix)
 
 
-def map_path(input: StrPath, output: StrPath | None = None) -> Path:
-    """Where `predict_file` will write: by default `NAME.quality.panocrop.png` beside the input."""
-    if output is not None and not _is_folder(output):
+def map_path(input: StrPath, output: StrPath | None = None, *, kind: str = "quality") -> Path:
+    """Where a map or mask of a picture goes: by default `NAME.KIND.panocrop.png` beside it."""
+    if output is not None and not is_folder(output):
         return Path(output)
-    return _placed(Path(input), output, f".quality{MARK}", ".png")
+    path = _placed(Path(input), output, f".{kind}{MARK}", ".png")
+    # A mask goes with a picture, which may take the plain name in the same folder.
+    return path if kind == "quality" else path.with_stem(f"{path.stem}.{kind}{MARK}")
 
 
-def _is_folder(output: StrPath) -> bool:
+def is_folder(output: StrPath) -> bool:
     return os.fspath(output).endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112
 
 

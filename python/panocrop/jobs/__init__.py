@@ -35,6 +35,7 @@ def run_file(
     missing: MaskSource = None,
     border: Border = "auto",
     grow: int = 0,
+    no_fill: MaskSource = None,
     avoid: MaskSource = None,
     faces: bool = False,
     wrap: bool | None = None,
@@ -44,6 +45,7 @@ def run_file(
     sides: int = 6,
     keep: Iterable[Area] = (),
     importance: ArrayLike | None = None,
+    crop: Area | None = None,
     backend: str | Backend = "patchmatch",
     model: ModelSource = None,
     effort: Effort = "normal",
@@ -51,6 +53,7 @@ def run_file(
     threads: int | None = None,
     progress: Watcher | None = None,
     gpano: bool = False,
+    filled_mask: StrPath | None = None,
     preview: bool = False,
     overwrite: bool = False,
     max_pixels: int = MAX_PIXELS,
@@ -59,24 +62,35 @@ def run_file(
 
     `output` is as in `output_path`, and is replaced only with `overwrite`. Masks may be files.
     `wrap=None` follows the file's GPano tags, and `gpano` gives such tags to a full circle that has
-    none. `preview` adds what a report page needs to the result.
+    none. `filled_mask` names a file or folder for the mask of the pixels that were made up.
+    `preview` adds what a report page needs to the result.
     """
     scene = SceneOptions(
-        known=known, missing=missing, border=border, grow=grow, avoid=avoid, faces=faces, wrap=wrap
+        known=known,
+        missing=missing,
+        border=border,
+        grow=grow,
+        no_fill=no_fill,
+        avoid=avoid,
+        faces=faces,
+        wrap=wrap,
     )
-    crop = CropOptions(
+    framing = CropOptions(
         min_quality=min_quality,
         aspect=aspect,
         shape=shape,
         sides=sides,
         keep=keep,
         importance=importance,
+        crop=crop,
     )
     fill = FillOptions(effort=effort, seed=seed)
     options = Options(
-        scene=scene, crop=crop, fill=fill, backend=backend, model=model, threads=threads
+        scene=scene, crop=framing, fill=fill, backend=backend, model=model, threads=threads
     )
-    files = FileOptions(gpano=gpano, overwrite=overwrite, max_pixels=max_pixels)
+    files = FileOptions(
+        gpano=gpano, filled_mask=filled_mask, overwrite=overwrite, max_pixels=max_pixels
+    )
     return RunJob(options, files, preview)(input, output, progress)
 
 
@@ -97,6 +111,7 @@ def fill_file(
     threads: int | None = None,
     progress: Watcher | None = None,
     gpano: bool = False,
+    filled_mask: StrPath | None = None,
     overwrite: bool = False,
     max_pixels: int = MAX_PIXELS,
 ) -> FileResult:
@@ -106,7 +121,9 @@ def fill_file(
     )
     fill = FillOptions(effort=effort, seed=seed)
     options = Options(scene=scene, fill=fill, backend=backend, threads=threads)
-    files = FileOptions(gpano=gpano, overwrite=overwrite, max_pixels=max_pixels)
+    files = FileOptions(
+        gpano=gpano, filled_mask=filled_mask, overwrite=overwrite, max_pixels=max_pixels
+    )
     return FillJob(options, files)(input, output, progress)
 
 

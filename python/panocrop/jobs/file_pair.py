@@ -32,6 +32,7 @@ class FileOptions:
     """How files are read and written. `run_file` says what each option means."""
 
     gpano: bool = False
+    filled_mask: StrPath | None = None
     overwrite: bool = False
     max_pixels: int = files.MAX_PIXELS
 
@@ -86,7 +87,7 @@ class FilePair:
         )
 
     def _read_mask(self, mask: ArrayLike | StrPath, name: str) -> Mask:
-        what = f"{name} mask"
+        what = f"{name.replace('_', '-')} mask"
         if isinstance(mask, str | os.PathLike):
             what += f" {mask}"
             mask = files.read(mask, max_pixels=self.options.max_pixels).pixels

@@ -4,19 +4,23 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from attrs import evolve, field, frozen
 
 from panocrop import _core
 from panocrop.analysis import Analysis
 from panocrop.arrays import Watcher, new_call
 from panocrop.backends import choose_model, get_backend
-from panocrop.files.atomic import StrPath
+from panocrop.errors import OptionError
+from panocrop.files import formats, write
+from panocrop.files.atomic import StrPath, check_writable
 from panocrop.files.naming import map_path, output_path
-from panocrop.filling import fill_area
+from panocrop.filling import fill_area, filled_mask
 from panocrop.jobs.file_pair import FileOptions, FilePair
 from panocrop.jobs.preview import make_preview
 from panocrop.jobs.result import FileResult
 from panocrop.mapping import Mapping
+from panocrop.masks import PackedMask
 from panocrop.pipeline import Options, run_scene
 
 
@@ -29,8 +33,24 @@ class Job(ABC):
         self, input: StrPath, output: StrPath | None = None, progress: Watcher | None = None
     ) -> FileResult:
         pair = FilePair(Path(input), self.output_for(input, output), self.files, progress)
+        mask_path = self._mask_path(pair)
         with pair.naming_the_input():
-            return self.do(pair, new_call(self.options.threads, progress))
+            result = self.do(pair, new_call(self.options.threads, progress))
+        if mask_path and (mask := result.filled_mask) is not None:
+            write(mask_path, mask * np.uint8(255), overwrite=self.files.overwrite)
+        return result
+
+    def _mask_path(self, pair: FilePair) -> Path | None:
+        """Where the filled mask goes, if one is wanted and can be written."""
+        if self.files.filled_mask is None:
+            return None
+        path = map_path(pair.source.path, self.files.filled_mask, kind="filled")
+        if path.resolve() in (pair.source.path.resolve(), pair.output.resolve()):
+            raise OptionError(f"{path} is the picture's name; give the filled mask another")
+        layout = replace(pair.source.layout, channels=1, dtype="uint8")
+        formats.check_holds(path, layout, transparent=False)
+        check_writable(path, overwrite=self.files.overwrite)
+        return path
 
     def output_for(self, input: StrPath, output: StrPath | None) -> Path:
         """Where it will write. `output` is a file, a folder, or None for beside the input."""
@@ -61,9 +81,11 @@ class RunJob(Job):
             crop=result.crop,
             preview=make_preview(result, pair.source.path.name) if self.preview else None,
         )
-        image, mapping = result.image, result.mapping
+        image, mapping, known = result.image, result.mapping, result.known
         del result  # It holds the input, whose memory is needed for writing.
-        return pair.write(image, mapping, report)
+        filled = PackedMask.of(filled_mask(known, mapping, image, report.crop))
+        del known
+        return pair.write(image, mapping, replace(report, filled=filled))
 
 
 @frozen(eq=False)
@@ -76,8 +98,10 @@ class FillJob(Job):
         backend, frame = get_backend(self.options.backend), scene.frame
         image = fill_area(scene, frame, backend, self.options.fill, call)
         report = pair.report(scene.missing_share, {"fill": call.seconds["fill"]}, scene.notes)
+        settled = scene.known if scene.leave is None else scene.known | scene.leave
         del scene
-        return pair.write(image, Mapping(frame), report)
+        filled = PackedMask.of(~settled)
+        return pair.write(image, Mapping(frame), replace(report, filled=filled))
 
 
 @frozen(eq=False)

@@ -113,7 +113,7 @@ def _over_gap(colours: Pixels, known: Mask) -> str:
 
 def _slider_stops(result: Result) -> list[dict[str, Any]]:
     crops = {result.min_quality: result.crop}
-    for threshold in set(THRESHOLDS) - set(crops):
+    for threshold in set(THRESHOLDS if result.crop_options.crop is None else ()) - set(crops):
         with suppress(InputError, OptionError):  # A ratio or a full circle may allow no such crop.
             crops[threshold] = result.analysis.choose_crop(
                 evolve(result.crop_options, min_quality=threshold)

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from panocrop.arrays import Mask
 from panocrop.crops import Crop, Rect
 from panocrop.jobs.preview import Preview
+from panocrop.masks import PackedMask
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,12 @@ class FileResult:
     crop: Crop | None = None
     """From `run_file` only, like `conservative` and `min_quality`."""
     preview: Preview | None = field(default=None, repr=False)
+    filled: PackedMask | None = field(default=None, repr=False)
+
+    @property
+    def filled_mask(self) -> Mask | None:
+        """True where a pixel of the result was made up. `predict_file` has none."""
+        return self.filled.unpack() if self.filled else None
 
     @property
     def conservative(self) -> Rect | None:

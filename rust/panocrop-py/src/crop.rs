@@ -19,6 +19,7 @@ pub struct CropOptions<'py> {
     #[pyo3(from_py_with = areas)]
     keep: Vec<Rect>,
     importance: Option<PyReadonlyArray2<'py, f32>>,
+    crop: Option<Bounds>,
 }
 
 impl CropOptions<'_> {
@@ -30,6 +31,7 @@ impl CropOptions<'_> {
             shape: self.shape.as_deref().map_err(|error| raise(error.clone()))?,
             keep: &self.keep,
             importance: optional_view(&self.importance)?,
+            fixed: self.crop.map(rect),
             ..Default::default()
         })
     }

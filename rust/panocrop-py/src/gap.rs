@@ -22,6 +22,7 @@ pub mod gap {
         missing: Option<Mask<'py>>,
         border: String,
         grow: usize,
+        no_fill: Option<Mask<'py>>,
     }
 
     /// The known pixels, those to leave, and the notes.
@@ -46,6 +47,7 @@ pub mod gap {
                 _ => Border::None,
             },
             grow: options.grow,
+            no_fill: optional_view(&options.no_fill)?,
         };
         let states = with_picture!(pixels, |picture| {
             call.run(py, |progress| panocrop::States::settle(picture, &options, progress))?

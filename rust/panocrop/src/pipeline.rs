@@ -40,6 +40,16 @@ pub struct Outcome<T> {
     pub quality: Grid<f32>,
 }
 
+impl<T: Sample> Outcome<T> {
+    /// A mask of the picture's size, true where its pixels were made up. `panorama` is the input.
+    pub fn filled_mask(&self, panorama: &Panorama<'_, T>) -> Grid<bool> {
+        let missing = self.mapping.carry(panorama.known.map(|&known| !known).view());
+        let picture = self.image.picture();
+        let shows = |x, y| !self.crop.shaped || picture.pixel(x, y).last() != Some(&T::default());
+        Grid::from_fn(missing.size(), |x, y| missing[(x, y)] && shows(x, y))
+    }
+}
+
 /// Predicts, crops and fills.
 ///
 /// # Errors

@@ -5,6 +5,7 @@
 
 use std::fmt;
 
+use crate::error::check_size;
 use crate::gap::{self, Border, Colour, Gap};
 use crate::{Error, Grid, Panorama, Picture, Progress, Result, Sample, View};
 
@@ -45,6 +46,8 @@ pub struct GapOptions<'a> {
     pub border: Border,
     /// Widens what is to be filled by this many pixels.
     pub grow: usize,
+    /// Where this is true, the gap must not be filled: it is left, and a crop leaves it out.
+    pub no_fill: Option<View<'a, bool>>,
 }
 
 /// Something about the gap that the user should hear. It displays as one line.
@@ -116,6 +119,14 @@ impl States {
             states.known = states.known.view().zip(leave.view(), |kept, leave| kept & !leave);
             states.leave = Some(leave).filter(|leave| leave.view().count() > 0);
         }
+        if let Some(no_fill) = options.no_fill {
+            check_size("no-fill mask", no_fill.size(), picture.size())?;
+            let barred = no_fill.zip(states.known.view(), |no_fill, known| no_fill & !known);
+            states.leave = Some(match states.leave {
+                Some(leave) => leave.view().zip(barred.view(), |leave, barred| leave | barred),
+                None => barred,
+            });
+        }
         match states.known.view().count() {
             0 => return Err(Error::NothingKnown),
             count if count == picture.size().area() => states.notes.push(Note::NothingMissing),
@@ -141,7 +152,7 @@ impl States {
         progress: &Progress,
     ) -> Result<Self> {
         let (Mask::Known(marked) | Mask::Missing(marked)) = mask;
-        crate::error::check_size("mask", marked.size(), picture.size())?;
+        check_size("mask", marked.size(), picture.size())?;
         let marks_missing = matches!(mask, Mask::Missing(_));
         let kept = marked.map(|&marked| marked != marks_missing);
 

@@ -94,6 +94,7 @@ fn pixels_to_leave_are_outside_the_crop_and_unchanged_by_a_fill() -> panocrop::R
     let outcome = panocrop::run(&panorama, &backend, &options, &progress)?;
     assert_eq!(outcome.mapping.bounds(), Rect::new(40, 0, 260, 160));
     assert!(outcome.image.samples().iter().all(|&value| value == 97));
+    assert_eq!(outcome.filled_mask(&panorama).view().count(), 40 * 41 / 2);
 
     let leave = known.view().map(|&known| !known);
     let panorama = panorama.leaving(leave.view())?;

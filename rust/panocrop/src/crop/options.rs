@@ -1,6 +1,7 @@
 //! What a crop is asked to be.
 
 use super::box_rules::BoxRules;
+use super::shape::is_only_a_rectangle;
 use super::{Rectangle, Shape};
 use crate::error::check_size;
 use crate::{Error, Rect, Result, Size, View};
@@ -26,6 +27,8 @@ pub struct CropOptions<'a> {
     pub keep: &'a [Rect],
     /// What each known pixel is worth, from 0 up. Stretched over the picture like the quality.
     pub importance: Option<View<'a, f32>>,
+    /// This rectangle, in place of a chosen one. It overrules `keep` and `wrap`.
+    pub fixed: Option<Rect>,
     /// Missing pixels that must stay outside the crop. It has the picture's size.
     pub leave_out: Option<View<'a, bool>>,
     /// The picture spans 360 degrees, so the crop keeps its whole width.
@@ -41,6 +44,7 @@ impl Default for CropOptions<'_> {
             shape: &Rectangle,
             keep: &[],
             importance: None,
+            fixed: None,
             leave_out: None,
             wrap: false,
         }
@@ -61,6 +65,11 @@ impl CropOptions<'_> {
                 return refuse(format!("{name} is {value}; it must be a number above 0"));
             }
         }
+        if self.fixed.is_some() && (self.aspect.is_some() || !is_only_a_rectangle(self.shape)) {
+            return refuse(
+                "a given crop has its own ratio and shape; drop aspect and shape".into(),
+            );
+        }
         Ok(())
     }
 
@@ -73,15 +82,16 @@ impl CropOptions<'_> {
         if let Some(mask) = self.leave_out {
             check_size("mask of what is left out", mask.size(), size)?;
         }
-        for &area in self.keep {
+        let kept = self.keep.iter().map(|&area| ("keep", area));
+        for (name, area) in kept.chain(self.fixed.map(|area| ("the crop", area))) {
             if area.is_empty() {
-                return refuse(format!("keep {area} is empty; give it a width and a height"));
+                return refuse(format!("{name} {area} is empty; give it a width and a height"));
             }
             if !size.frame().contains(area) {
-                return refuse(format!("keep {area} reaches outside the {size} picture"));
+                return refuse(format!("{name} {area} reaches outside the {size} picture"));
             }
         }
-        if self.wrap && !super::shape::is_only_a_rectangle(self.shape) {
+        if self.wrap && !is_only_a_rectangle(self.shape) {
             return refuse(
                 "a 360-degree crop is a rectangle of the whole width; \
                  drop the shape or turn wrap off"

@@ -9,7 +9,7 @@ use super::exact_sums::ExactSums;
 use super::polish::{Scored, polish};
 use super::problem::{Candidate, Problem};
 use super::veto::Windows;
-use super::{CropOptions, Outline, Rectangle};
+use super::{CropOptions, Outline, Rectangle, Shape};
 use crate::{Error, Progress, Rect, Result};
 
 /// The best crop's box and outline. No allowed crop that fills one of the `landmarks` is better,
@@ -22,6 +22,9 @@ pub(super) fn search(
     options: &CropOptions<'_>,
     progress: &Progress,
 ) -> Result<(Rect, Outline)> {
+    if let Some(bounds) = options.fixed {
+        return fixed(bounds, barred);
+    }
     let allowance = 1.0 - options.threshold();
     // No window can lose more than everything, and a threshold of 0 allows just that.
     let limit = options.veto.map(|factor| factor * allowance);
@@ -71,6 +74,16 @@ pub(super) fn search(
     };
     let outline = problem.outline(&best.candidate).filter(|_| best.faults.cut_off == 0.0);
     Ok((best.candidate.bounds, outline.ok_or_else(|| no_crop_fits(options))?))
+}
+
+/// The crop that the user gave, unless it holds what must not be filled.
+fn fixed(bounds: Rect, barred: Option<&Barred>) -> Result<(Rect, Outline)> {
+    let outline = Outline::new(Rectangle.corners(0, &[]), bounds).expect("it is not empty");
+    if barred.is_some_and(|barred| barred.inside(&outline) > 0.0) {
+        let problem = format!("the crop {bounds} holds gap that must not be filled; move it");
+        return Err(Error::Invalid(problem));
+    }
+    Ok((bounds, outline))
 }
 
 /// The best crop, and the problem as it had to be relaxed to allow any. The loss that cannot be
