@@ -1,16 +1,12 @@
 """Both pages, made by their commands and used in headless Chromium."""
 
 import json
-import os
 import shlex
-import shutil
 
 import numpy as np
 import pytest
 from scenery import LANDSCAPE, command, outline
-from selenium import webdriver
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.wait import WebDriverWait
+from selenium.webdriver import Keys
 
 import panocrop
 from panocrop import Model, files
@@ -21,51 +17,6 @@ from panocrop.pages.report import report_page
 from panocrop.training.windows import window, window_side
 
 MARKUP = "<!--<script><img src=x onerror=alert(1)> $data 'é\" &amp;.png"
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    binary, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (binary and driver):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = binary
-    for flag in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage"):
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        yield browser
-
-
-class Tab:
-    def __init__(self, browser):
-        self.browser = browser
-
-    def open(self, path, width=1200):
-        screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-        self.browser.get(path.as_uri())
-
-    def __getitem__(self, selector):
-        return self.browser.find_element("css selector", selector)
-
-    def texts(self, selector):
-        return [element.text for element in self.browser.find_elements("css selector", selector)]
-
-    def press(self, *keys):
-        ActionChains(self.browser).send_keys(*keys).perform()
-
-    def wait(self, condition):
-        WebDriverWait(self.browser, 20, 0.05).until(lambda _: condition())
-
-
-@pytest.fixture
-def tab(chromium, tmp_path):
-    downloads = {"behavior": "allow", "downloadPath": str(tmp_path)}
-    chromium.execute_cdp_cmd("Browser.setDownloadBehavior", downloads)
-    yield Tab(chromium)
-    chromium.execute_script("localStorage.clear()")
-    assert chromium.get_log("browser") == []  # No script failed, and nothing asked for the network.
 
 
 def succeed(*arguments):
@@ -149,6 +100,11 @@ def test_a_batch_is_a_contact_sheet_with_the_greatest_loss_first(tab, folder, tm
     tab.wait(lambda: tab["#name"].text == names[0])
     tab["#back"].click()
     tab.wait(tab["#cards"].is_displayed)
+
+
+def test_a_report_says_that_it_shows_what_was_cropped_away(tab, report):
+    tab.open(report)
+    assert "shows what was cropped away" in tab["body"].text
 
 
 def test_the_pages_fit_a_phone(tab, report, questions):

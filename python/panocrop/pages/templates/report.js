@@ -1,10 +1,4 @@
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const polygon = (points) => `M${points.join("L")}Z`;
-
-function listNotes(list, notes) {
-  const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
-  list.replaceChildren(...notes.map(item));
-}
 
 function drawCrop(root, { width, height }, crop) {
   const outline = polygon(crop.outline);
