@@ -71,10 +71,8 @@ def test_a_mask_among_the_pictures_is_no_input():
 
 def test_a_second_run_skips_what_is_done_and_leaves_our_outputs_alone():
     fill_files(["in/a.png", "in/b.tif"], **QUICK)
-    Path("in/a.panocrop.png").write_text("kept")
     again = fill_files("in", **QUICK)
     assert (inputs(again.skipped), inputs(again.done)) == (["in/a.png", "in/b.tif"], ["in/c.png"])
-    assert Path("in/a.panocrop.png").read_text() == "kept"
 
     globbed = fill_files(sorted(Path("in").iterdir()), overwrite=True, **QUICK)
     assert inputs(globbed.outcomes) == inputs(globbed.done) == ["in/a.png", "in/b.tif", "in/c.png"]
@@ -97,12 +95,33 @@ def test_inputs_that_differ_only_in_their_format_can_collide():
 
 
 @pytest.mark.parametrize("overwrite", [False, True])
-@pytest.mark.parametrize("order", [1, -1])
-def test_an_input_is_never_the_output_of_another(overwrite, order):
-    before = save(Path("other/a.png"), panorama(12)).read_bytes()
-    batch = fill_files(["in/a.png", "other/a.png"][::order], "other", overwrite=overwrite, **QUICK)
-    assert len(batch.failed if overwrite else batch.skipped) == 2
-    assert Path("other/a.png").read_bytes() == before
+@pytest.mark.parametrize("given", ["in", ["in/a.png"], ["link/a.png", "in/b.tif"]])
+def test_a_batch_into_its_own_folder_is_refused(overwrite, given):
+    Path("link").symlink_to("in")
+    with pytest.raises(panocrop.OptionError, match="another folder"):
+        fill_files(given, "in", overwrite=overwrite, **QUICK)
+
+
+def test_an_input_is_never_the_output_of_another():
+    Path("out").mkdir()
+    Path("out/a.png").symlink_to("../in/c.png")
+    before = Path("in/c.png").read_bytes()
+    assert inputs(fill_files("in", "out", overwrite=True, **QUICK).failed) == ["in/a.png"]
+    assert Path("in/c.png").read_bytes() == before
+
+
+def test_subfolders_are_mirrored_without_circles_or_our_own_results():
+    save(Path("in/trip/day/a.png"))
+    save(Path("in/.hidden/a.png"))
+    Path("in/trip/up").symlink_to("..")
+    Path("in/also").symlink_to("trip")
+    options = {"recursive": True, "filled_mask": "in/masks", **QUICK}
+    first = fill_files("in", "in/out", **options)
+    assert inputs(first.outcomes) == ["in/a.png", "in/b.tif", "in/c.png", "in/trip/day/a.png"]
+    assert first.done[-1].output == Path("in/out/trip/day/a.png")
+    assert names(Path("in/masks/trip/day")) == ["a.filled.panocrop.png"]
+    again = fill_files("in", "in/out", **options)
+    assert inputs(again.outcomes) == inputs(again.skipped) == inputs(first.done)
 
 
 def test_a_file_named_twice_is_done_once():

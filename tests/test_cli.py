@@ -11,6 +11,7 @@ from panoramas import PROGRAM, load, names, panocrop, panorama, photograph, prog
 
 import panocrop as library
 from panocrop import jobs
+from panocrop.__main__ import expanded
 from panocrop.backends import get_backend
 from panocrop.cli import pictures
 
@@ -138,7 +139,7 @@ def test_a_model_of_another_backend_is_refused(folder):
 def test_a_batch_has_a_line_for_each_input_and_a_summary(folder):
     (folder / "b.png").write_text("not a picture")
     save(folder / "c.png")
-    save(folder / "out" / "c.png")
+    panocrop("run", "c.png", "-o", "out/")
     done = panocrop("run", ".", "-o", "out", "--json")
     made, failed, skipped = map(json.loads, done.stdout.splitlines())
     assert done.exit_code == 1
@@ -221,3 +222,10 @@ def test_a_terminal_gets_a_bar_and_file_names_as_plain_text(folder):
     assert r"[bold]:smile:\x1b[2J\n.png -> " in shown
     assert [json.loads(line)["input"][0] for line in printed.splitlines()] == ["[", "a"]
     assert on_a_terminal("run", "a.png", "--overwrite", "--quiet") == ("", "")
+
+
+def test_on_windows_only_stars_and_question_marks_make_a_pattern(folder):
+    for name in "pano [1].png", "pano 1.png", "pano [2].png":
+        (folder / name).touch()
+    words = ["run", "pano [1].png", "pano [?].png", "*.absent"]
+    assert expanded(words) == ["run", "pano [1].png", "pano [1].png", "pano [2].png", "*.absent"]

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from panoramas import PROGRAM, environment, load, names, panorama, plug_in, save
@@ -47,8 +48,8 @@ def interrupted(folder, source, number, *words):
         env=environment(path),
         stderr=subprocess.PIPE,
         text=True,
-        # A shell starts its background jobs deaf to Ctrl-C, and children inherit that.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        # A shell starts its background jobs deaf to some signals, and children inherit that.
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as process:
         while not (folder / "paused").exists():
             assert process.poll() is None, process.stderr.read()
@@ -65,10 +66,29 @@ def test_ctrl_c_leaves_no_file(tmp_path, source):
     assert names(tmp_path / "in") == ["a.png"]
 
 
-def test_termination_leaves_no_file(tmp_path):
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_termination_leaves_no_file(tmp_path, name):
     save(tmp_path / "in" / "a.png")
-    assert interrupted(tmp_path, WHILE_WRITING, signal.SIGTERM, "in/a.png") == (143, "")
+    number = signal.Signals[name]
+    assert interrupted(tmp_path, WHILE_WRITING, number, "in/a.png") == (128 + number, "")
     assert names(tmp_path / "in") == ["a.png"]
+
+
+def test_ctrl_c_during_start_up_prints_no_traceback(tmp_path):
+    (tmp_path / "numpy.py").write_text(f"{PAUSE}\npause()")
+    assert interrupted(tmp_path, "", signal.SIGINT, "a.png") == (130, "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("words", [["--help"], ["backends"], ["fill", "a.png", "--json", "-q"]])
+def test_a_full_standard_output_is_one_line(tmp_path, words):
+    save(tmp_path / "a.png")
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [*PROGRAM, *words], cwd=tmp_path, stdout=full, stderr=subprocess.PIPE, text=True
+        )
+    assert done.stderr == "error: standard output: No space left on device\n"
+    assert done.returncode == 1
 
 
 @pytest.mark.parametrize("source", [WHILE_FILLING, WHILE_WRITING], ids=["filling", "writing"])

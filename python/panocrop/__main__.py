@@ -1,5 +1,55 @@
-"""`python -m panocrop`."""
+"""The process of the `panocrop` command: its signals, its arguments and its last words.
 
-from panocrop.cli.app import main
+It imports the rest only once Ctrl-C is taken care of, because that takes a noticeable time.
+"""
 
-main()
+import glob
+import os
+import signal
+import sys
+from collections.abc import Callable
+
+
+def main() -> None:
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    _handle("SIGINT", lambda number, frame: os._exit(128 + number))
+    from panocrop.cli.app import app
+    from panocrop.cli.console import FAILED, INTERRUPTED, complain
+
+    signal.signal(signal.SIGINT, on_interrupt)
+    # Unwinding, where the default would stop dead, removes a file that is half written.
+    for name in ("SIGTERM", "SIGHUP"):
+        _handle(name, lambda number, frame: sys.exit(128 + number))
+
+    words = expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
+    try:
+        try:
+            app(words, prog_name="panocrop")
+        finally:
+            print(end="", flush=True)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except OSError as error:  # Every file has been dealt with by now, but not standard output.
+        complain(f"{error.filename or 'standard output'}: {error.strerror or error}")
+        os._exit(FAILED)  # An ordinary exit would try to write it once more.
+
+
+def expanded(words: list[str]) -> list[str]:
+    """`words` with `*` and `?` matched against files, which Windows leaves to each program.
+
+    Brackets are ordinary characters in its names.
+    """
+    patterns = [word.replace("[", "[[]") if {"*", "?"} & set(word) else "" for word in words]
+    matches = [sorted(glob.glob(pattern)) for pattern in patterns]  # noqa: PTH207
+    return [name for word, found in zip(words, matches, strict=True) for name in found or [word]]
+
+
+def _handle(name: str, handler: Callable[[int, object], object]) -> None:
+    """Sets a handler, unless the system lacks the signal or it is ignored, as under nohup."""
+    number = getattr(signal, name, None)
+    if number is not None and signal.getsignal(number) != signal.SIG_IGN:
+        signal.signal(number, handler)
+
+
+if __name__ == "__main__":
+    main()

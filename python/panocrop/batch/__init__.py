@@ -40,6 +40,7 @@ def run_files(
     inputs: Inputs,
     output: StrPath | None = None,
     *,
+    recursive: bool = False,
     executor: Executor | None = None,
     progress: Watcher | None = None,
     on_outcome: Callable[[Outcome], object] | None = None,
@@ -52,8 +53,9 @@ def run_files(
 
     Args:
         inputs: Files, and folders whose pictures are taken. Our own outputs are left out.
-        output: A folder, or None to write beside each input. An input whose output exists is
-            skipped, unless `overwrite` is true.
+        output: A folder, or None to write beside each input. An output that exists is skipped if it
+            is what this input and these options make. Any other fails, unless `overwrite` is true.
+        recursive: Takes the pictures in subfolders too, and mirrors those under `output`.
         executor: Runs a job for each file. Without one, this process runs small files side by
             side and large ones in turn, on `threads` cores in all.
         progress: Called with "3 of 40 files" and that share.
@@ -67,13 +69,14 @@ def run_files(
     fill, files = _take(FillOptions, options), _take(FileOptions, options)
     preview = options.pop("preview", False)
     job = RunJob(Options(scene=scene, crop=crop, fill=fill, **options), files, preview)
-    return run_batch(job, inputs, output, executor, progress, on_outcome)
+    return run_batch(job, inputs, output, recursive, executor, progress, on_outcome)
 
 
 def fill_files(
     inputs: Inputs,
     output: StrPath | None = None,
     *,
+    recursive: bool = False,
     executor: Executor | None = None,
     progress: Watcher | None = None,
     on_outcome: Callable[[Outcome], object] | None = None,
@@ -83,7 +86,7 @@ def fill_files(
     scene, fill = _take(SceneOptions, options), _take(FillOptions, options)
     files = _take(FileOptions, options)
     job = FillJob(Options(scene=scene, fill=fill, **options), files)
-    return run_batch(job, inputs, output, executor, progress, on_outcome)
+    return run_batch(job, inputs, output, recursive, executor, progress, on_outcome)
 
 
 def _take(group: type[Group], keywords: dict[str, Any]) -> Group:
@@ -95,13 +98,14 @@ def run_batch(
     job: Job,
     inputs: Inputs,
     output: StrPath | None,
+    recursive: bool,
     executor: Executor | None,
     progress: Watcher | None,
     on_outcome: Callable[[Outcome], object] | None,
 ) -> Batch:
     """Does `job` to many pictures. `run_files` describes the arguments."""
     paths = [Path(inputs)] if isinstance(inputs, str | os.PathLike) else list(map(Path, inputs))
-    tracker = Tracker(plan(paths, output, job), progress, on_outcome)
+    tracker = Tracker(plan(paths, output, job, recursive=recursive), progress, on_outcome)
     try:
         if executor is None:
             run_here(job, tracker)

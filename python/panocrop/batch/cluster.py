@@ -18,8 +18,8 @@ class ClusterError(PanocropError):
 def dask_executor(address: str, note: Callable[[str], object] | None = None) -> Iterator[Executor]:
     """An executor on the scheduler at `address`, such as "tcp://head:8786".
 
-    Its workers need panocrop installed, and must see the files under the same paths. `note`
-    hears if there are none yet.
+    The scheduler and its workers need panocrop installed, and the workers must see the files
+    under the same paths. `note` hears if there are no workers yet.
     """
     try:
         from distributed import Client

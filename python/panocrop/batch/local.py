@@ -11,8 +11,9 @@ from pathlib import Path
 
 from attrs import evolve
 
+from panocrop.batch.attempt import attempt
 from panocrop.batch.outcomes import Outcome
-from panocrop.batch.tracker import WAKE, Tracker, attempt
+from panocrop.batch.tracker import WAKE, Tracker
 from panocrop.cancellation import Token
 from panocrop.files import limits, reading
 from panocrop.jobs.job import Job

@@ -1,19 +1,21 @@
 """What becomes of each input of a batch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
 from panocrop.errors import PanocropError, describe
 from panocrop.jobs import FileResult
+from panocrop.jobs.preview import Preview
 
 
 @dataclass(frozen=True)
 class Skipped:
-    """An input whose output exists already."""
+    """An input whose output exists already, and is what the job would make."""
 
     input: Path
     output: Path
+    preview: Preview | None = field(default=None, repr=False)
 
     def to_json(self) -> dict[str, object]:
         return {"input": str(self.input), "output": str(self.output), "skipped": True}

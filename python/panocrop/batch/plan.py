@@ -1,16 +1,16 @@
-"""From files and folders to a list of tasks, of which no two write to one file."""
+"""From files and folders to a list of tasks, of which none writes over an input or another."""
 
 import os
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from panocrop.batch.outcomes import Failed, Skipped
-from panocrop.errors import InputError, OptionError, OutputError
+from panocrop.batch.listing import Found, identity, is_one_file, list_pictures
+from panocrop.batch.outcomes import Failed
+from panocrop.errors import OptionError, OutputError
 from panocrop.files import formats
 from panocrop.files.atomic import StrPath
-from panocrop.files.naming import MARK, is_folder
+from panocrop.files.naming import is_folder, map_path
 from panocrop.jobs.job import Job
 
 
@@ -18,71 +18,69 @@ from panocrop.jobs.job import Job
 class Task:
     input: Path
     output: Path
+    filled_mask: Path | None = None
+
+    def absolute(self) -> "Task":
+        mask = self.filled_mask and self.filled_mask.absolute()
+        return Task(self.input.absolute(), self.output.absolute(), mask)
 
 
-def plan(inputs: Sequence[Path], output: StrPath | None, job: Job) -> list[Task | Skipped | Failed]:
+def plan(
+    inputs: Sequence[Path], output: StrPath | None, job: Job, *, recursive: bool
+) -> list[Task | Failed]:
     """For each picture among `inputs`, the work to do or the reason for doing none."""
-    if (
-        job.files.filled_mask is not None
-        and not is_one_file(inputs)
-        and not is_folder(job.files.filled_mask)
-    ):
-        raise OptionError("a batch writes a filled mask for each file; give a folder, ending in /")
-    destination, overwrite = _destination(inputs, output), job.files.overwrite
-    masks = [
-        mask for mask in job.options.scene.masks.values() if isinstance(mask, str | os.PathLike)
-    ]
-    found = [
-        Task(picture, job.output_for(picture, destination))
-        if isinstance(picture, Path)
-        else picture
-        for picture in list_pictures(inputs, leave_out=map(Path, masks))
-    ]
-    tasks = {
-        task: (_identity(task.input), _identity(task.output))
-        for task in found
-        if isinstance(task, Task)
-    }
-    sources = {source for source, _ in tasks.values()}
-    endangered = {target for source, target in tasks.values() if source != target} & sources
+    destination, masks = _destination(inputs, output), _destination(inputs, job.files.filled_mask)
+    given = job.options.scene.masks.values()
+    ours = [path for path in (*given, destination, masks) if isinstance(path, str | os.PathLike)]
 
-    steps: list[Task | Skipped | Failed] = []
-    writers: dict[str, Task] = {}
-    seen = set()
-    for task in found:
-        if isinstance(task, Failed):
-            steps.append(task)
-        elif tasks[task] not in seen:
-            seen.add(tasks[task])
-            _, target = tasks[task]
-            first = writers.setdefault(target, task)
-            steps.append(_step(task, first, overwrite=overwrite, onto_input=target in endangered))
-    return steps
+    def task_for(found: Found) -> Task:
+        output = job.output_for(found.input, _mirrored(destination, found))
+        if destination and is_folder(destination) and _share_a_folder(output, found.input):
+            raise OptionError(
+                f"{output.parent} holds the input {found.input.name}; give a batch another folder, "
+                "or none to write NAME.panocrop.EXT beside each input"
+            )
+        mask = map_path(found.input, _mirrored(masks, found), kind="filled") if masks else None
+        return Task(found.input, output, mask)
+
+    pictures = list_pictures(inputs, recursive=recursive, leave_out=map(Path, ours))
+    return _without_clashes([task_for(one) if isinstance(one, Found) else one for one in pictures])
 
 
-def _step(task: Task, first: Task, *, overwrite: bool, onto_input: bool) -> Task | Skipped | Failed:
-    """What to do about `task`, given the first task that has the same output."""
-    if onto_input and overwrite:
-        cause = f"{task.output} is an input, and also the output of another; use another folder"
-    elif task is not first and not onto_input:
-        cause = f"{task.output} is the output of {first.input}; rename one, or run it on its own"
-    elif os.path.lexists(task.output) and not overwrite:
-        return Skipped(task.input, task.output)
-    else:
-        return task
-    return Failed(task.input, OutputError(f"{task.input}: {cause}"))
-
-
-def is_one_file(inputs: Sequence[Path]) -> bool:
-    return len(inputs) == 1 and not os.path.isdir(inputs[0])  # noqa: PTH112 - never raises
+def _without_clashes(steps: list[Task | Failed]) -> list[Task | Failed]:
+    """Drops the tasks that repeat an earlier one, and fails those that would write its files."""
+    sources = {identity(step.input): step.input for step in steps}
+    writers: dict[str, Path] = {}
+    checked: list[Task | Failed] = []
+    for step in steps:
+        if isinstance(step, Failed):
+            checked.append(step)
+            continue
+        source = identity(step.input)
+        targets = {identity(path): path for path in (step.output, step.filled_mask) if path}
+        if identity(step.output) in writers and identity(writers[identity(step.output)]) == source:
+            continue
+        causes = [
+            f"{path} is the output of {writers[target]}; rename one, or run it on its own"
+            if target in writers
+            else f"{path} is the input {sources[target]}; use another folder"
+            for target, path in targets.items()
+            if target in writers or (target in sources and len(steps) > 1)
+        ]
+        if causes:
+            checked.append(Failed(step.input, OutputError(f"{step.input}: {causes[0]}")))
+        else:
+            writers |= dict.fromkeys(targets, step.input)
+            checked.append(step)
+    return checked
 
 
 def _destination(inputs: Sequence[Path], output: StrPath | None) -> str | None:
-    """`output` as `output_path` takes it. For a batch a folder needs no closing slash."""
+    """`output` as a job takes it. For a batch a folder needs no closing slash."""
     if output is None:
         return None
     name = os.fspath(output)
-    if name.endswith(("/", os.sep)) or os.path.isdir(name):  # noqa: PTH112
+    if is_folder(name):
         return name
     if Path(name).suffix.lower() not in formats.SUFFIXES and not os.path.lexists(name):
         return os.path.join(name, "")  # noqa: PTH118 - a Path drops the slash
@@ -91,45 +89,12 @@ def _destination(inputs: Sequence[Path], output: StrPath | None) -> str | None:
     return name
 
 
-def list_pictures(
-    inputs: Sequence[Path], leave_out: Iterable[Path] = ()
-) -> Iterator[Path | Failed]:
-    """The files named and the pictures in the folders named, without our own outputs and masks."""
-    if is_one_file(inputs):
-        yield inputs[0]
-        return
-    left_out = set(map(_identity, leave_out))
-    for path in inputs:
-        try:
-            files = _in_folder(path) if path.is_dir() else [path]
-        except OSError as error:
-            yield Failed(path, InputError(f"{path}: cannot be read: {error.strerror}"))
-            continue
-        if not files:
-            cause = "no pictures in this folder; name its subfolders to search them"
-            yield Failed(path, InputError(f"{path}: {cause}"))
-        for file in files:
-            if not file.stem.endswith(MARK) and _identity(file) not in left_out:
-                yield file
+def _mirrored(destination: str | None, found: Found) -> str | None:
+    """The folder under `destination` that stands for the picture's own."""
+    if destination is None or not found.subfolder.parts:
+        return destination
+    return os.path.join(destination, found.subfolder, "")  # noqa: PTH118
 
 
-def _in_folder(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if _is_picture(path))
-
-
-def _is_picture(path: Path) -> bool:
-    if path.name.startswith(".") or path.is_dir():
-        return False
-    if path.suffix:
-        return path.suffix.lower() in formats.SUFFIXES
-    try:
-        formats.by_content(path)
-    except InputError:
-        return False
-    return True
-
-
-def _identity(path: Path) -> str:
-    """Equal for two names of one file, whether it exists yet or not."""
-    real = os.path.realpath(path)
-    return real.casefold() if sys.platform in ("darwin", "win32") else real
+def _share_a_folder(a: Path, b: Path) -> bool:
+    return identity(a.parent) == identity(b.parent)

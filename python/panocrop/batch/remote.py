@@ -9,9 +9,10 @@ from queue import Empty, SimpleQueue
 
 from attrs import evolve
 
+from panocrop.batch.attempt import attempt
 from panocrop.batch.outcomes import Failed, Outcome
 from panocrop.batch.plan import Task
-from panocrop.batch.tracker import WAKE, Tracker, attempt
+from panocrop.batch.tracker import WAKE, Tracker
 from panocrop.errors import PanocropError
 from panocrop.jobs.job import Job
 
@@ -28,9 +29,8 @@ def run_on(executor: Executor, job: Job, tracker: Tracker) -> None:
     finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
     try:
         for index, task in tracker.tasks.items():
-            anywhere = Task(task.input.absolute(), task.output.absolute())
             try:
-                future = executor.submit(attempt, job, anywhere)
+                future = executor.submit(attempt, job, task.absolute())
             except Exception as error:  # It has broken down, but earlier files may be done.
                 tracker.record(index, Failed(task.input, error))
                 continue

@@ -1,27 +1,13 @@
-"""Doing one task of a batch wherever it runs, and keeping count of them all."""
+"""Keeping count of the tasks of a batch."""
 
-import os
 from collections.abc import Callable, Sequence
 
 from panocrop.arrays import Watcher
-from panocrop.batch.outcomes import Batch, Failed, Outcome, Skipped
+from panocrop.batch.outcomes import Batch, Outcome
 from panocrop.batch.plan import Task
-from panocrop.jobs.job import Job
 
 WAKE = 0.1
 """Seconds between looks for Ctrl-C, which does not end a wait on every system."""
-
-
-def attempt(job: Job, task: Task, progress: Watcher | None = None) -> Outcome:
-    """Runs one task. It is safe to repeat, as a cluster does when it loses a worker."""
-    if not job.files.overwrite and os.path.lexists(task.output):
-        return Skipped(task.input, task.output)
-    try:
-        return job(task.input, task.output, progress)
-    except Exception as error:
-        # Its traceback would keep the picture in memory for the rest of the batch.
-        error.__cause__ = error.__context__ = None
-        return Failed(task.input, error.with_traceback(None))
 
 
 class Tracker:

@@ -1,7 +1,5 @@
 """The `panocrop` program: its commands, put together."""
 
-import signal
-import sys
 from typing import Annotated
 
 import typer
@@ -39,9 +37,3 @@ def _program(
     ] = False,
 ) -> None:
     """Crop and fill stitched panoramas, predicting where a fill will look good."""
-
-
-def main() -> None:
-    # Unwinding, where the default would stop dead, removes a file that is half written.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    app(prog_name="panocrop")

@@ -8,8 +8,8 @@ import typer
 from panocrop import files
 from panocrop.arrays import new_call
 from panocrop.backends import choose_model, get_backend
+from panocrop.batch.listing import list_pictures
 from panocrop.batch.outcomes import Failed
-from panocrop.batch.plan import list_pictures
 from panocrop.cli import options
 from panocrop.cli.console import FAILED, complain, exit_on_error, progress_bar, say
 from panocrop.cli.report import check_page
@@ -59,16 +59,15 @@ def label(
         failed = False
         with progress_bar(quiet=quiet) as progress:
             for done, step in enumerate(steps):
-                path = step.input if isinstance(step, Failed) else step
-                progress(path.name, done / len(steps))
+                progress(step.input.name, done / len(steps))
                 share = -((len(found) - squares) // (len(steps) - done))
                 try:
                     if isinstance(step, Failed):
                         raise InputError(step.error)
                     if share:
-                        found += _squares(path, share, base.working_pixels, max_pixels, how)
+                        found += _squares(step.input, share, base.working_pixels, max_pixels, how)
                 except InputError as error:
-                    complain(Failed(path, error).message)
+                    complain(Failed(step.input, error).message)
                     failed = True
         if found:
             page = label_page(found, filler.name, base.working_pixels, seed=seed, model=model)

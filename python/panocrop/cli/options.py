@@ -93,6 +93,9 @@ Report = Annotated[
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print no messages but errors.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace files that exist.")]
 MaxPixels = Annotated[int, Option(metavar="N", min=1, help="Refuse a larger picture.")]
+Recursive = Annotated[
+    bool, Option("--recursive", help="Take subfolders too, and mirror them under the output.")
+]
 Dask = Annotated[
     str | None,
     Option(

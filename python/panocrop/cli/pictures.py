@@ -14,11 +14,11 @@ from typing import Annotated
 import typer
 
 from panocrop.batch import Batch, Failed, dask_executor, run_batch
-from panocrop.batch.plan import is_one_file
+from panocrop.batch.listing import is_one_file
 from panocrop.cli import options as o
 from panocrop.cli.console import FAILED, exit_on_error, progress_bar, say
 from panocrop.cli.printing import Printer
-from panocrop.cli.report import check_page, command_line, write_report
+from panocrop.cli.report import check_page, command_line, is_report, write_report
 from panocrop.crops import Rect
 from panocrop.errors import OptionError, PanocropError
 from panocrop.files import MAX_PIXELS
@@ -59,6 +59,7 @@ def run(
     quiet: o.Quiet = False,
     overwrite: o.Overwrite = False,
     max_pixels: o.MaxPixels = MAX_PIXELS,
+    recursive: o.Recursive = False,
     dask: o.Dask = None,
 ) -> None:
     """Crop as little as a good fill allows, and fill what is left."""
@@ -89,12 +90,16 @@ def run(
             gpano=gpano, filled_mask=filled_mask, overwrite=overwrite, max_pixels=max_pixels
         )
         if report is not None:
-            check_page("--report", Path(report), overwrite=overwrite)
+            resumed = not is_one_file(list(map(Path, inputs))) or dask is not None
+            renew = overwrite or (resumed and is_report(Path(report)))
+            check_page("--report", Path(report), overwrite=renew)
         job = RunJob(options, files, preview=report is not None)
-        batch = _process(job, inputs, output, Printer(json=json, quiet=quiet), dask)
+        batch = _process(job, inputs, output, Printer(json=json, quiet=quiet), recursive, dask)
         if report is not None:
             command = command_line(context)
-            write_report(Path(report), batch.done, command, overwrite=overwrite, quiet=quiet)
+            write_report(
+                Path(report), [*batch.done, *batch.skipped], command, overwrite=renew, quiet=quiet
+            )
     raise typer.Exit(FAILED if batch.failed else 0)
 
 
@@ -118,6 +123,7 @@ def fill(
     quiet: o.Quiet = False,
     overwrite: o.Overwrite = False,
     max_pixels: o.MaxPixels = MAX_PIXELS,
+    recursive: o.Recursive = False,
     dask: o.Dask = None,
 ) -> None:
     """Fill the whole frame, or remove an object with --missing."""
@@ -137,7 +143,12 @@ def fill(
             gpano=gpano, filled_mask=filled_mask, overwrite=overwrite, max_pixels=max_pixels
         )
         batch = _process(
-            FillJob(options, files), inputs, output, Printer(json=json, quiet=quiet), dask
+            FillJob(options, files),
+            inputs,
+            output,
+            Printer(json=json, quiet=quiet),
+            recursive,
+            dask,
         )
     raise typer.Exit(FAILED if batch.failed else 0)
 
@@ -193,7 +204,12 @@ def _area(option: str, text: str) -> Rect:
 
 
 def _process(
-    job: Job, inputs: list[str], output: str | None, printer: Printer, dask: str | None
+    job: Job,
+    inputs: list[str],
+    output: str | None,
+    printer: Printer,
+    recursive: bool,
+    dask: str | None,
 ) -> Batch:
     """A single file succeeds or raises. Anything else is a batch, which goes on past a failure."""
     if "" in inputs or output == "":  # An unset variable must not mean "this folder".
@@ -201,7 +217,7 @@ def _process(
     if dask is None and is_one_file([Path(input) for input in inputs]):
         return Batch((_process_one(job, inputs[0], output, printer),))
     with _executor(dask, printer.quiet) as executor, progress_bar(quiet=printer.quiet) as progress:
-        batch = run_batch(job, inputs, output, executor, progress, printer.outcome)
+        batch = run_batch(job, inputs, output, recursive, executor, progress, printer.outcome)
     printer.summary(batch)
     return batch
 

@@ -32,7 +32,7 @@ class Printer:
             return
         line = f"{len(batch.done)} done, {len(batch.skipped)} skipped, {len(batch.failed)} failed"
         if batch.skipped:
-            line += " (the outputs of those skipped exist; --overwrite redoes them)"
+            line += " (the outputs of those skipped are up to date)"
         elif not batch.outcomes:
             line += f" (a batch leaves out masks, and files named *{MARK}.*)"
         say(line)

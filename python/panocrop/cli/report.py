@@ -1,10 +1,12 @@
 """`--report`: the page of a run, and the command that the page offers."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import typer
 
+from panocrop.batch import Skipped
 from panocrop.cli.console import say
 from panocrop.errors import OptionError
 from panocrop.files.atomic import check_writable, write_atomically
@@ -21,8 +23,20 @@ def check_page(option: str, page: Path, *, overwrite: bool) -> None:
     check_writable(page, overwrite=overwrite)
 
 
+def is_report(page: Path) -> bool:
+    """Whether `page` is an earlier report, which a resumed batch may replace unasked."""
+    with suppress(OSError), page.open("rb") as file:
+        return b"<title>panocrop report</title>" in file.read(1024)
+    return False
+
+
 def write_report(
-    page: Path, results: Sequence[FileResult], command: list[str], *, overwrite: bool, quiet: bool
+    page: Path,
+    results: Sequence[FileResult | Skipped],
+    command: list[str],
+    *,
+    overwrite: bool,
+    quiet: bool,
 ) -> None:
     from panocrop.pages.report import report_page
 

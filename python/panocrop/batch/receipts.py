@@ -1,0 +1,71 @@
+"""Remembering which input and options made each output of a batch.
+
+Receipts only save time. They lie in the user's cache, and an output without one is made again and
+compared.
+"""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from attrs import asdict, evolve
+from platformdirs import user_cache_path
+
+from panocrop._core import VERSION
+from panocrop.backends import get_backend
+from panocrop.jobs.job import Job
+from panocrop.model import Model
+
+# The options that do not change the picture that is written.
+_IMMATERIAL = ("threads", "overwrite", "max_pixels", "preview", "filled_mask")
+
+
+def fingerprint(job: Job, input: Path) -> str:
+    """Equal for the same job on the same bytes, whatever the files are called."""
+    scene = job.options.scene.with_masks(
+        lambda mask, _: (
+            _digest(Path(mask)) if isinstance(mask, str | os.PathLike) else np.asarray(mask)
+        )
+    )
+    options = evolve(job.options, scene=scene)
+    fields = asdict(
+        evolve(job, options=options), filter=lambda field, _: field.name not in _IMMATERIAL
+    )
+    fields["options"]["backend"] = get_backend(options.backend).name
+    text = json.dumps([VERSION, type(job).__name__, _digest(input), fields], default=_spelled)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def maker_of(output: Path) -> str | None:
+    """The fingerprint of the job that made `output` as it is now, if that is remembered."""
+    with suppress(OSError, ValueError):
+        content, maker = _receipt(output).read_text("ascii").split()
+        return maker if content == _digest(output) else None
+    return None
+
+
+def remember(output: Path, maker: str) -> None:
+    with suppress(OSError):
+        receipt = _receipt(output)
+        receipt.parent.mkdir(parents=True, exist_ok=True)
+        receipt.write_text(f"{_digest(output)} {maker}\n", "ascii")
+
+
+def _receipt(output: Path) -> Path:
+    name = hashlib.sha256(os.fsencode(os.path.realpath(output))).hexdigest()
+    return user_cache_path("panocrop", appauthor=False) / "receipts" / name
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _spelled(value: object) -> object:
+    """An option's value in a form that JSON has."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype.str, hashlib.sha256(value.tobytes()).hexdigest()
+    return value.to_json() if isinstance(value, Model) else repr(value)
