@@ -152,7 +152,7 @@ STRIPES = np.arange(60) % 5 > 0
         ({"known": np.zeros((40, 60), bool)}, panocrop.InputError, "no known pixels"),
         ({"known": np.ones((41, 60), bool)}, panocrop.InputError, "60x41 but the picture is 60x40"),
         ({"avoid": np.ones((4, 6), bool)}, panocrop.InputError, "6x4"),
-        ({"image": np.ones((40, 60))}, panocrop.InputError, "float64"),
+        ({"image": np.ones((40, 60), np.int64)}, panocrop.InputError, "int64"),
         ({"image": np.ones((0, 60), np.uint8)}, panocrop.InputError, "shape"),
         ({"image": np.ones((40, 60, 5), np.uint8)}, panocrop.InputError, "shape"),
         ({"effort": "heroic"}, panocrop.OptionError, "fast, normal, best"),

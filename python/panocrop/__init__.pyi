@@ -7,6 +7,7 @@ from .errors import BackendError, InputError, ModelError, OptionError, OutputErr
 from .jobs import FileResult, fill_file, predict_file, run_file
 from .mapping import Mapping
 from .model import Model
+from .pillow import to_pillow
 from .pipeline import Result, fill, run
 
 __version__: str
@@ -42,4 +43,5 @@ __all__ = [
     "run",
     "run_file",
     "run_files",
+    "to_pillow",
 ]

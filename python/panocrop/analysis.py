@@ -1,7 +1,7 @@
 """The first stage: predicting where a fill will look good, and choosing crops from that."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -33,7 +33,7 @@ class Analysis:
 
     @property
     def image(self) -> Pixels:
-        return self.scene.like_input(self.scene.pixels)
+        return self.scene.like_input(self.scene.pixels, self.scene.frame)
 
     @property
     def known(self) -> Mask:
@@ -135,7 +135,5 @@ def analyze(
     )
     backend, model = choose_model(backend, model)
     call = new_call(threads, progress)
-    scene = Scene.of(image, options, call)
-    scene = replace(scene, pixels=scene.pixels.copy())
-    scene.pixels.flags.writeable = False
+    scene = Scene.of(image, options, call).detached()
     return Analysis(scene, backend, model, _core.analyze(scene, model.native, call), threads)

@@ -8,7 +8,7 @@ import numpy as np
 from panocrop import _core
 from panocrop.arrays import Mask, Pixels
 from panocrop.backends import Backend, abilities_of
-from panocrop.crops import Crop
+from panocrop.crops import Crop, Rect
 from panocrop.errors import BackendError, PanocropError, describe
 from panocrop.mapping import Mapping
 from panocrop.options import Area, Effort, FillOptions, as_bounds
@@ -21,7 +21,8 @@ def fill_area(
     """`area` of the scene with its gaps filled, and cut to its shape if it is a crop with one."""
     outline = area.outline if isinstance(area, Crop) and area.shape != "rectangle" else None
     bounds = as_bounds(area, "the crop")
-    return scene.like_input(_core.fill(scene, bounds, outline, filler_of(backend), options, call))
+    filled = _core.fill(scene, bounds, outline, filler_of(backend), options, call)
+    return scene.like_input(filled, Rect(*bounds))
 
 
 def filled_mask(settled: Mask, mapping: Mapping, image: Pixels, crop: Crop | None = None) -> Mask:

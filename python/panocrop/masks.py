@@ -1,5 +1,6 @@
 """Masks and maps in the form that the core takes."""
 
+import os
 import zlib
 from dataclasses import dataclass, field
 from typing import Self
@@ -10,15 +11,18 @@ from numpy.typing import ArrayLike
 from panocrop import _core
 from panocrop.arrays import SAMPLE_TYPES, Floats, Mask, as_pixels, full_scale, new_call
 from panocrop.errors import InputError
+from panocrop.pillow import as_array
 
 
-def as_mask(array: ArrayLike, size: tuple[int, ...] | None, what: str) -> Mask:
+def as_mask(array: ArrayLike | os.PathLike[str], size: tuple[int, ...] | None, what: str) -> Mask:
     """Where `array` is white, as C-contiguous bools. `size` is the height and width it must have.
 
     It may be bool, 0/1, 0/255, RGB or noisy from JPEG. An array that is such a mask already is not
     copied. `what` names it in errors.
     """
-    values = np.asarray(array)
+    if isinstance(array, str | os.PathLike):
+        raise InputError(f"the {what} is a path; read it with files.read, or use run_file")
+    values = as_array(array)
     channels = values.shape[2] if values.ndim == 3 else int(values.ndim == 2)
     if not 1 <= channels <= 4 or values.size == 0 or values.dtype.kind not in "buif":
         raise InputError(

@@ -1,7 +1,8 @@
 """The two recipes on arrays: `run` predicts, crops and fills; `fill` fills the whole frame."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from attrs import Factory, evolve, frozen
 from numpy.typing import ArrayLike
@@ -11,10 +12,17 @@ from panocrop.analysis import Analysis
 from panocrop.arrays import Floats, Mask, Pixels, Watcher, new_call
 from panocrop.backends import Backend, ModelSource, choose_model, get_backend
 from panocrop.crops import Crop, Rect
+from panocrop.files.thumbnails import picture_url
 from panocrop.filling import fill_area, filled_mask, filler_of
 from panocrop.mapping import Mapping
 from panocrop.options import Area, Border, CropOptions, Effort, FillOptions, SceneOptions, ShapeName
+from panocrop.pillow import as_shown, to_pillow
 from panocrop.scene import Projection, Scene
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+NOTEBOOK_PIXELS = 600_000  # More is sharper, and makes a heavier notebook.
 
 
 @frozen(eq=False, kw_only=True)
@@ -33,19 +41,19 @@ class Options:
         new_call(self.threads)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """What `run` made, and how."""
 
-    image: Pixels = field(repr=False)
+    image: Pixels
     """The finished picture."""
     crop: Crop
-    mapping: Mapping = field(repr=False)
+    mapping: Mapping
     """Where the picture's pixels lie in the input."""
-    crop_options: CropOptions = field(repr=False)
+    crop_options: CropOptions
     """The options with which `analysis.choose_crop` gives this crop."""
     seconds: dict[str, float]
-    analysis: Analysis = field(repr=False)
+    analysis: Analysis
     """For other crops of the picture. It refers to the input array and does not copy it."""
 
     @property
@@ -107,6 +115,22 @@ class Result:
         """False if what had to be kept forced the quality below the threshold."""
         return self.crop.meets_quality
 
+    def to_pillow(self) -> "Image":
+        """The picture as an 8-bit RGB Pillow image, on white where it is transparent."""
+        return to_pillow(self.image)
+
+    def __repr__(self) -> str:
+        return f"<Result {self._summary()}>"
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        url = picture_url(as_shown(self.image, NOTEBOOK_PIXELS))
+        return f'<figure><img src="{url}"><figcaption>{self._summary()}</figcaption></figure>'
+
+    def _summary(self) -> str:
+        height, width = self.image.shape[:2]
+        return f"{width}x{height}, keeps {self.known_kept:.1%}, {self.filled_share:.1%} filled"
+
 
 def run(
     image: ArrayLike,
@@ -139,8 +163,9 @@ def run(
         result.image, result.crop, result.known_kept
 
     Args:
-        image: uint8, uint16 or float32; height x width, or height x width x 1 to 4 channels (grey
-            or RGB, with or without alpha; not BGR). It is not changed.
+        image: uint8, uint16 or floats; height x width, or height x width x 1 to 4 channels (grey
+            or RGB, with or without alpha; not BGR). Or a Pillow image, or what `files.read`
+            returns. It is not changed.
         known: A mask of the picture's size, true or white where the picture is known.
         missing: A mask of more to fill, such as an object. It adds to the picture's own gap, which
             is found from alpha, or else from the colour of the border.
@@ -204,10 +229,11 @@ def run_scene(scene: Scene, options: Options, call: _core.Call) -> Result:
     backend, model = choose_model(options.backend, options.model)
     asked = evolve(options, crop=scene.keeping_faces(options.crop))
     made = _core.run(scene, filler_of(backend), model.native, asked, call)
+    mapping = Mapping.from_core(made["mapping"])
     return Result(
-        image=scene.like_input(made["image"]),
+        image=scene.like_input(made["image"], mapping.bounds),
         crop=Crop.from_core(made["crop"], options.crop.shape),
-        mapping=Mapping.from_core(made["mapping"]),
+        mapping=mapping,
         crop_options=options.crop,
         seconds=call.seconds,
         analysis=Analysis(scene, backend, model, made["quality"], options.threads),

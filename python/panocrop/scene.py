@@ -1,6 +1,8 @@
 """A picture with the state of each pixel settled: the input of every stage."""
 
-from dataclasses import dataclass
+import os
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import Literal, Self, TypeAlias
 
 import numpy as np
@@ -10,8 +12,10 @@ from numpy.typing import ArrayLike
 from panocrop import _core
 from panocrop.arrays import Mask, Pixels, as_pixels
 from panocrop.crops import Rect
+from panocrop.errors import InputError
 from panocrop.masks import as_mask
 from panocrop.options import CropOptions, SceneOptions
+from panocrop.pillow import as_array
 
 Projection: TypeAlias = Literal["flat", "circle", "sphere"]
 """How the edges meet: not at all, left with right, or also at the poles."""
@@ -31,6 +35,8 @@ class Scene:
     notes: tuple[str, ...] = ()
     has_channel_axis: bool = True
     """Whether the caller's array had one, as results then must."""
+    precise: Pixels | None = None
+    """The caller's own floats, if they are not the float32 that the core works in."""
 
     @classmethod
     def of(
@@ -46,11 +52,16 @@ class Scene:
 
         A mask adds to the gap that the picture shows by itself, unless `leave_own_gap`.
         """
-        array = np.asarray(image)
-        pixels = as_pixels(array)
+        if isinstance(image, str | os.PathLike):
+            raise InputError(
+                f"{image} is a path; for files, use run_file, fill_file or predict_file"
+            )
+        array = as_array(image)
+        is_odd_float = array.dtype.kind == "f" and array.dtype.itemsize != 4
+        pixels = as_pixels(array.astype(np.float32) if is_odd_float else array)
         size = pixels.shape[0], pixels.shape[1]
         options = options.with_masks(
-            lambda mask, name: as_mask(np.asarray(mask), size, f"{name.replace('_', '-')} mask")
+            lambda mask, name: as_mask(mask, size, f"{name.replace('_', '-')} mask")
         )
         known, leave, notes = _core.gap.settle(pixels, options, leave_own_gap, call)
         known.flags.writeable = False
@@ -65,7 +76,10 @@ class Scene:
             avoid[face.slices] = True
         wrap = None if options.wrap is None else bool(options.wrap)
         projection = _core.gap.infer_projection(wrap, stated, size)
-        return cls(pixels, known, leave, avoid, projection, faces, tuple(notes), array.ndim == 3)
+        precise = array.reshape(pixels.shape) if is_odd_float else None
+        return cls(
+            pixels, known, leave, avoid, projection, faces, tuple(notes), array.ndim == 3, precise
+        )
 
     @classmethod
     def masked(cls, image: ArrayLike, known: ArrayLike, avoid: ArrayLike | None = None) -> Self:
@@ -88,6 +102,18 @@ class Scene:
     def keeping_faces(self, options: CropOptions) -> CropOptions:
         return evolve(options, keep=(*options.keep, *self.faces))
 
-    def like_input(self, pixels: Pixels) -> Pixels:
-        """`pixels` without their channel axis, if the caller's picture had none."""
+    def detached(self) -> Self:
+        """The same with a copy of the picture, which the caller's changes cannot reach."""
+        pixels = self.pixels.copy()
+        pixels.flags.writeable = False
+        return replace(self, pixels=pixels, precise=copy(self.precise))
+
+    def like_input(self, pixels: Pixels, area: Rect) -> Pixels:
+        """`pixels`, which show `area`, with the type and the axes of the caller's picture."""
+        if self.precise is not None:
+            before, pixels = self.pixels[area.slices], pixels.astype(self.precise.dtype)
+            if pixels.shape[:2] == before.shape[:2]:
+                # Samples that did not change get back the digits that float32 dropped.
+                own = pixels[..., : before.shape[2]]
+                np.copyto(own, self.precise[area.slices], where=own == before)
         return pixels if self.has_channel_axis or pixels.shape[2] > 1 else pixels[..., 0]

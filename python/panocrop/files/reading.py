@@ -4,6 +4,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import DTypeLike
+
 from panocrop.arrays import Pixels, Watcher
 from panocrop.files import formats, gateway, limits, png, xmp
 from panocrop.files.atomic import StrPath
@@ -16,6 +19,10 @@ class Picture:
     pixels: Pixels
     """Upright, with straight alpha: height x width x 1 to 4 channels."""
     metadata: Metadata
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Pixels:
+        """Lets a picture stand wherever an array may."""
+        return np.array(self.pixels, dtype) if copy else np.asarray(self.pixels, dtype)
 
 
 @dataclass(frozen=True)
