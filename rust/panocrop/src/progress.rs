@@ -1,5 +1,6 @@
 //! Watching and cancelling a call from another thread.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -33,6 +34,8 @@ impl Stage {
 pub struct Progress {
     /// The stage times [`Self::STEPS`], plus the steps done: one number, so that both move at once.
     position: AtomicU32,
+    /// The steps of the stage before and after the [part](Self::part) that is running.
+    outside: [AtomicU32; 2],
     nanoseconds: [AtomicU64; 4],
     cancelled: AtomicBool,
 }
@@ -71,9 +74,25 @@ impl Progress {
     /// The position never moves back within a stage.
     pub fn report(&self, done: f32) -> Result<()> {
         let start = self.position.load(Relaxed) / Self::STEPS * Self::STEPS;
-        let steps = (done.clamp(0.0, 1.0) * (Self::STEPS - 1) as f32) as u32;
-        self.position.fetch_max(start + steps, Relaxed);
+        self.position.fetch_max(start + self.step_at(done), Relaxed);
         self.check()
+    }
+
+    /// The step of the stage at which the share `done` of the running part is done.
+    fn step_at(&self, done: f32) -> u32 {
+        let [before, after] = self.outside.each_ref().map(|steps| steps.load(Relaxed));
+        let steps = (Self::STEPS - 1).saturating_sub(before + after);
+        before + (done.clamp(0.0, 1.0) * steps as f32) as u32
+    }
+
+    /// Runs `work` as the part `span` of what is running, so that its reports from 0 to 1 move the
+    /// position through that span alone. Parts may nest, but must not run side by side.
+    pub(crate) fn part<R>(&self, span: Range<f32>, work: impl FnOnce() -> Result<R>) -> Result<R> {
+        let inner = [self.step_at(span.start), Self::STEPS - 1 - self.step_at(span.end)];
+        let outer = [0, 1].map(|end| self.outside[end].swap(inner[end], Relaxed));
+        let result = work();
+        self.outside.iter().zip(outer).for_each(|(end, steps)| end.store(steps, Relaxed));
+        result.and_then(|result| self.report(span.end).map(|()| result))
     }
 
     /// Runs `work` as `stage`, and times it.
@@ -85,4 +104,15 @@ impl Progress {
         self.nanoseconds[stage as usize].fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         self.report(1.0).map(|()| result)
     }
+}
+
+/// Consecutive spans from 0 to 1, each as long as its share of `costs`.
+pub(crate) fn spans(costs: impl IntoIterator<Item = usize, IntoIter: Clone>) -> Vec<Range<f32>> {
+    let costs = costs.into_iter();
+    let (total, mut done) = (costs.clone().sum::<usize>().max(1) as f32, 0);
+    let span = |cost| {
+        done += cost;
+        (done - cost) as f32 / total..done as f32 / total
+    };
+    costs.map(span).collect()
 }

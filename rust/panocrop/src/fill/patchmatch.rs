@@ -7,13 +7,17 @@ use super::render::Render;
 use super::settings::{Method, Schedule};
 use super::solver::Solver;
 use super::windows::{Window, windows};
+use crate::progress::spans;
 use crate::random::Random;
 use crate::regions::Regions;
-use crate::working_image::{Original, WorkingImage};
+use crate::working_image::{Original, Tone, WorkingImage};
 use crate::{Error, Filler, Image, Result, Sample, Task};
 
 /// The regions are found on the finest level with at most this many pixels.
 const REGION_PIXELS: usize = 500_000;
+
+/// The share of a fill's time that passes before it is rendered.
+const SEARCH_TIME: f32 = 0.85;
 
 /// Fills by copying patches from the picture itself.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,14 +51,22 @@ impl PatchMatch {
 
 impl Filler for PatchMatch {
     fn fill<T: Sample>(&self, task: &Task<'_, T>) -> Result<Image<T>> {
-        let solve = |window| self.solve(task, window);
-        let solved = match windows(task.known, task.area).into_iter().map(solve).collect() {
-            // A hole's surroundings may all be avoided while the rest of the picture is not.
-            Err(Error::NoSource { .. }) => {
-                vec![solve(Window { area: task.area, surroundings: task.picture.size().frame() })?]
-            }
-            solved => solved?,
+        let (tone, progress) = (Tone::of(task.picture, task.known), task.progress);
+        let solve_all = |windows: Vec<Window>| {
+            let spans = spans(windows.iter().map(|window| window.surroundings.size().area()));
+            let solve = |(&window, span)| progress.part(span, || self.solve(task, tone, window));
+            windows.iter().zip(spans).map(solve).collect::<Result<Vec<_>>>()
         };
+        let solved = progress.part(0.0..SEARCH_TIME, || {
+            match solve_all(windows(task.known, task.area)) {
+                // A hole's surroundings may all be avoided while the rest of the picture is not.
+                Err(Error::NoSource { .. }) => {
+                    let surroundings = task.picture.size().frame();
+                    solve_all(vec![Window { area: task.area, surroundings }])
+                }
+                solved => solved,
+            }
+        })?;
         // The result is made only now, so that it is never in memory beside a pyramid.
         let channels = task.picture.channels();
         let mut image = Image::from_rows(task.area.size(), channels, |_, _| ());
@@ -63,10 +75,10 @@ impl Filler for PatchMatch {
             let mut rows: Vec<_> = (image.rows_mut().skip(place.y).take(place.height))
                 .map(|row| &mut row[place.x * channels..place.right() * channels])
                 .collect();
-            Render { original: *original, field, scale: *scale, progress: task.progress }
+            Render { original: *original, field, scale: *scale, progress }
                 .write(window.area.within(window.surroundings), &mut rows);
         }
-        task.progress.check().map(|()| image)
+        progress.check().map(|()| image)
     }
 }
 
@@ -79,15 +91,20 @@ struct Solved<'a, T> {
 }
 
 impl PatchMatch {
-    fn solve<'a, T: Sample>(self, task: &Task<'a, T>, window: Window) -> Result<Solved<'a, T>> {
+    fn solve<'a, T: Sample>(
+        self,
+        task: &Task<'a, T>,
+        tone: Tone,
+        window: Window,
+    ) -> Result<Solved<'a, T>> {
         let (method, schedule) = match self.as_published {
             true => (Method::PAPER, Schedule::paper(task.effort)),
             false => (Method::IMPROVED, Schedule::improved(task.effort)),
         };
         let (part, area) = (window.surroundings, window.area.within(window.surroundings));
         let (size, progress) = (part.size(), task.progress);
-        let original =
-            Original::new(task.picture.part(part), task.known.part(part), method.texture_gain);
+        let (picture, known) = (task.picture.part(part), task.known.part(part));
+        let original = Original { picture, known, tone, texture_gain: method.texture_gain };
 
         let mut scale = 1;
         while size.in_cells(scale).area() > schedule.searched_pixels(size.area()) {

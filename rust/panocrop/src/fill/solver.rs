@@ -36,7 +36,7 @@ impl Solver<'_> {
         let levels = &self.pyramid.levels;
         for (index, level) in levels.iter().enumerate().rev() {
             field = Some(self.solve_level(level, field, random.keyed(index))?);
-            self.progress.report(0.9 * (1.0 - index as f32 / levels.len() as f32))?;
+            self.progress.report(1.0 - index as f32 / levels.len() as f32)?;
         }
         Ok(field.expect("a pyramid has a level"))
     }

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use rayon::prelude::*;
 
+use crate::working_image::opaque_alpha;
 use crate::{Error, Image, Picture, Progress, Rect, Result, Sample, View};
 
 /// How much time a fill may trade for looks.
@@ -81,6 +82,7 @@ impl<T: Sample> Task<'_, T> {
         if !filled.picture().is_finite_where(|x, y| !known[(x, y)]) {
             return Err(Error::Filler("it returned NaN or infinite values".into()));
         }
+        let opaque = opaque_alpha(self.picture, self.known);
         filled.par_rows_mut().enumerate().for_each(|(y, row)| {
             let mut start = 0;
             for run in known.row(y).chunk_by(|a, b| a == b) {
@@ -89,7 +91,7 @@ impl<T: Sample> Task<'_, T> {
                 if run[0] {
                     row[samples.clone()].copy_from_slice(&original.row(y)[samples]);
                 } else if channels > original.colours() {
-                    row[samples].chunks_mut(channels).for_each(|p| p[channels - 1] = T::FULL);
+                    row[samples].chunks_mut(channels).for_each(|p| p[channels - 1] = opaque);
                 }
             }
         });

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::Wrapped;
 use super::bicubic::{Taps, interpolate};
+use crate::progress::spans;
 use crate::{Error, Filler, Grid, Image, Picture, Rect, Result, Sample, Size, Task};
 
 /// A gap within this angle of a pole is too stretched to be filled where it is.
@@ -18,6 +19,9 @@ const WIDEST_CAP: f64 = PI / 3.0;
 
 /// How far beyond its cap a view reaches for sources. More takes longer.
 const SURROUNDINGS: f64 = PI / 6.0;
+
+/// The part of a cap's time in which its view is filled. Before and after, it is resampled.
+const VIEW_TIME: Range<f32> = 0.3..0.9;
 
 /// Fills an equirectangular picture of the whole sphere, with no seam and no pinch at the poles.
 ///
@@ -36,7 +40,13 @@ impl<F: Filler> Filler for Spherical<'_, F> {
         let depth = |cap: Option<Cap>| cap.map_or(0, |cap| cap.depth);
         let belt = depth(zenith)..size.height - depth(nadir);
         let area = Rect::spanning(0..size.width, belt.clone());
-        let filled = Task { area, ..*task }.run(&Wrapped(self.0))?;
+        let caps: Vec<Cap> = [zenith, nadir].into_iter().flatten().collect();
+        // A cap's view is resampled twice, so it takes about as long as a belt with gaps.
+        let has_gaps = task.known.part(area).rows().any(|row| row.contains(&false));
+        let spans = spans([usize::from(has_gaps)].into_iter().chain(caps.iter().map(|_| 1)));
+        let progress = task.progress;
+        let filled =
+            progress.part(spans[0].clone(), || Task { area, ..*task }.run(&Wrapped(self.0)))?;
         let mut sphere =
             Image::from_rows(size, filled.channels(), |y, row| match belt.contains(&y) {
                 true => row.copy_from_slice(filled.picture().row(y - belt.start)),
@@ -44,9 +54,13 @@ impl<F: Filler> Filler for Spherical<'_, F> {
             });
         drop(filled);
 
-        for cap in [zenith, nadir].into_iter().flatten() {
-            match self.fill_view(task, sphere.picture(), &belt, cap) {
-                Ok(view) => cap.map_back(view.picture(), task, &mut sphere)?,
+        for (&cap, span) in caps.iter().zip(spans.into_iter().skip(1)) {
+            let fill_cap = || {
+                let fill_view = || self.fill_view(task, sphere.picture(), &belt, cap);
+                cap.map_back(progress.part(VIEW_TIME, fill_view)?.picture(), task, &mut sphere)
+            };
+            match progress.part(span, fill_cap) {
+                Ok(()) => {}
                 // The picture is tiny, or all around the cap is to be avoided.
                 Err(Error::NoSource { .. } | Error::NothingKnown) => {
                     return Wrapped(self.0).fill(task);

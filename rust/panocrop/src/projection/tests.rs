@@ -156,3 +156,25 @@ proptest! {
         prop_assert_eq!(filled, grey(size, |_, _| 0.5));
     }
 }
+
+#[test]
+fn the_progress_is_shared_among_the_fills_of_a_sphere() {
+    /// Notes the position before it says that it has finished.
+    struct Noting(std::sync::Mutex<Vec<f32>>);
+    impl Filler for Noting {
+        fn fill<T: Sample>(&self, task: &Task<'_, T>) -> Result<Image<T>> {
+            task.progress.report(0.5)?;
+            self.0.lock().unwrap().push(task.progress.position().1);
+            task.progress.report(1.0)?;
+            Nearest.fill(task)
+        }
+    }
+    let size = Size::new(128, 64);
+    let known = Grid::from_fn(size, |x, y| (6..58).contains(&y) && (y != 32 || x % 64 > 3));
+    let filler = Noting(Vec::new().into());
+    fill(&Spherical(&filler), &grey(size, |_, _| 0.5), &known, None).unwrap();
+    let positions = filler.0.into_inner().unwrap();
+    assert_eq!(positions.len(), 4, "the seam, the rest of the belt, and two caps");
+    assert!(positions.windows(2).all(|pair| pair[1] > pair[0] + 0.1), "{positions:?}");
+    assert!((0.7..0.95).contains(&positions[3]));
+}

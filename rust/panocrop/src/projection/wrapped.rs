@@ -11,6 +11,9 @@ const NEAR: f64 = 1.0 / 128.0;
 /// More leaves fewer gaps to be filled in two parts, and those parts with less around them.
 const REACH: f64 = 1.0 / 8.0;
 
+/// The share of the time that the gaps at the seam take, for the progress.
+const SEAM_TIME: f32 = 0.35;
+
 /// Fills a picture whose left and right edges meet, so that no seam shows between them.
 ///
 /// The gaps at the seam are filled first, in a strip that has the seam in its middle. The rest
@@ -22,7 +25,7 @@ impl<F: Filler> Filler for Wrapped<'_, F> {
     fn fill<T: Sample>(&self, task: &Task<'_, T>) -> Result<Image<T>> {
         let Some(band) = Band::to_fill(task) else { return task.run(self.0) };
         let (size, channels) = (task.picture.size(), task.picture.channels());
-        let seam = self.fill_band(task, band)?;
+        let seam = task.progress.part(0.0..SEAM_TIME, || self.fill_band(task, band))?;
 
         let (left, right) = (band.left * channels, band.right * channels);
         let picture = Image::from_rows(size, channels, |y, row| {
@@ -41,7 +44,8 @@ impl<F: Filler> Filler for Wrapped<'_, F> {
             task.avoid.is_some_and(|avoid| avoid[(x, y)]) || (in_band(x, y) && !task.known[(x, y)])
         });
         let (known, avoid) = (known.view(), Some(avoid.view()));
-        Task { picture: picture.picture(), known, avoid, ..*task }.run(self.0)
+        let rest = Task { picture: picture.picture(), known, avoid, ..*task };
+        task.progress.part(SEAM_TIME..1.0, || rest.run(self.0))
     }
 }
 

@@ -1,10 +1,12 @@
 //! The 8-bit stand-in on which pictures of every type and size are analysed and searched.
 
 mod original;
+mod probes;
 mod tone;
 
 use original::Reader;
 pub(crate) use original::{Original, TEXTURE_GAIN};
+pub(crate) use probes::opaque_alpha;
 use rayon::prelude::*;
 pub(crate) use tone::Tone;
 

@@ -1,13 +1,33 @@
 //! The curve between a picture's samples and the 256 levels in which pictures are compared.
+//!
+//! The fill and the prediction are tuned on 8-bit photographs. The curve makes a 16-bit or float
+//! picture look like one, whatever its exposure, offset and range.
 
+use super::probes::{quantile, sorted_probes};
 use crate::{Picture, Sample, View};
 
-/// How many pixels are looked at to find the range of a picture.
-const PROBES: usize = 40_000;
-
-/// The share of those that may fall outside the levels at each end, so that the sun does not leave
-/// the rest of an HDR picture in the lowest few.
+/// The share of the samples that is left out of a picture's range at each end.
 const OUTLIERS: f32 = 0.005;
+
+/// Tukey's fences, against a sun that is larger than that. Leave out the given share at each end:
+/// what lies over so many times the range of the rest beyond it is an outlier too.
+const FENCES: [(f32, f32); 2] = [(0.1, 5.0), (0.25, 40.0)];
+
+/// The levels to which a picture's range is stretched. They leave room to tell outliers apart.
+const STRETCHED: (f32, f32) = (12.0, 240.0);
+
+/// A picture whose range is this share of its type's is not stretched.
+const WELL_EXPOSED: f32 = 0.6;
+
+/// A picture whose median is lower in its range than this is taken for linear light.
+const LINEAR_MEDIAN: f32 = 0.25;
+
+/// With fewer values than this, even steps between them may be chance or a drawing's.
+const FEWEST_STEPS: usize = 24;
+
+/// Beyond 255, this many levels multiply a sample's excess by e. A faint vote for the sun thus
+/// leaves a faint trace.
+const SHOULDER: f32 = 16.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Tone {
@@ -19,33 +39,54 @@ pub(crate) struct Tone {
 }
 
 impl Tone {
-    /// The full range of the type, unless the known pixels use little of it or exceed it.
+    /// The curve that suits the known pixels. For 8-bit pictures it changes nothing.
     pub fn of<T: Sample>(picture: Picture<'_, T>, known: View<'_, bool>) -> Self {
         let full = T::FULL.to_f32();
         let nominal = Self { black: 0.0, gain: 255.0 / full, linear_light: false };
         if !T::DEEP {
             return nominal;
         }
-        let size = picture.size();
-        let mut probes: Vec<f32> = (0..size.area())
-            .step_by((size.area() / PROBES) | 1)
-            .map(|index| (index % size.width, index / size.width))
-            .filter(|&point| known[point])
-            .flat_map(|(x, y)| &picture.pixel(x, y)[..picture.colours()])
-            .map(|sample| sample.to_f32())
-            .collect();
-        if probes.is_empty() {
+        let probes = sorted_probes(picture, known, 0..picture.colours());
+        let usual = without_outliers(&probes);
+        let (Some(&darkest), Some(&brightest)) = (usual.first(), usual.last()) else {
+            return nominal;
+        };
+        if let Some(tone) = Self::of_widened(usual) {
+            return tone;
+        }
+        let range = brightest - darkest;
+        let is_dark = usual[usual.len() / 2] - darkest < LINEAR_MEDIAN * range;
+        let is_well_exposed =
+            darkest > -0.02 * full && brightest < 1.02 * full && range > WELL_EXPOSED * full;
+        // Floats are mostly linear light, and well exposed integers mostly not.
+        if is_well_exposed && !(is_dark && T::FLOAT) {
             return nominal;
         }
-        let (last, outliers) = (probes.len() - 1, (probes.len() as f32 * OUTLIERS) as usize);
-        let mut ranked = |rank| *probes.select_nth_unstable_by(rank, f32::total_cmp).1;
-        let (black, median, white) =
-            (ranked(outliers).min(0.0), ranked(last / 2), ranked(last - outliers));
-        let gain = 255.0 / (white - black);
-        if (black > -0.02 && (full / 4.0..=full * 1.02).contains(&white)) || !gain.is_normal() {
-            return nominal;
+        let [low, high] = [STRETCHED.0, STRETCHED.1]
+            .map(|level| if is_dark { level * level / 255.0 } else { level });
+        let gain = (high - low) / range;
+        let stretched = Self { black: darkest - low / gain, gain, linear_light: is_dark };
+        if gain.is_normal() { stretched } else { nominal }
+    }
+
+    /// The curve that gives an 8-bit picture its levels back, if the `sorted` samples were widened
+    /// from one: they then lie on at most 255 even steps.
+    fn of_widened(sorted: &[f32]) -> Option<Self> {
+        let mut gaps: Vec<f32> =
+            sorted.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0).collect();
+        if !(FEWEST_STEPS..=255).contains(&gaps.len()) {
+            return None;
         }
-        Self { black, gain, linear_light: T::FLOAT && (median - black) * gain < 64.0 }
+        gaps.sort_unstable_by(f32::total_cmp);
+        let multiples = gaps.iter().map(|gap| gap / gaps[gaps.len() / 2]);
+        let is_even = multiples.clone().all(|steps| (steps - steps.round().max(1.0)).abs() < 0.3);
+        let steps: f32 = multiples.map(f32::round).sum();
+        let (darkest, brightest) = (sorted[0], sorted[sorted.len() - 1]);
+        let gain = steps / (brightest - darkest);
+        let has_offset = darkest < 0.0 || brightest * gain > 255.5;
+        let black = if has_offset { darkest - ((255.0 - steps) / 2.0).floor() / gain } else { 0.0 };
+        let tone = Self { black, gain, linear_light: false };
+        (is_even && steps <= 255.0 && gain.is_normal()).then_some(tone)
     }
 
     /// The level of a sample, neither rounded nor clipped.
@@ -54,19 +95,20 @@ impl Tone {
         if !T::DEEP {
             return sample.to_f32();
         }
-        let level = ((sample.to_f32() - self.black) * self.gain).clamp(-1e30, 1e30);
-        if T::FLOAT && self.linear_light {
-            (level.abs() * 255.0).sqrt().copysign(level)
-        } else {
-            level
-        }
+        let signed = (sample.to_f32() - self.black) * self.gain;
+        let level = signed.abs().min(1e30);
+        let level = if self.linear_light { (level * 255.0).sqrt() } else { level };
+        let excess = (level - 255.0) / SHOULDER;
+        if excess > 0.0 { 255.0 + SHOULDER * excess.ln_1p() } else { level }.copysign(signed)
     }
 
     /// The inverse of [`level`](Self::level).
     #[inline]
-    pub fn sample(self, level: f32) -> f32 {
-        let level = if self.linear_light { level * level.abs() / 255.0 } else { level };
-        level / self.gain + self.black
+    pub fn sample(self, signed: f32) -> f32 {
+        let excess = (signed.abs() - 255.0) / SHOULDER;
+        let level = if excess > 0.0 { 255.0 + SHOULDER * excess.exp_m1() } else { signed.abs() };
+        let level = if self.linear_light { level * level / 255.0 } else { level };
+        level.copysign(signed) / self.gain + self.black
     }
 
     /// The levels of a grey or colour pixel as red, green and blue.
@@ -100,23 +142,54 @@ impl Tone {
     }
 }
 
+/// The part of `sorted` that makes a picture's range.
+fn without_outliers(sorted: &[f32]) -> &[f32] {
+    let range = |share: f32| quantile(sorted, share).zip(quantile(sorted, 1.0 - share));
+    let Some((mut low, mut high)) = range(OUTLIERS) else { return sorted };
+    for (share, times) in FENCES {
+        if let Some((from, to)) = range(share).filter(|(from, to)| from < to) {
+            (low, high) = (low.max(from - times * (to - from)), high.min(to + times * (to - from)));
+        }
+    }
+    &sorted[sorted.partition_point(|&v| v < low)..sorted.partition_point(|&v| v <= high)]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{Grid, Image, Size};
 
     fn tone_of<T: Sample>(sample: impl Fn(f32) -> T + Sync) -> Tone {
-        let size = Size::new(100, 10);
+        let size = Size::new(1000, 2);
         let ramp = Image::from_rows(size, 1, |_, row: &mut [T]| {
-            row.iter_mut().enumerate().for_each(|(x, out)| *out = sample(x as f32 / 99.0));
+            row.iter_mut().enumerate().for_each(|(x, out)| *out = sample(x as f32 / 999.0));
         });
         Tone::of(ramp.picture(), Grid::new(size, true).view())
     }
 
     #[test]
-    fn twelve_bits_in_sixteen_use_all_levels() {
-        assert!((tone_of(|t| (t * 4095.0) as u16).level(4095u16) - 255.0).abs() < 0.01);
+    fn only_a_narrow_range_is_stretched() {
         assert!((tone_of(|t| (t * 60000.0) as u16).level(257u16) - 1.0).abs() < 0.01);
+        for (black, white) in [(0.0, 4095.0), (16384.0, 17000.0)] {
+            let tone = tone_of(|t| (black + t * (white - black)) as u16);
+            assert!((tone.level(black as u16) - STRETCHED.0).abs() < 2.0);
+            assert!((tone.level(white as u16) - STRETCHED.1).abs() < 2.0);
+        }
+    }
+
+    #[test]
+    fn a_widened_picture_gets_its_own_levels_back() {
+        for factor in [1, 16, 257] {
+            let tone = tone_of(|t| (10.0 + t * 60.0) as u16 * factor);
+            assert!((tone.level(33 * factor) - 33.0).abs() < 0.01);
+        }
+    }
+
+    #[test]
+    fn a_large_sun_takes_no_levels_from_the_rest() {
+        let tone = tone_of(|t| if t < 0.85 { t } else { 50_000.0 });
+        assert!(tone.level(0.8f32) - tone.level(0.05f32) > 180.0);
+        assert!((255.0..500.0).contains(&tone.level(50_000.0f32)));
     }
 
     #[test]
@@ -124,7 +197,7 @@ mod tests {
         let tone = tone_of(|t| 50.0 * t.powi(6));
         assert!(tone.level(0.5f32) > 20.0);
         for value in [-1.0f32, 0.0, 0.01, 3.0, 900.0] {
-            assert!((tone.sample(tone.level(value)) - value).abs() <= value.abs() * 1e-5);
+            assert!((tone.sample(tone.level(value)) - value).abs() <= 1e-6 + value.abs() * 1e-5);
         }
     }
 }
