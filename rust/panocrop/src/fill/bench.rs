@@ -1,6 +1,6 @@
 //! The kernels, opened to the benchmarks. This is no part of the crate's interface.
 
-use super::kernel::{self, LANES, Simd, Tally, Target, Vectorised, cast, vectorised};
+use super::kernel::{self, LANES, Simd, Target, Vectorised, VoteSums, add_vote, vectorised};
 use crate::Grid;
 use crate::working_image::Pixel;
 
@@ -26,21 +26,21 @@ pub fn distances(pixels: &Grid<Pixel>, weights: &Grid<u8>, sources: &[usize]) ->
 }
 
 /// The votes of the patches at `sources` for one target.
-pub fn votes(pixels: &Grid<Pixel>, sources: &[usize]) -> [Tally<LANES>; PATCH] {
+pub fn votes(pixels: &Grid<Pixel>, sources: &[usize]) -> [VoteSums<LANES>; PATCH] {
     struct Votes<'a>(&'a Grid<Pixel>, &'a [usize]);
     impl Vectorised for Votes<'_> {
-        type Output = [Tally<LANES>; PATCH];
+        type Output = [VoteSums<LANES>; PATCH];
 
         #[inline(always)]
         fn run<S: Simd>(self, simd: S) -> Self::Output {
-            let mut tallies = Self::Output::default();
+            let mut rows = Self::Output::default();
             for &source in self.1 {
-                for (y, tally) in tallies.iter_mut().enumerate() {
+                for (y, row_sums) in rows.iter_mut().enumerate() {
                     let row = (self.0.values(), source + y * self.0.size().width);
-                    cast(simd, row, [1.5; 4], 0.3, (tally, 0));
+                    add_vote(simd, row, [1.5; 4], 0.3, (row_sums, 0));
                 }
             }
-            tallies
+            rows
         }
     }
     vectorised(Votes(pixels, sources))

@@ -1,21 +1,46 @@
-//! Tiny trial fills, and what their matches show.
+//! Drafts: tiny trial fills, from which the prediction learns where the real fill will struggle.
+//!
+//! Stored models and labels hold features of these drafts, so their settings are frozen here and do
+//! not follow the real fill's. Whatever the solver gains must be off in [`METHOD`].
 
 use rayon::prelude::*;
 
 use super::field::{Field, moved};
 use super::kernel::PATCH;
 use super::pyramid::{Level, Pyramid};
-use super::settings::{Method, Schedule};
+use super::settings::{Method, Schedule, rounds};
 use super::solver::Solver;
 use super::usage::Usage;
 use super::vote::vote;
 use crate::random::Random;
 use crate::regions::Regions;
-use crate::working_image::{Pixel, WorkingImage};
+use crate::working_image::{Pixel, TEXTURE_GAIN, WorkingImage};
 use crate::{Grid, Progress, Result, View};
 
 /// More drafts give steadier features, for a few milliseconds each.
 const DRAFTS: usize = 6;
+
+const METHOD: Method = Method {
+    texture_gain: TEXTURE_GAIN,
+    noise: 12.0,
+    tint: 0.3,
+    max_shift: 8.0,
+    guess_weight: 3,
+    stray: 2.0,
+    travel: 3.0,
+    climb: 3.0,
+    seam: 0.05,
+    reuse: 0.15,
+    agreement: 0.5,
+};
+
+const SCHEDULE: Schedule = Schedule::new([
+    rounds(8, 2, 2, 4),
+    rounds(3, 3, 1, 4),
+    rounds(2, 3, 1, 2),
+    rounds(2, 4, 1, 2),
+    rounds(1, 4, 1, 2),
+]);
 
 pub(crate) struct Drafts {
     /// The gap filled by diffusion.
@@ -26,12 +51,12 @@ pub(crate) struct Drafts {
 
 pub(crate) struct Draft {
     pub pixels: Grid<Pixel>,
-    pub traces: Grid<Trace>,
+    pub matches: Grid<MatchMeasures>,
 }
 
-/// The match of the patch around a pixel.
+/// What is measured of the match whose target is centred on a pixel.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Trace {
+pub(crate) struct MatchMeasures {
     pub cost: f32,
     /// How far its colour was shifted, in levels.
     pub shift: f32,
@@ -65,37 +90,37 @@ impl Drafts {
             pyramid: &pyramid,
             regions: Some(regions),
             area: size.frame(),
-            method: Method::IMPROVED,
-            schedule: Schedule::DRAFT,
+            method: METHOD,
+            schedule: SCHEDULE,
             progress,
         };
         let draft = |seed: usize| {
             let field = solver.solve(Random::new(seed as u64))?;
             let mut pixels = working.pixels.clone();
             vote(&field, working, &mut pixels);
-            Ok(Draft { pixels, traces: traces(&field) })
+            Ok(Draft { pixels, matches: measure_matches(&field) })
         };
         Ok(Self { smooth, fills: (0..DRAFTS).into_par_iter().map(draft).collect::<Result<_>>()? })
     }
 }
 
-fn traces(field: &Field) -> Grid<Trace> {
+fn measure_matches(field: &Field) -> Grid<MatchMeasures> {
     let (lattice, usage) = (field.lattice, Usage::new(field));
     let points = lattice.size();
-    let trace = |point: (usize, usize)| {
+    let measure = |point: (usize, usize)| {
         let found = field.get(point)?;
-        Some(Trace {
+        Some(MatchMeasures {
             cost: found.fit.cost,
             shift: found.fit.shift.iter().map(|shift| shift * shift).sum::<f32>().sqrt(),
             travel: (found.offset.0 as f32).hypot(found.offset.1 as f32),
             repeats: usage.at(moved(lattice.corner(point), found.offset)),
         })
     };
-    let traces = Grid::from_fn(points, |column, row| trace((column, row)).unwrap_or_default());
+    let matches = Grid::from_fn(points, |column, row| measure((column, row)).unwrap_or_default());
     let nearest = |at: usize, count: usize| {
         (at.saturating_sub(PATCH / 2 - 1) / lattice.stride).min(count - 1)
     };
     Grid::from_fn(lattice.frame, |x, y| {
-        traces[(nearest(x, points.width), nearest(y, points.height))]
+        matches[(nearest(x, points.width), nearest(y, points.height))]
     })
 }

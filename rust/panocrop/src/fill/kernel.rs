@@ -1,7 +1,7 @@
 //! The two inner loops, the patch distance and the vote, in portable vectors.
 //!
-//! A row of a patch is seven pixels of four bytes: one 256-bit vector, whose eighth is ignored. This is the only file that
-//! knows of SIMD. Every level of it gives the same numbers.
+//! A row of a patch is seven pixels of four bytes: one 256-bit vector, whose eighth is ignored.
+//! This is the only file that knows of SIMD. Every instruction set gives the same numbers.
 
 pub(super) use fearless_simd::Simd;
 use fearless_simd::{Level, dispatch, f32x4, f32x8, i16x16, i32x4, i32x8, prelude::*};
@@ -147,20 +147,20 @@ fn totals<S: Simd>(vectors: [i32x8<S>; 4]) -> i32x4<S> {
 }
 
 /// Running sums of votes for a row of pixels: the four channels, then the weights.
-pub(super) type Tally<const WIDTH: usize> = [[f32; WIDTH]; 5];
+pub(super) type VoteSums<const WIDTH: usize> = [[f32; WIDTH]; 5];
 
-/// Adds the row of a patch of `source` at `start`, shifted and weighted, to `tally` at column `x`.
+/// Adds the row of a patch of `source` at `start`, shifted and weighted, to `row_sums` at column `x`.
 #[inline(always)]
-pub(super) fn cast<S: Simd, const WIDTH: usize>(
+pub(super) fn add_vote<S: Simd, const WIDTH: usize>(
     simd: S,
     (source, start): (&[Pixel], usize),
     shift: [f32; 4],
     weight: f32,
-    (tally, x): (&mut Tally<WIDTH>, usize),
+    (row_sums, x): (&mut VoteSums<WIDTH>, usize),
 ) {
     let pixels: i32x8<S> = load(simd, source, start).bitcast();
     let weights = f32x8::from_fn(simd, |x| if x < PATCH { 1.0 } else { 0.0 }) * weight;
-    for (channel, sums) in tally.iter_mut().enumerate() {
+    for (channel, sums) in row_sums.iter_mut().enumerate() {
         let sums = &mut sums[x..x + LANES];
         let votes = if channel < 4 {
             let levels: f32x8<S> = (pixels >> (8 * channel as u32) & 0xFF).to_float();
@@ -227,12 +227,12 @@ mod tests {
     fn a_vote_adds_one_shifted_and_weighted_row() {
         let (source, shift) = (images(0).0, [1.0, -2.0, 0.5, 0.0]);
         for level in levels() {
-            let mut tally: Tally<12> = [[1.0; 12]; 5];
-            dispatch!(level, simd => cast(simd, (source.values(), 3), shift, 0.5, (&mut tally, 2)));
+            let mut row_sums: VoteSums<12> = [[1.0; 12]; 5];
+            dispatch!(level, simd => add_vote(simd, (source.values(), 3), shift, 0.5, (&mut row_sums, 2)));
             for (x, c) in Size::new(12, 5).frame().points() {
                 let vote = || if c < 4 { f32::from(source[(x + 1, 0)][c]) + shift[c] } else { 1.0 };
                 let added = if (2..2 + PATCH).contains(&x) { 0.5 * vote() } else { 0.0 };
-                assert_eq!(tally[c][x], 1.0 + added);
+                assert_eq!(row_sums[c][x], 1.0 + added);
             }
         }
     }

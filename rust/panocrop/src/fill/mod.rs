@@ -1,4 +1,9 @@
-//! Filling the missing pixels. Nothing here knows of quality or crops.
+//! Filling the missing pixels (section 4 of the paper). Nothing here knows of quality or crops.
+//!
+//! [`Smooth`] diffuses the border's colours. [`PatchMatch`] covers the gap with overlapping
+//! patches, the *targets*, and finds for each a known patch to copy, its *source*. On each level of
+//! a pyramid, coarse to fine, two steps take turns: the *search* finds sources that resemble the
+//! current estimate, and the *vote* averages them into a better estimate.
 
 #[cfg(feature = "bench")]
 pub mod bench;

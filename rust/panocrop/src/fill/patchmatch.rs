@@ -1,4 +1,5 @@
-//! The patch-based filler: it solves each window of the picture, and then renders them all.
+//! The patch-based filler: it finds the matches for each [window](super::windows) of the picture,
+//! and then renders them all.
 
 use super::field::Field;
 use super::kernel::PATCH;

@@ -1,4 +1,5 @@
-//! The last vote, cast with the picture's own samples at full size and full precision.
+//! Writes the result. The search works on 8-bit levels, perhaps at a reduced size; this last vote
+//! copies the picture's own samples, at full size and full precision.
 
 use rayon::prelude::*;
 
@@ -41,7 +42,7 @@ impl<T: Sample> Render<'_, T> {
                 let cell = Rect::new(x, area.y + index * cell, cell, cell).intersection(area);
                 if self.field.reaches(cell.in_cells(self.scale)) && self.progress.check().is_ok() {
                     self.gather(cell, &window, &mut votes);
-                    self.count(cell, &votes, range, cell.x - area.x, rows);
+                    self.write_means(cell, &votes, range, cell.x - area.x, rows);
                 }
             }
         });
@@ -94,7 +95,7 @@ impl<T: Sample> Render<'_, T> {
     }
 
     /// Writes the mean of the votes to the missing pixels of `cell`, which starts at column `left`.
-    fn count(
+    fn write_means(
         &self,
         cell: Rect,
         votes: &[Votes],

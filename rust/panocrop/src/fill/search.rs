@@ -12,15 +12,6 @@ use crate::regions::TileSet;
 use crate::working_image::Pixel;
 use crate::{Grid, Progress};
 
-/// Added to every cost, so that the handicaps still choose among patches that all fit well.
-const NOISE: f32 = 12.0;
-
-/// The cost of a shift that changes a source's hue. Free shifts let colour casts build up.
-const TINT: f32 = 0.3;
-
-/// Travel up or down counts this many times travel to the side: scenes are layered.
-const CLIMB: f32 = 3.0;
-
 pub(super) struct Search<'a> {
     pub level: &'a Level,
     pub sources: &'a Sources<'a>,
@@ -81,7 +72,7 @@ impl BlockSearch<'_> {
         for (offset, step) in around.iter_mut().zip([(-1, 0), (0, -1), (1, 0), (0, 1)]) {
             *offset = self.neighbours.get(self.block, moved(point, step)).map(|found| found.offset);
         }
-        let mut contest = Contest {
+        let mut choice = Choice {
             within: self,
             target: Target::new(simd, self.search.estimate, start, method.max_shift),
             corner,
@@ -90,29 +81,29 @@ impl BlockSearch<'_> {
             best: (f32::INFINITY, current, Fit::default()),
         };
 
-        contest.enter(current);
+        choice.consider(current);
         for (index, &offset) in around.iter().enumerate() {
             let is_new = offset != Some(current) && !around[..index].contains(&offset);
             if let Some(offset) = offset.filter(|_| is_new) {
-                contest.enter(offset);
+                choice.consider(offset);
             }
         }
         let mut random = self.search.random.keyed(start);
         for _ in 0..rounds.draws {
-            contest.enter(between(corner, sources.draw(contest.region, &mut random)));
+            choice.consider(between(corner, sources.draw(choice.region, &mut random)));
         }
         let mut radius = rounds.radius;
         while radius > 0 {
             let mut step = || random.below(2 * radius + 1) as i32 - radius as i32;
-            let (best, step) = (contest.best.1, (step(), step()));
+            let (best, step) = (choice.best.1, (step(), step()));
             if step != (0, 0) {
-                contest.enter((best.0 + step.0, best.1 + step.1));
+                choice.consider((best.0 + step.0, best.1 + step.1));
             }
             radius /= 2;
         }
 
         // As in Wexler's vote, good matches count more, and so do those near the known pixels.
-        let (score, offset, fit) = contest.best;
+        let (score, offset, fit) = choice.best;
         let centre = |at: usize| (at + PATCH / 2) * level.scale;
         let depth = self.search.depth.at(centre(corner.0), centre(corner.1)) / level.scale as f32;
         let agreeing = around.iter().filter(|&&other| other == Some(offset)).count() as f32;
@@ -122,7 +113,7 @@ impl BlockSearch<'_> {
 }
 
 /// The best source so far for one target.
-struct Contest<'a, S: Simd> {
+struct Choice<'a, S: Simd> {
     within: &'a BlockSearch<'a>,
     target: Target<S>,
     corner: Point,
@@ -133,16 +124,16 @@ struct Contest<'a, S: Simd> {
     best: (f32, Offset, Fit),
 }
 
-impl<S: Simd> Contest<'_, S> {
+impl<S: Simd> Choice<'_, S> {
     #[inline(always)]
-    fn enter(&mut self, offset: Offset) {
+    fn consider(&mut self, offset: Offset) {
         let BlockSearch { search, usage, travel, .. } = *self.within;
         let Search { level, sources, method, .. } = search;
         let source = moved(self.corner, offset);
         if !sources.exists(source) {
             return;
         }
-        let (across, down) = (offset.0 as f32, offset.1 as f32 * CLIMB);
+        let (across, down) = (offset.0 as f32, offset.1 as f32 * method.climb);
         let seams = self.around.iter().filter(|other| other.is_some_and(|other| other != offset));
         let handicap = if sources.is_in(self.region, source) { 1.0 } else { method.stray }
             * (1.0 + travel * (across * across + down * down).sqrt())
@@ -151,7 +142,7 @@ impl<S: Simd> Contest<'_, S> {
         let fit = self.target.fit(&level.working.pixels, source.1 * level.size().width + source.0);
         let [red, green, blue, _] = fit.shift;
         let tint = (red - green) * (red - green) + (blue - green) * (blue - green);
-        let score = (fit.cost + TINT * tint + NOISE) * handicap;
+        let score = (fit.cost + method.tint * tint + method.noise) * handicap;
         if score < self.best.0 {
             self.best = (score, offset, fit);
         }

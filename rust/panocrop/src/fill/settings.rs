@@ -1,15 +1,20 @@
-//! The constants of the engine: what is searched for (a [`Method`]), and how long (a schedule).
+//! The patch fill's settings: what makes a good match (a [`Method`]), and how long to search for
+//! one (a [`Schedule`]). The prediction's drafts have their own, which never change.
 
 use super::kernel::MAX_WEIGHT;
 use crate::Effort;
-use crate::working_image::TEXTURE_GAIN;
 
 /// What makes one match better than another. All but the patch distance itself is an addition to
 /// the paper, and the handicaps multiply a match's cost.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Method {
     /// The weight of the texture channel, without which averaging drifts towards flat sources.
+    /// More keeps more grain, and minds colour less.
     pub texture_gain: u8,
+    /// Added to every cost, so that the handicaps still choose among patches that all fit well.
+    pub noise: f32,
+    /// The cost of a shift that changes a source's hue. Free shifts let colour casts build up.
+    pub tint: f32,
     /// The levels by which a source's colour may be shifted to fit. This hides the line along the
     /// border in skies; much more lets the wrong material fit as well.
     pub max_shift: f32,
@@ -19,6 +24,8 @@ pub(super) struct Method {
     pub stray: f32,
     /// The handicap of a source a whole picture away: near things are more often the same thing.
     pub travel: f32,
+    /// Travel up or down counts this many times travel to the side: scenes are layered.
+    pub climb: f32,
     /// The handicap for each neighbour that copies from elsewhere. More gives larger, sharper
     /// copies, which fit each other less well.
     pub seam: f32,
@@ -31,21 +38,27 @@ pub(super) struct Method {
 impl Method {
     pub const PAPER: Self = Self {
         texture_gain: 0,
+        noise: 12.0,
+        tint: 0.0,
         max_shift: 0.0,
         guess_weight: MAX_WEIGHT,
         stray: 1e6,
         travel: 0.0,
+        climb: 1.0,
         seam: 0.0,
         reuse: 0.0,
         agreement: 0.0,
     };
 
     pub const IMPROVED: Self = Self {
-        texture_gain: TEXTURE_GAIN,
+        texture_gain: 6,
+        noise: 12.0,
+        tint: 0.3,
         max_shift: 8.0,
         guess_weight: 3,
         stray: 2.0,
         travel: 3.0,
+        climb: 3.0,
         seam: 0.05,
         reuse: 0.15,
         agreement: 0.5,
@@ -77,7 +90,7 @@ impl Rounds {
     }
 }
 
-const fn rounds(count: usize, stride: usize, draws: usize, radius: usize) -> Rounds {
+pub(super) const fn rounds(count: usize, stride: usize, draws: usize, radius: usize) -> Rounds {
     Rounds { count, stride, draws, radius }
 }
 
@@ -97,16 +110,10 @@ impl Schedule {
     /// second, which bounds the memory. Their own samples are copied all the same.
     const SEARCHED_PIXELS: (usize, usize) = (1_000_000, 32_000_000);
 
-    pub const DRAFT: Self = Self {
-        rounds: [
-            rounds(8, 2, 2, 4),
-            rounds(3, 3, 1, 4),
-            rounds(2, 3, 1, 2),
-            rounds(2, 4, 1, 2),
-            rounds(1, 4, 1, 2),
-        ],
-        reduction: 1,
-    };
+    /// A schedule that searches pictures at their full size.
+    pub const fn new(rounds: [Rounds; MISSING_PIXELS.len() + 1]) -> Self {
+        Self { rounds, reduction: 1 }
+    }
 
     pub fn improved(effort: Effort) -> Self {
         let rounds = match effort {

@@ -19,14 +19,14 @@ pub(super) struct Sources<'a> {
     /// The tile of a patch's centre is the sum of these two, by the patch's column and row.
     tile_parts: (Vec<u32>, Vec<u32>),
     /// For each tile, the patches whose centres it holds.
-    stocks: Vec<Stock>,
+    by_tile: Vec<TileSources>,
     /// Empty if the search is not restricted.
     regions: Vec<Option<TileSet>>,
     everywhere: TileSet,
 }
 
 #[derive(Default)]
-struct Stock {
+struct TileSources {
     corners: Rect,
     count: usize,
     first: Point,
@@ -46,21 +46,21 @@ impl<'a> Sources<'a> {
             tile_parts.0.map(|column| column as u32).collect(),
             tile_parts.1.map(|row| (row * tiling.0.width) as u32).collect(),
         );
-        let stocks: Vec<_> = (0..tiling.count())
+        let by_tile: Vec<_> = (0..tiling.count())
             .into_par_iter()
-            .map(|tile| Stock::new(level, tiling.rect(tile, size)))
+            .map(|tile| TileSources::new(level, tiling.rect(tile, size)))
             .collect();
         let mut everywhere = TileSet::new(tiling);
-        (0..stocks.len()).filter(|&t| stocks[t].count > 0).for_each(|t| everywhere.insert(t));
+        (0..by_tile.len()).filter(|&t| by_tile[t].count > 0).for_each(|t| everywhere.insert(t));
         let regions = (0..regions.map_or(0, |_| tiling.count()))
             .into_par_iter()
             .map(|tile| {
                 let region = regions?.regions[tile].as_ref()?;
                 let drawn = !tiling.rect(tile, size).is_empty();
-                drawn.then(|| stocked(&region.tiles, &stocks, tiling))?
+                drawn.then(|| widened(&region.tiles, &by_tile, tiling))?
             })
             .collect();
-        Self { level, tile_parts, stocks, regions, everywhere }
+        Self { level, tile_parts, by_tile, regions, everywhere }
     }
 
     #[inline]
@@ -100,14 +100,14 @@ impl<'a> Sources<'a> {
     /// A random patch of `region`.
     #[inline]
     pub fn draw(&self, region: &TileSet, random: &mut Random) -> Point {
-        let stock = &self.stocks[region.list()[random.below(region.list().len())] as usize];
-        let Rect { x, y, width, height } = stock.corners;
+        let sources = &self.by_tile[region.list()[random.below(region.list().len())] as usize];
+        let Rect { x, y, width, height } = sources.corners;
         let corner = (x + random.below(width), y + random.below(height));
-        if self.level.sources[corner] { corner } else { stock.first }
+        if self.level.sources[corner] { corner } else { sources.first }
     }
 }
 
-impl Stock {
+impl TileSources {
     fn new(level: &Level, centres: Rect) -> Self {
         let back = |at: usize| at.saturating_sub(PATCH / 2);
         let corners = Rect::spanning(
@@ -122,16 +122,16 @@ impl Stock {
 }
 
 /// The tiles of `region` that have patches, and of the rings around it until there are enough.
-fn stocked(region: &TileSet, stocks: &[Stock], tiling: Tiling) -> Option<TileSet> {
+fn widened(region: &TileSet, by_tile: &[TileSources], tiling: Tiling) -> Option<TileSet> {
     let (mut reached, mut kept) = (region.clone(), TileSet::new(tiling));
     let (mut seen, mut patches) = (0, 0);
     while seen < reached.list().len() {
         let ring = seen..reached.list().len();
         seen = ring.end;
-        for &tile in reached.list()[ring.clone()].iter().filter(|&&t| stocks[t as usize].count > 0)
+        for &tile in reached.list()[ring.clone()].iter().filter(|&&t| by_tile[t as usize].count > 0)
         {
             kept.insert(tile as usize);
-            patches += stocks[tile as usize].count;
+            patches += by_tile[tile as usize].count;
         }
         if patches >= FEWEST_PATCHES {
             return Some(kept);

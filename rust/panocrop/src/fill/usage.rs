@@ -1,4 +1,5 @@
-//! How many times each part of the picture is being copied.
+//! How many times each part of the picture is being copied, so that the search can handicap
+//! sources that would show as repeats. This is not in the paper.
 
 use super::field::{Field, moved};
 use super::sources::Point;

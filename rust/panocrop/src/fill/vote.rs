@@ -3,15 +3,15 @@
 use rayon::prelude::*;
 
 use super::field::{Field, moved};
-use super::kernel::{LANES, PATCH, Simd, Tally, Vectorised, cast, vectorised};
+use super::kernel::{LANES, PATCH, Simd, Vectorised, VoteSums, add_vote, vectorised};
 use crate::working_image::{Pixel, WHOLE, WorkingImage};
 use crate::{Grid, Rect};
 
 /// One thread gathers the votes for a cell of this size. A row of cells is a unit of work.
 const CELL: (usize, usize) = (64, 16);
 
-/// A tally has room for whole rows of the patches that overhang its cell.
-const TALLY_WIDTH: usize = CELL.0 + 2 * LANES;
+/// The sums have room for whole rows of the patches that overhang its cell.
+const SUMS_WIDTH: usize = CELL.0 + 2 * LANES;
 
 /// Writes the vote of `field` into `estimate`. A partly known pixel keeps its known share.
 pub(super) fn vote(field: &Field, working: &WorkingImage, estimate: &mut Grid<Pixel>) {
@@ -42,7 +42,7 @@ impl Vectorised for CellVote<'_> {
     fn run<S: Simd>(self, simd: S) {
         let Self { field, working, cell, band } = self;
         let width = working.size().width;
-        let mut tallies: [Tally<TALLY_WIDTH>; CELL.1] = [[[0.0; TALLY_WIDTH]; 5]; CELL.1];
+        let mut rows: [VoteSums<SUMS_WIDTH>; CELL.1] = [[[0.0; SUMS_WIDTH]; 5]; CELL.1];
         let covering = field.lattice.covering(cell);
         // Down each column first: patches side by side would load sums that are half stored.
         for column in covering.columns() {
@@ -51,26 +51,26 @@ impl Vectorised for CellVote<'_> {
                 let (left, top) = field.lattice.corner((column, row));
                 for y in top.max(cell.y)..(top + PATCH).min(cell.bottom()) {
                     let source = moved((left, y), found.offset);
-                    cast(
+                    add_vote(
                         simd,
                         (working.pixels.values(), source.1 * width + source.0),
                         found.fit.shift,
                         found.weight,
-                        (&mut tallies[y - cell.y], left + LANES - cell.x),
+                        (&mut rows[y - cell.y], left + LANES - cell.x),
                     );
                 }
             }
         }
-        for ((y, tally), row) in cell.rows().zip(&tallies).zip(band.chunks_mut(width)) {
+        for ((y, row_sums), row) in cell.rows().zip(&rows).zip(band.chunks_mut(width)) {
             let known =
                 (&working.pixels.row(y)[cell.columns()], &working.share.row(y)[cell.columns()]);
             for (x, out) in row[cell.columns()].iter_mut().enumerate() {
-                let (weight, share) = (tally[4][LANES + x], known.1[x]);
+                let (weight, share) = (row_sums[4][LANES + x], known.1[x]);
                 if share < WHOLE && weight > 0.0 {
                     let share = f32::from(share) / f32::from(WHOLE);
                     let scale = (1.0 - share) / weight;
                     for (c, out) in out.iter_mut().enumerate() {
-                        *out = (tally[c][LANES + x] * scale
+                        *out = (row_sums[c][LANES + x] * scale
                             + f32::from(known.0[x][c]) * share
                             + 0.5) as u8;
                     }

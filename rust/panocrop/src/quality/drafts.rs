@@ -66,7 +66,7 @@ fn measure(Drafts { smooth, fills }: &Drafts, at: (usize, usize), side: f32) -> 
     let before = [(at.0.saturating_sub(1), at.1), (at.0, at.1.saturating_sub(1))];
     let mut means = [0.0; 9];
     for draft in fills {
-        let (pixel, trace) = (draft.pixels[at], draft.traces[at]);
+        let (pixel, trace) = (draft.pixels[at], draft.matches[at]);
         let (texture, border_texture) = (f32::from(pixel[3]), f32::from(smooth[at][3]));
         let values = [
             colour_distance(pixel, consensus),

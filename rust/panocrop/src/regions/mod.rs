@@ -55,7 +55,7 @@ impl Regions {
         Tiling(Size::new(width.min(MOST_ACROSS), height.min(MOST_ACROSS)))
     }
 
-    /// `working image` shows the picture at any size with a few pixels to a tile.
+    /// `working` shows the picture at any size with a few pixels to a tile.
     pub fn new(working: &WorkingImage, tiling: Tiling) -> Self {
         let tiles = tiling.measure(working);
         let near_gap = |tile: usize| {

@@ -1,4 +1,5 @@
-//! The 8-bit stand-in on which pictures of every type and size are analysed and searched.
+//! The working image: an 8-bit copy of a picture, often smaller, that the prediction and the search
+//! read in its place. They thus need not know the picture's type of sample, nor its channels.
 
 mod original;
 mod probes;

@@ -3,7 +3,7 @@
 use super::{Pixel, Tone, luma};
 use crate::{Picture, Sample, View};
 
-/// The usual [`Original::texture_gain`]. More keeps more grain, and minds colour less.
+/// The [`Original::texture_gain`] of the prediction. Its features depend on it, so it is frozen.
 pub(crate) const TEXTURE_GAIN: u8 = 6;
 
 /// A full-size picture, with what it takes to read it as levels.
