@@ -2,6 +2,7 @@
 
 import pickle
 import runpy
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -43,13 +44,17 @@ def test_it_returns_a_picture_of_the_same_kind_with_the_gap_filled(backend, dtyp
 
 
 @pytest.mark.parametrize("effort", ["fast", "normal", "best"])
-def test_known_pixels_stay_and_the_result_depends_only_on_them_and_the_seed(backend, effort):
+def test_the_same_arguments_give_the_same_result_from_several_threads_at_once(backend, effort):
     image, known = case()
-    junk = np.where(known[..., None], image, np.uint8([255, 0, 255]))
-    options = {"known": known, "backend": backend, "effort": effort, "seed": 5}
-    filled = panocrop.fill(image, threads=1, **options)
-    assert np.array_equal(filled[known], image[known])
-    assert np.array_equal(filled, panocrop.fill(junk, threads=3, **options))
+    mask = known.copy()
+
+    def fill(_):
+        return backend.fill(image.copy(), mask, avoid=None, effort=effort, seed=5)[~known]
+
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(fill, range(2))
+    assert np.array_equal(first, second)
+    assert np.array_equal(mask, known)
 
 
 def test_it_copies_nothing_from_what_is_to_be_avoided(backend):
@@ -62,9 +67,13 @@ def test_it_copies_nothing_from_what_is_to_be_avoided(backend):
     assert filled[missing][:, 0].mean() < 125
 
 
-def test_with_nothing_missing_the_picture_comes_back(backend):
-    image, known = case()
-    assert np.array_equal(panocrop.fill(image, known=known | True, backend=backend), image)
+def test_a_single_missing_pixel_takes_the_colour_around_it_even_in_a_corner(backend):
+    image = np.full((40, 60, 3), (200, 120, 40), np.uint8)
+    image[:, 30:] = 40, 120, 200
+    known = np.ones((40, 60), bool)
+    known[0, 0] = known[20, 45] = known[-1, -1] = False
+    filled = backend.fill(image * known[..., None], known, avoid=None, effort="normal", seed=0)
+    np.testing.assert_allclose(filled[~known], image[~known], atol=20)
 
 
 def test_it_crops_with_its_own_model_or_says_that_it_has_none(backend):

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from panoramas import photograph
+from scipy.ndimage import uniform_filter
 
 import panocrop
 
@@ -66,6 +67,25 @@ def test_a_photograph_gives_the_same_bytes_on_any_threads_and_others_for_another
     fills = [panocrop.fill(image, threads=threads, **options) for threads in (1, 2, 7)]
     assert len({filled.tobytes() for filled in fills}) == 1
     assert not np.array_equal(panocrop.fill(image, seed=1, **options), fills[0])
+
+
+@pytest.mark.parametrize("effort", ["fast", "normal"])
+def test_the_fill_of_a_photograph_has_about_its_true_colour_and_texture(effort):
+    """A floor for the quality. `paper` misses it by its texture, and `smooth` by far."""
+
+    def colour_and_texture(image):
+        gradient = np.hypot(*np.gradient(image.mean(axis=2)))
+        return uniform_filter(image / 1.0, (15, 15, 1)), np.log1p(uniform_filter(gradient, 15))
+
+    truth = photograph(2)
+    known = ragged(truth.shape)
+    filled = panocrop.fill(truth, known=known, effort=effort)
+    colour, texture = (
+        np.abs(ours - true)[~known].mean()
+        for ours, true in zip(colour_and_texture(filled), colour_and_texture(truth), strict=True)
+    )
+    assert colour < 10.5
+    assert texture < 0.245
 
 
 @pytest.mark.parametrize("backend", ["patchmatch", "paper"])
