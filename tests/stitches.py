@@ -1,5 +1,8 @@
 """A small stitched picture, and ways to save it that do not go through panocrop."""
 
+import struct
+import zlib
+
 import numpy as np
 import pyvips
 
@@ -37,6 +40,30 @@ def save(path, pixels=RGBA, *, suffix=None, fields=None, **options):
         kind = {bytes: "blob_type", str: "gstr_type", int: "gint_type"}[type(value)]
         image.set_type(getattr(pyvips.GValue, kind), name, value)
     path.write_bytes(image.write_to_buffer(suffix or path.suffix, **options))
+    return path
+
+
+def chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def with_chunks(path, *chunks):
+    """Adds `chunks` after the header of a PNG."""
+    data = path.read_bytes()
+    path.write_bytes(data[:33] + b"".join(chunks) + data[33:])
+    return path
+
+
+def raw_profile(name, block):
+    """The chunk in which ImageMagick stores a block of another format."""
+    text = b"\n%b\n%8d\n%b\n" % (name, len(block), block.hex("\n", -36).encode())
+    return chunk(b"zTXt", b"Raw profile type %b\0\0%b" % (name, zlib.compress(text)))
+
+
+def with_segment(path, marker, body):
+    """Adds a segment at the start of a JPEG."""
+    data = path.read_bytes()
+    path.write_bytes(data[:2] + struct.pack(">BBH", 0xFF, marker, len(body) + 2) + body + data[2:])
     return path
 
 

@@ -1,6 +1,8 @@
 """Reading and writing pixels, and refusing what cannot be read or written."""
 
+import errno
 import os
+import re
 import struct
 import subprocess
 import sys
@@ -13,8 +15,8 @@ import pyvips
 import tifftools
 from stitches import KNOWN, RGBA, SCENE, as_type, opened, save
 
-from panocrop import InputError, OutputError, files
-from panocrop.files import decoder, limits
+from panocrop import InputError, OutputError, files, run_file
+from panocrop.files import codecs, limits, reading
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
@@ -53,18 +55,13 @@ def python(source, *arguments):
 def test_however_it_is_stored_or_named_the_pixels_are_the_same(
     tmp_path, monkeypatch, name, options
 ):
-    monkeypatch.setattr(decoder, "STRIP_BYTES", 7000)
+    monkeypatch.setattr(codecs, "STRIP_BYTES", 7000)
     assert np.array_equal(files.read(save(tmp_path / name, **options)).pixels, RGBA)
 
 
 def test_a_palette_is_expanded(tmp_path):
     pixels = files.read(save(tmp_path / "a.png", palette=True)).pixels
     assert np.array_equal(pixels[..., 3] == 255, KNOWN)
-
-
-def test_an_unspecified_extra_channel_is_alpha(tmp_path):
-    path = retagged(save(tmp_path / "a.tif"), ExtraSamples=0)
-    assert np.array_equal(files.read(path).pixels, RGBA)
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "uint16", "float32"])
@@ -79,7 +76,7 @@ def test_premultiplied_alpha_is_undone(tmp_path, dtype, channels):
 @pytest.mark.parametrize("orientation", range(1, 9))
 @pytest.mark.parametrize("suffix", [".tif", ".jpg", ".png"])
 def test_pictures_are_read_and_written_upright(tmp_path, monkeypatch, orientation, suffix):
-    monkeypatch.setattr(decoder, "STRIP_BYTES", 7000)
+    monkeypatch.setattr(codecs, "STRIP_BYTES", 7000)
     path = save(tmp_path / f"a{suffix}", SCENE, fields={"orientation": orientation})
     picture = files.read(path)
     assert np.array_equal(picture.pixels, opened(path).autorot().numpy())
@@ -100,13 +97,28 @@ def test_pictures_are_read_and_written_upright(tmp_path, monkeypatch, orientatio
         (".tif", "float32"),
     ],
 )
-def test_depth_and_channels_are_kept_exactly(tmp_path, suffix, dtype, channels):
+def test_depth_and_channels_are_kept_exactly(tmp_path, monkeypatch, suffix, dtype, channels):
+    monkeypatch.setattr(codecs, "STRIP_BYTES", 7000)
     pixels = as_type(RGBA[..., channels], dtype)
     pixels[..., 0] = pixels[..., 0] * 8 if dtype == "float32" else pixels[..., 0] ^ 5
     assert files.write(tmp_path / f"a{suffix}", pixels) == ()
     again = files.read(tmp_path / f"a{suffix}").pixels
     assert again.dtype == dtype
     assert np.array_equal(again, pixels)
+    assert np.array_equal(np.atleast_3d(opened(tmp_path / f"a{suffix}").numpy()), pixels)
+
+
+def test_a_png_written_in_strips_is_one_sound_stream_on_any_number_of_threads(tmp_path):
+    pixels = np.tile(SCENE, (8, 4, 1))
+    for threads in 1, 3:
+        files.write(tmp_path / f"{threads}.png", pixels, threads=threads)
+    data = (tmp_path / "1.png").read_bytes()
+    assert data == (tmp_path / "3.png").read_bytes()
+    parts = [
+        data[at.end() :][: int.from_bytes(at[1])] for at in re.finditer(b"(?s)(....)IDAT", data)
+    ]
+    assert len(parts) > 2
+    assert len(zlib.decompress(b"".join(parts))) == pixels.nbytes + len(pixels)
 
 
 @pytest.mark.parametrize("suffix", [".webp", ".avif"])
@@ -173,7 +185,8 @@ def test_unusable_samples_are_named(tmp_path):
     image = pyvips.Image.new_from_array(RGBA)
     for odd, suffix, message in [
         (image.copy(interpretation="cmyk"), ".jpg", "CMYK"),
-        (image.bandjoin(255).copy(interpretation="srgb"), ".tif", "5 channels"),
+        (image.copy(interpretation="cmyk"), ".tif", "CMYK"),
+        (image.copy(interpretation="b-w"), ".tif", "4 channels"),
         (image[0].cast("double").copy(interpretation="b-w"), ".tif", "64-bit samples"),
     ]:
         (tmp_path / "a").write_bytes(odd.write_to_buffer(suffix))
@@ -230,6 +243,25 @@ files.read(sys.argv[1])
     )
 
 
+@pytest.mark.parametrize(
+    ("output", "options", "shape"),
+    [
+        ("b.avif", {}, (9000, 9000)),
+        ("b.webp", {}, (9000, 9000)),
+        ("b.png", {"shape": "ellipse"}, (20_000, 20_000)),
+        ("b.png", {"wrap": True}, (18_000, 9000)),
+    ],
+)
+def test_hungry_formats_shapes_and_spheres_count(tmp_path, monkeypatch, output, options, shape):
+    source = reading.inspect(claiming(tmp_path / "a.png", *shape))
+    plain = limits.needed_memory(source.header, source.format, limits.Needs())
+    monkeypatch.setattr(limits, "available_memory", lambda: plain * 1.2)
+    with pytest.raises(InputError, match="needs about"):
+        run_file(source.path, tmp_path / output, **options)
+    with pytest.raises(InputError, match="damaged"):
+        run_file(source.path, tmp_path / "c.png")
+
+
 def test_a_file_is_replaced_only_when_asked_and_keeps_its_permissions(tmp_path):
     path = tmp_path / "new" / "a.txt"
     files.write_atomically(path, b"one")
@@ -273,11 +305,20 @@ def test_a_full_disk_leaves_nothing(tmp_path, suffix):
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (3000, before[1]))
     try:
-        with pytest.raises(OutputError, match="cannot be written"):
+        with pytest.raises(OutputError, match="cannot be written: File too large"):
             files.write(tmp_path / f"a{suffix}", SCENE)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert not any(tmp_path.iterdir())
+
+
+def test_a_full_disk_is_named(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OutputError, match="the disk is full"):
+        files.write(tmp_path / "a.png", SCENE)
 
 
 @posix

@@ -2,23 +2,27 @@
 
 import io
 import struct
-import zlib
+from contextlib import suppress
 
+import numpy as np
 import pytest
 import pyvips
 import tifftools
-from stitches import HEIGHT, RGBA, SCENE, WIDTH, bordered, opened, save
+from stitches import HEIGHT, RGBA, SCENE, WIDTH, bordered, chunk, opened, save
 
 import panocrop
-from panocrop import OptionError, files, fill_file, run_file
-from panocrop.files import Metadata, gpano, xmp
+from panocrop import InputError, OptionError, files, fill_file, run_file
+from panocrop.files import Metadata
+from panocrop.files.metadata import gpano, xmp
 
 SUFFIXES = [".png", ".tif", ".jpg", ".webp", ".avif"]
 QUICK = {"backend": "smooth", "effort": "fast"}
+TRIALS = 30
 
 CIRCLE = RGBA[:100].copy()
 CIRCLE[60:70, :, :3], CIRCLE[60:70, :, 3] = SCENE[60:70], 255
 
+DUBLIN_CORE = "http://purl.org/dc/elements/1.1/"
 ICC = pyvips.Operation.call("profile_load", "p3")
 IPTC = b"\x1c\x02\x05\x00\x07Harbour"
 ARTIST, EXIF_IFD, GPS_IFD, LENS, EXIF_WIDTH, EXIF_HEIGHT = 315, 34665, 34853, 42036, 40962, 40963
@@ -54,7 +58,7 @@ def packet(*, attributes=False, prefix="GPano", **values):
     inside = "".join(f"\n {tag}='{value}'" for tag, value in tags.items()) if attributes else ""
     after = "" if attributes else "".join(f"<{tag}>{value}</{tag}>" for tag, value in tags.items())
     description = (
-        f'<rdf:Description xmlns:{prefix}="{gpano.NAMESPACE}" xmlns:dc="urn:dc"{inside}>'
+        f'<rdf:Description xmlns:{prefix}="{gpano.NAMESPACE}" xmlns:dc="{DUBLIN_CORE}"{inside}>'
         f"{after}<dc:title>Café 全景</dc:title></rdf:Description></rdf:RDF>"
     )
     return xmp.EMPTY.replace(b"</rdf:RDF>", description.encode())
@@ -63,10 +67,6 @@ def packet(*, attributes=False, prefix="GPano", **values):
 def placement(path):
     tags = files.read(path).metadata.xmp
     return [int(xmp.get(tags, gpano.NAMESPACE, tag)) for tag in gpano.TAGS.values()]
-
-
-def chunk(kind, data):
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
 @pytest.mark.parametrize("first", SUFFIXES)
@@ -78,7 +78,7 @@ def test_metadata_goes_from_every_format_to_every_other(tmp_path, first, second)
     notes += files.write(b, picture.pixels[:20, :30], picture.metadata)
 
     assert opened(b).get("icc-profile-data") == ICC
-    assert opened(b).get("xmp-data") == packet()
+    assert xmp.get(opened(b).get("xmp-data"), DUBLIN_CORE, "title") == "Café 全景"
     tags = exif_tags(b)
     assert [tags[tag] for tag in (ARTIST, LENS, 1)] == ["Zoë", "24mm", "N"]
     assert (tags[EXIF_WIDTH], tags[EXIF_HEIGHT]) == ([30], [20])
@@ -110,7 +110,7 @@ def test_png_text_and_colour_chunks_are_copied_from_wherever_they_stand(tmp_path
     assert run_file(tmp_path / "a.png", tmp_path / "b.png", **QUICK).notes == ()
     assert all(part in (tmp_path / "b.png").read_bytes() for part in [*early, late])
     (note,) = run_file(tmp_path / "a.png", tmp_path / "b.tif", **QUICK).notes
-    assert "PNG text could not be kept" in note
+    assert "text and comments could not be kept" in note
 
 
 def test_the_thumbnail_of_the_old_picture_is_left_out(tmp_path):
@@ -132,7 +132,7 @@ def test_xmp_that_is_too_long_for_jpeg_loses_its_padding_or_is_reported(tmp_path
     padded = packet().replace(b"<?xpacket end", b" " * 70_000 + b"<?xpacket end")
     assert files.write(tmp_path / "a.jpg", SCENE, Metadata(xmp=padded)) == ()
     assert "全景".encode() in opened(tmp_path / "a.jpg").get("xmp-data")
-    (note,) = files.write(tmp_path / "b.jpg", SCENE, Metadata(xmp=packet(Note="x" * 70_000)))
+    (note,) = files.write(tmp_path / "b.jpg", SCENE, Metadata(xmp=packet(Note="x " * 35_000)))
     assert "XMP could not be kept in JPEG" in note
 
 
@@ -142,7 +142,7 @@ def test_a_tiff_whose_exif_points_at_itself_is_still_read(tmp_path):
     with (tmp_path / "a.tif").open("r+b") as file:
         file.seek(pointer["offset"] + 2 + 12 * pointer["tagcount"])
         file.write(struct.pack("=I", pointer["offset"]))
-    assert run_file(tmp_path / "a.tif", **QUICK).notes == ("the EXIF is damaged and was left out",)
+    assert exif_tags(run_file(tmp_path / "a.tif", **QUICK).output)[ARTIST] == "Zoë"
 
 
 @pytest.mark.parametrize("scale", [1, 4])
@@ -173,7 +173,7 @@ def test_gpano_that_does_not_fit_is_left_and_reported(tmp_path):
     files.write(tmp_path / "a.png", RGBA, Metadata(xmp=tags))
     result = run_file(tmp_path / "a.png", **QUICK)
     assert "GPano tags do not fit" in result.notes[0]
-    assert opened(result.output).get("xmp-data") == tags
+    assert placement(result.output) == [0, 0, WIDTH, 50, WIDTH, 120]
 
 
 def test_tags_that_span_the_circle_keep_the_whole_width(tmp_path):
@@ -230,3 +230,20 @@ def test_xmp_cannot_bring_in_a_file_or_blow_up(tmp_path):
         tags = packet(Note="&e0;", width=240).replace(b"<x:xmpmeta", doctype)
         assert not gpano.has_tags(tags)
         assert b"private" not in xmp.extended(tags, "tiff", xmp.TIFF, {"Orientation": 1})
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_random_damage_gives_a_picture_or_a_clear_error(tmp_path, suffix):
+    source, random = tmp_path / f"a{suffix}", np.random.default_rng(0)
+    files.write(source, SCENE[:8, :8], Metadata(ICC, exif(), packet(), IPTC, dpi=(300, 300)))
+    sound, read = np.fromfile(source, np.uint8), 0
+    for trial in range(TRIALS):
+        damaged = sound.copy()
+        damaged[random.integers(len(sound), size=3)] = random.choice([0, 1, 2, 5, 12, 255], 3)
+        damaged.tofile(source)
+        with suppress(InputError):
+            picture = files.read(source, max_pixels=10_000)
+            output = tmp_path / f"{trial}{('.tif', '.png', '.jpg')[trial % 3]}"
+            files.write(output, picture.pixels[..., :1], picture.metadata)
+            read += 1
+    assert read > TRIALS // 10

@@ -6,7 +6,8 @@ from panoramas import load, panorama, photograph, save
 
 import panocrop
 from panocrop import OutputError, files
-from panocrop.files import Metadata, gpano
+from panocrop.files import Metadata
+from panocrop.files.metadata import gpano
 
 
 def object_mask(image):

@@ -1,5 +1,6 @@
 """Writing a file so that it appears whole or not at all, and replaces nothing unasked."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -11,6 +12,8 @@ from typing import TypeAlias
 from panocrop.errors import OutputError
 
 StrPath: TypeAlias = str | os.PathLike[str]
+
+_FULL = errno.ENOSPC, errno.EDQUOT
 
 
 def write_atomically(path: StrPath, data: bytes, *, overwrite: bool = False) -> None:
@@ -83,4 +86,6 @@ def _as_output_error(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise OutputError(f"{path}: cannot be written: {error.strerror or error}") from error
+        remedy = "; the disk is full, so free some space" if error.errno in _FULL else ""
+        cause = f"{error.strerror or error}{remedy}"
+        raise OutputError(f"{path}: cannot be written: {cause}") from error

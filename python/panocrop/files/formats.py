@@ -1,27 +1,16 @@
-"""The file formats: how each is recognised, and what each can hold."""
+"""The file formats: how each is recognised, what codes it, and what it can hold."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
-
-import numpy as np
+from typing import cast
 
 from panocrop.errors import InputError, OutputError
+from panocrop.files.codecs import Codec, Layout
 
-
-@dataclass(frozen=True)
-class Layout:
-    """What a picture's array will look like."""
-
-    width: int
-    height: int
-    channels: int
-    dtype: str
-
-    @property
-    def nbytes(self) -> int:
-        return self.width * self.height * self.channels * np.dtype(self.dtype).itemsize
+SAMPLE_NAMES = {"uint8": "8-bit", "uint16": "16-bit", "float32": "float"}
 
 
 @dataclass(frozen=True)
@@ -30,85 +19,110 @@ class Format:
     suffixes: tuple[str, ...]
     signature: bytes
     """A regular expression for the first bytes of a file."""
-    codec: str
-    """The stem of libvips's operations for it."""
-    saving: Mapping[str, object] = field(default_factory=dict, compare=False)
-    """The options of the one that saves."""
+    module: str
+    """Its reader and writer, in `codecs`."""
+    needs: str | None = None
+    """The library of the `formats` extra that the module imports."""
     dtypes: tuple[str, ...] = ()
-    """The samples it takes; none if it is only read."""
+    """The samples that it takes; none if it is only read."""
+    bits: int = 32
+    """How many bits of a sample it keeps."""
+    colour_only: tuple[int, ...] = ()
+    """The numbers of channels with which grey must be stored as RGB."""
     alpha: bool = True
+    lossy: bool = False
+    """Whether it takes a quality."""
     longest_side: int = 10_000_000
+    holds: tuple[str, ...] = ()
+    """The fields of `Metadata` that it has a place for, and `cicp` if it has one for that."""
+    reading_bytes: int = 0
+    writing_bytes: int = 0
+    """Measured: what its codec takes beside the array, for each byte of one channel."""
+
+    @property
+    def codec(self) -> Codec:
+        return cast(Codec, import_module(f"panocrop.files.codecs.{self.module}"))
+
+    @property
+    def lacks(self) -> str | None:
+        """What to install before it can be used, if anything."""
+        if self.needs and not find_spec(self.needs):
+            return f"{self.name} needs the formats extra; run: pip install 'panocrop[formats]'"
+        return None
 
 
-# Higher levels of compression take two to five times as long, for files 5 to 15% smaller.
+INTEGERS, BLOCKS = ("uint8", "uint16"), ("icc", "exif", "xmp")
+
 PNG = Format(
     "PNG",
     (".png",),
     rb"\x89PNG\r\n\x1a\n",
     "png",
-    {"compression": 3, "filter": "up"},
-    ("uint8", "uint16"),
+    dtypes=INTEGERS,
     longest_side=1_000_000,
+    holds=(*BLOCKS, "iptc", "text", "dpi", "cicp"),
 )
 TIFF = Format(
     "TIFF",
     (".tif", ".tiff"),
     rb"II[*+]\0|MM\0[*+]",
     "tiff",
-    {"compression": "deflate", "level": 2},
-    ("uint8", "uint16", "float32"),
+    dtypes=(*INTEGERS, "float32"),
+    holds=(*BLOCKS, "iptc", "dpi", "georeference"),
 )
 JPEG = Format(
     "JPEG",
     (".jpg", ".jpeg", ".jpe", ".jfif"),
     rb"\xff\xd8\xff",
     "jpeg",
-    {"Q": 96, "subsample_mode": "off"},
-    ("uint8", "uint16"),
+    dtypes=INTEGERS,
+    bits=8,
     alpha=False,
+    lossy=True,
     longest_side=65_500,
+    holds=(*BLOCKS, "iptc", "text", "dpi"),
+    writing_bytes=3,
 )
 WEBP = Format(
     "WebP",
     (".webp",),
     rb"RIFF....WEBP",
     "webp",
-    {"lossless": True, "exact": True, "effort": 0, "Q": 0},
-    ("uint8",),
+    dtypes=("uint8",),
+    colour_only=(1, 2),
+    lossy=True,
     longest_side=16_383,
+    holds=BLOCKS,
+    reading_bytes=16,
+    writing_bytes=27,
 )
 AVIF = Format(
     "AVIF",
     (".avif",),
     rb"....ftyp(.{4}){0,8}avi[fs]",
-    "heif",
-    {"compression": "av1", "lossless": True, "effort": 0},
-    ("uint8", "uint16"),
+    "avif",
+    dtypes=INTEGERS,
+    bits=12,
+    lossy=True,
     longest_side=16_384,
+    holds=(*BLOCKS, "cicp"),
+    reading_bytes=20,
+    writing_bytes=54,
 )
-GIF = Format("GIF", (".gif",), rb"GIF8[79]a", "gif")
+GIF = Format("GIF", (".gif",), rb"GIF8[79]a", "gif", reading_bytes=4)
 
 FORMATS = (PNG, TIFF, JPEG, WEBP, AVIF, GIF)
-SUFFIXES = frozenset(suffix for format in FORMATS for suffix in format.suffixes) | {
-    ".bmp",
-    ".exr",
-    ".hdr",
-    ".heic",
-    ".heif",
-    ".jp2",
-    ".jxl",
-}
-"""Those of pictures. Some cannot be read, and are listed so that a folder's are refused by name."""
+WRITABLE = tuple(format for format in FORMATS if format.dtypes)
 
 UNREADABLE = {
     "HEIC": rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)",
     "JPEG XL": rb"\xff\x0a|\0\0\0\x0cJXL ",
-    "JPEG 2000": rb"\xff\x4f\xff\x51|\0\0\0\x0cjP  ",
     "OpenEXR": rb"v/1\x01",
     "Radiance HDR": rb"#\?(RADIANCE|RGBE)",
+    "BMP": rb"BM....\0\0\0\0",
+    "JPEG 2000": rb"\xff\x4f\xff\x51|\0\0\0\x0cjP  ",
     "Photoshop": rb"8BPS",
     "GIMP": rb"gimp xcf",
-    "BMP": rb"BM....\0\0\0\0",
     "Netpbm": rb"P[1-7Ff]\s",
     "PDF": rb"%PDF-",
 }
@@ -116,7 +130,10 @@ UNREADABLE = {
 # Raw files are TIFFs whose first page is a small preview, so only their names give them away.
 CAMERA_RAW = frozenset({".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".pef", ".raf", ".rw2"})
 
-SAMPLE_NAMES = {"uint8": "8-bit", "uint16": "16-bit", "float32": "float"}
+SUFFIXES = frozenset(suffix for format in FORMATS for suffix in format.suffixes).union(
+    (".bmp", ".exr", ".hdr", ".heic", ".heif", ".jp2", ".jxl")
+)
+"""Those of pictures. Some cannot be read, and are listed so that a folder's are refused by name."""
 
 
 def by_content(path: Path) -> Format:
@@ -135,6 +152,8 @@ def by_content(path: Path) -> Format:
         raise InputError(f"{path}: cannot read camera raw files; save it as TIFF")
     for format in FORMATS:
         if re.match(format.signature, start, re.DOTALL):
+            if format.lacks:
+                raise InputError(f"{path}: {format.lacks}")
             return format
     for name, signature in UNREADABLE.items():
         if re.match(signature, start, re.DOTALL):
@@ -145,11 +164,12 @@ def by_content(path: Path) -> Format:
 
 def by_suffix(path: Path) -> Format:
     """The format in which to write a file of this name."""
-    writable = [format for format in FORMATS if format.dtypes]
-    for format in writable:
+    for format in WRITABLE:
         if path.suffix.lower() in format.suffixes:
+            if format.lacks:
+                raise OutputError(f"{path}: {format.lacks}")
             return format
-    suffixes = ", ".join(format.suffixes[0] for format in writable)
+    suffixes = ", ".join(format.suffixes[0] for format in WRITABLE)
     raise OutputError(f"{path}: the name must end in one of {suffixes}, or in / for a folder")
 
 

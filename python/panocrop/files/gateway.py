@@ -30,9 +30,10 @@ _inherited_libvips = False
 
 
 @dataclass
-class Progress:
+class Call:
     """Shared between the work and the thread that waits for it."""
 
+    threads: int
     done: float = 0.0
     token: Token = field(default_factory=Token)
 
@@ -42,25 +43,30 @@ class Progress:
         self.token.check()
 
 
-def run(work: Callable[[Progress], T], stage: str = "", watcher: Watcher | None = None) -> T:
-    """The result of `work`, which must pickle. `watcher` hears of it under the name `stage`."""
-    progress = Progress()
-    with _in_process(work) if _inherited_libvips else _on_thread(work, progress) as outcome:
+def run(
+    work: Callable[[Call], T],
+    stage: str = "",
+    progress: Watcher | None = None,
+    threads: int | None = None,
+) -> T:
+    """The result of `work`, which must pickle. `progress` hears of it under the name `stage`."""
+    call = Call(threads or _cores())
+    with _in_process(work, call) if _inherited_libvips else _on_thread(work, call) as outcome:
         while True:
-            if watcher:
-                watcher(stage, progress.done)
+            if progress:
+                progress(stage, call.done)
             if wait([outcome], POLL_SECONDS).done:
                 return outcome.result()
 
 
 @contextmanager
-def _on_thread(work: Callable[[Progress], T], progress: Progress) -> Iterator[Future[T]]:
+def _on_thread(work: Callable[[Call], T], call: Call) -> Iterator[Future[T]]:
     """A thread pool would not do: the program could not exit until a cancelled codec returned."""
     outcome: Future[T] = Future()
 
     def attempt() -> None:
         try:
-            outcome.set_result(work(progress))
+            outcome.set_result(work(call))
         except BaseException as error:
             outcome.set_exception(error)
 
@@ -71,12 +77,12 @@ def _on_thread(work: Callable[[Progress], T], progress: Progress) -> Iterator[Fu
     try:
         yield outcome
     finally:
-        progress.token.cancel()
+        call.token.cancel()
         wait([outcome], GRACE_SECONDS)
 
 
 @contextmanager
-def _in_process(work: Callable[[Progress], T]) -> Iterator[Future[T]]:
+def _in_process(work: Callable[[Call], T], call: Call) -> Iterator[Future[T]]:
     """Unlike the standard library's executor, loky's does not run the user's script again."""
     import loky
 
@@ -84,7 +90,7 @@ def _in_process(work: Callable[[Progress], T]) -> Iterator[Future[T]]:
     process, executor = multiprocessing.current_process(), loky.ProcessPoolExecutor(1)
     daemon, process.daemon = process.daemon, False
     try:
-        yield executor.submit(_unwatched, work)
+        yield executor.submit(_unwatched, work, call.threads)
     except BrokenExecutor as error:
         raise OSError("the process that codes the file was stopped") from error
     finally:
@@ -92,8 +98,12 @@ def _in_process(work: Callable[[Progress], T]) -> Iterator[Future[T]]:
         executor.shutdown(kill_workers=sys.exception() is not None)
 
 
-def _unwatched(work: Callable[[Progress], T]) -> T:
-    return work(Progress())
+def _unwatched(work: Callable[[Call], T], threads: int) -> T:
+    return work(Call(threads))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _after_fork() -> None:

@@ -3,10 +3,12 @@
 import os
 import sys
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from panocrop.errors import InputError, OptionError
-from panocrop.files.formats import Layout
+from panocrop.files.codecs import Header
+from panocrop.files.formats import Format
 
 MAX_PIXELS = 1_000_000_000
 
@@ -19,25 +21,50 @@ WORK_BYTES = 200_000_000
 WORK_BYTES_PER_PIXEL = 300
 """The same for a picture so small that this comes to less."""
 
+SPHERE_BYTES_PER_PIXEL = 6
+"""The turned views in which a sphere's poles are filled, for 8-bit samples."""
 
-def check_size(path: Path, layout: Layout, max_pixels: int) -> None:
+
+@dataclass(frozen=True)
+class Needs:
+    """What makes a job take more memory than a plain crop to PNG or TIFF does."""
+
+    output: Format | None = None
+    shaped: bool = False
+    sphere: bool = False
+
+
+def check_size(header: Header, format: Format, max_pixels: int, needs: Needs) -> None:
     """Refuses a picture of more than `max_pixels`, or one whose job would not fit in memory."""
     if max_pixels < 1:
         raise OptionError(f"max_pixels is {max_pixels}; it must be 1 or more")
-    size, pixels = f"{layout.width}x{layout.height}", layout.width * layout.height
-    if pixels > max_pixels:
+    layout = header.layout
+    size = f"{layout.width}x{layout.height}"
+    if layout.width * layout.height > max_pixels:
         raise InputError(
-            f"{path}: {size} is more than the limit of {max_pixels:,} pixels; "
+            f"{size} is more than the limit of {max_pixels:,} pixels; "
             "scale it down or raise --max-pixels"
         )
-    search = SEARCH_BYTES_PER_PIXEL * min(pixels, SEARCHED_PIXELS)
-    work = max(search, layout.nbytes) + min(WORK_BYTES, WORK_BYTES_PER_PIXEL * pixels)
-    needed = layout.nbytes + pixels + work
-    if needed > (available := available_memory()):
+    if (needed := needed_memory(header, format, needs)) > (available := available_memory()):
         raise InputError(
-            f"{path}: {size} needs about {needed / 1e9:.2f} GB of memory but there is only "
+            f"{size} needs about {needed / 1e9:.2f} GB of memory but there is only "
             f"{available / 1e9:.2f} GB; scale it down or allow more memory"
         )
+
+
+def needed_memory(header: Header, format: Format, needs: Needs) -> int:
+    """The bytes that a job takes at the worst of its three steps."""
+    layout = header.layout
+    pixels = layout.width * layout.height
+    plane = layout.nbytes // layout.channels
+    result = layout.nbytes + (plane if needs.shaped else 0)
+    reading = layout.nbytes + header.buffer_bytes + format.reading_bytes * plane
+    search = SEARCH_BYTES_PER_PIXEL * min(pixels, SEARCHED_PIXELS)
+    finishing = result + (layout.nbytes if needs.shaped else 0)  # A shape is cut from a copy.
+    working = layout.nbytes + pixels + max(search, finishing)
+    working += SPHERE_BYTES_PER_PIXEL * plane * needs.sphere
+    writing = result + (needs.output.writing_bytes * plane if needs.output else 0)
+    return max(reading, working, writing) + min(WORK_BYTES, WORK_BYTES_PER_PIXEL * pixels)
 
 
 def available_memory() -> int:

@@ -1,28 +1,21 @@
 """Reading a picture file: its header first, so that it can be refused, and then its pixels."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import DTypeLike
-
-from panocrop.arrays import Pixels, Watcher
-from panocrop.files import formats, gateway, limits, png, xmp
+from panocrop.arrays import Watcher
+from panocrop.errors import InputError
+from panocrop.files import formats, gateway, limits
 from panocrop.files.atomic import StrPath
-from panocrop.files.formats import Format, Layout
-from panocrop.files.metadata import Metadata
+from panocrop.files.codecs import DamagedError, Header, Layout, Picture
+from panocrop.files.formats import Format
+from panocrop.files.metadata import Metadata, exif
 
-
-@dataclass(frozen=True)
-class Picture:
-    pixels: Pixels
-    """Upright, with straight alpha: height x width x 1 to 4 channels."""
-    metadata: Metadata
-
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Pixels:
-        """Lets a picture stand wherever an array may."""
-        return np.array(self.pixels, dtype) if copy else np.asarray(self.pixels, dtype)
+MAX_DPI = 4e6
+"""A higher resolution fits no format's fields, and is taken for damage."""
 
 
 @dataclass(frozen=True)
@@ -31,48 +24,69 @@ class Source:
 
     path: Path
     format: Format
-    layout: Layout
-    metadata: Metadata
-    losses: tuple[str, ...]
-    """What it holds that a file written from its pixels and metadata will not."""
-    premultiplied: bool
+    header: Header
 
-    def decode(self, progress: Watcher | None = None) -> Pixels:
-        from panocrop.files.decoder import decode
+    @property
+    def layout(self) -> Layout:
+        return self.header.layout
 
-        work = partial(decode, self.path, self.format, self.layout, self.premultiplied)
-        return gateway.run(work, "read", progress)
+    @property
+    def metadata(self) -> Metadata:
+        return self.header.metadata
+
+    def check_size(self, max_pixels: int, needs: limits.Needs | None = None) -> None:
+        """Refuses a picture of more than `max_pixels`, or one whose job would not fit in memory."""
+        with _naming(self.path, self.format):
+            limits.check_size(self.header, self.format, max_pixels, needs or limits.Needs())
+
+    def decode(self, progress: Watcher | None = None, threads: int | None = None) -> Picture:
+        with _naming(self.path, self.format):
+            picture = gateway.run(partial(_decode, self), "read", progress, threads)
+        losses = self.header.losses + picture.losses
+        if (pictures := self.header.pictures) > 1:
+            losses += (f"only the first of the file's {pictures} pictures was used",)
+        return replace(picture, losses=losses)
 
 
 def read(path: StrPath, *, max_pixels: int = limits.MAX_PIXELS) -> Picture:
-    """The first picture in a PNG, TIFF, JPEG, WebP, AVIF or GIF file, whatever it is called."""
+    """The first picture in a file, whatever that is called."""
     source = inspect(Path(path))
-    limits.check_size(source.path, source.layout, max_pixels)
-    return Picture(source.decode(), source.metadata)
+    source.check_size(max_pixels)
+    return source.decode()
 
 
 def inspect(path: Path) -> Source:
     """Everything about a file but its pixels."""
     format = formats.by_content(path)
+    with _naming(path, format):
+        header = gateway.run(partial(_read_header, format, path))
+    metadata = header.metadata
+    if not metadata.dpi:
+        dpi, metric = exif.resolution(exif.parsed(metadata.exif))
+        metadata = replace(metadata, dpi=dpi, metric=metric)
+    if metadata.dpi and not all(1 / MAX_DPI < side < MAX_DPI for side in metadata.dpi):
+        metadata = replace(metadata, dpi=None)
+    if metadata.dpi and header.orientation > 4:
+        metadata = replace(metadata, dpi=metadata.dpi[::-1])
+    return Source(path, format, replace(header, metadata=metadata))
 
-    from panocrop.files import decoder, tiff
 
-    header = gateway.run(partial(decoder.read_header, path, format))
-    metadata, directory, losses = header.metadata, tiff.Directory(), []
-    if format == formats.PNG:
-        metadata = png.read_metadata(path, metadata)
-    if format == formats.TIFF:
-        try:
-            directory = tiff.read_directory(path)
-        except tiff.DamagedTagsError:
-            losses.append("the EXIF is damaged and was left out")
-        metadata = replace(metadata, exif=directory.exif)
-    if directory.georeferenced:
-        losses.append("the GeoTIFF tags were left out")
-    if header.pages > 1:
-        losses.append(f"only the first of the file's {header.pages} pictures was used")
-    if metadata.xmp and xmp.get(metadata.xmp, xmp.NOTE, "HasExtendedXMP"):
-        losses.append("the extended XMP (such as a depth map or sound) was left out")
-    if metadata.xmp and xmp.get(metadata.xmp, xmp.GAIN_MAP, "Version"):
-        losses.append("the HDR gain map was left out")
-    return Source(path, format, header.layout, metadata, tuple(losses), directory.premultiplied)
+def _read_header(format: Format, path: Path, _: gateway.Call) -> Header:
+    return format.codec.read_header(path)
+
+
+def _decode(source: Source, call: gateway.Call) -> Picture:
+    return source.format.codec.decode(source.path, source.header, call)
+
+
+@contextmanager
+def _naming(path: Path, format: Format) -> Iterator[None]:
+    try:
+        yield
+    except DamagedError as error:
+        raise InputError(
+            f"{path}: the {format.name} file is damaged or truncated ({error}); "
+            "copy or export it again"
+        ) from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error

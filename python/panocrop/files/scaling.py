@@ -19,17 +19,17 @@ def as_webp(image: Pixels, quality: int) -> bytes:
     return gateway.run(partial(_compress, as_pixels(image), quality))
 
 
-def _resize(pixels: Pixels, size: tuple[int, int], kernel: str, _: gateway.Progress) -> Pixels:
-    import pyvips
+def _resize(pixels: Pixels, size: tuple[int, int], kernel: str, _: gateway.Call) -> Pixels:
+    from panocrop.files.codecs import libvips
 
-    image = pyvips.Image.new_from_array(pixels)
+    image = libvips.as_image(pixels)
     across, down = size[1] / image.width, size[0] / image.height
     scaled: Pixels = image.resize(across, vscale=down, kernel=kernel).numpy()
     return scaled
 
 
-def _compress(pixels: Pixels, quality: int, _: gateway.Progress) -> bytes:
-    import pyvips
+def _compress(pixels: Pixels, quality: int, _: gateway.Call) -> bytes:
+    from panocrop.files.codecs import libvips
 
-    image = pyvips.Image.new_from_array(pixels, interpretation="srgb")
+    image = libvips.as_image(pixels)
     return bytes(image.webpsave_buffer(Q=quality, effort=2, keep="none"))

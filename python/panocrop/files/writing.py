@@ -4,20 +4,16 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from panocrop import _core
 from panocrop.arrays import Mask, Pixels, Watcher, as_pixels, full_scale, has_alpha
-from panocrop.files import formats, gateway, png, xmp
+from panocrop.files import formats, gateway
 from panocrop.files.atomic import StrPath, replacing
-from panocrop.files.formats import AVIF, JPEG, PNG, TIFF, WEBP, Format, Layout
-from panocrop.files.metadata import Metadata
-from panocrop.files.reading import inspect
-
-BLOCKS = {"icc": "ICC profile", "exif": "EXIF", "xmp": "XMP", "iptc": "IPTC"}
-
-JPEG_XMP_BYTES = 60_000
-"""The largest packet that libvips puts in a JPEG."""
+from panocrop.files.codecs import Layout
+from panocrop.files.formats import Format
+from panocrop.files.metadata import NAMES, Metadata, carrying, exif
 
 
 def write(
@@ -27,50 +23,65 @@ def write(
     *,
     overwrite: bool = False,
     progress: Watcher | None = None,
+    threads: int | None = None,
 ) -> tuple[str, ...]:
     """Writes `image` in the format of the suffix of `path`. Returns a line on each thing lost."""
-    from panocrop.files import encoder, tiff
-
-    path, pixels = Path(path), as_pixels(image)
-    height, width, channels = pixels.shape
+    path, pixels, metadata, quality = Path(path), as_pixels(image), metadata or Metadata(), None
     format = formats.by_suffix(path)
-    layout = Layout(width, height, channels, pixels.dtype.name)
-    formats.check_holds(path, layout, transparent=not format.alpha and is_transparent(pixels))
-    metadata = metadata or Metadata()
-    if metadata.xmp:
-        packet = xmp.for_new_picture(metadata.xmp, width, height)
-        tight = format == JPEG and len(packet) > JPEG_XMP_BYTES
-        metadata = replace(metadata, xmp=xmp.without_padding(packet) if tight else packet)
-    chunks = png.extra_chunks(metadata) if format == PNG else b""
-
+    transparent = not format.alpha and is_transparent(pixels)
+    formats.check_holds(path, Layout.of(pixels), transparent=transparent)
+    metadata, notes = carrying.for_new_picture(metadata, pixels.shape[1], pixels.shape[0])
+    lost = [
+        name for key, name in NAMES.items() if getattr(metadata, key) and key not in format.holds
+    ]
+    if metadata.colour and metadata.colour.is_hdr and (quality or "cicp" not in format.holds):
+        lost.append("HDR signalling")
+    pixels, metadata, changes = _fitted(pixels, metadata, format)
     with replacing(path, overwrite=overwrite) as temporary:
-        work = partial(encoder.encode, temporary, len(chunks), format, pixels, metadata)
-        gateway.run(work, "write", progress)
-        if chunks:
-            png.insert(temporary, chunks)
-        if format == TIFF:
-            tiff.add_tags(temporary, metadata, width, height)
-        return _losses(format, layout, metadata, inspect(temporary).metadata)
+        work = partial(_encode, format, temporary, pixels, metadata, quality)
+        lost += gateway.run(work, "write", progress, threads)
+    notes += [_not_kept(name, format) for name in dict.fromkeys(lost)]
+    return (*notes, *changes)
 
 
 def is_transparent(pixels: Pixels, where: Mask | bool = True) -> bool:
     """Whether any of these pixels is less than opaque."""
     full = full_scale(pixels)
-    return (
-        has_alpha(pixels)
-        and not pixels[..., -1].min(initial=full, where=where) >= _core.gap.OPAQUE * full
-    )
+    lowest = pixels[..., -1].min(initial=full, where=where) if has_alpha(pixels) else full
+    return not lowest >= _core.gap.OPAQUE * full
 
 
-def _losses(format: Format, layout: Layout, given: Metadata, found: Metadata) -> tuple[str, ...]:
-    """libvips drops what does not fit in silence, so the file is asked what it has."""
-    lost = [name for key, name in BLOCKS.items() if getattr(given, key) and not getattr(found, key)]
-    if format != PNG and any(kind in png.TEXT for kind, _ in given.png_chunks):
-        lost.append("PNG text")
-    notes = [f"the {name} could not be kept in {format.name}; PNG holds it" for name in lost]
-    if layout.dtype == "uint16" and format in (JPEG, AVIF):
-        bits = 8 if format == JPEG else 12
-        notes.append(f"{format.name} keeps {bits} of the 16 bits; PNG and TIFF keep all")
-    if layout.channels < 3 and format == WEBP:
-        notes.append("WebP has no grey, so the picture was stored as RGB")
-    return tuple(notes)
+def _fitted(
+    pixels: Pixels, metadata: Metadata, format: Format
+) -> tuple[Pixels, Metadata, list[str]]:
+    """The picture and its metadata as `format` can store them, and notes on the changes."""
+    height, width, channels = pixels.shape
+    notes = []
+    if 8 * pixels.itemsize > format.bits:
+        notes.append(f"{format.name} keeps {format.bits} of the 16 bits; PNG and TIFF keep all")
+    if channels in format.colour_only:
+        notes.append(f"{format.name} cannot hold this grey picture, so it was stored as RGB")
+        pixels = np.take(pixels, [0, 0, 0, 1][: channels + 2], axis=2)
+    if metadata.icc and metadata.icc[16:20] != (b"GRAY" if pixels.shape[2] < 3 else b"RGB "):
+        notes.append("the ICC profile is not one for these channels, and was left out")
+        metadata = replace(metadata, icc=None)
+    if metadata.dpi and not metadata.exif and "dpi" not in format.holds and "exif" in format.holds:
+        block, _ = exif.for_new_picture(None, width, height, metadata.dpi, metadata.metric)
+        metadata = replace(metadata, exif=block)
+    return pixels, metadata, notes
+
+
+def _encode(
+    format: Format,
+    path: Path,
+    pixels: Pixels,
+    metadata: Metadata,
+    quality: int | None,
+    call: gateway.Call,
+) -> list[str]:
+    return format.codec.encode(path, pixels, metadata, quality, call)
+
+
+def _not_kept(name: str, format: Format) -> str:
+    able = formats.TIFF if name == NAMES["georeference"] else formats.PNG
+    return f"the {name} could not be kept in {format.name}; write {able.name} to keep all"

@@ -15,11 +15,13 @@ from numpy.typing import ArrayLike
 from panocrop import _core, files
 from panocrop.arrays import Floats, Mask, Pixels, Watcher
 from panocrop.errors import InputError, OptionError
-from panocrop.files import formats, gpano, limits
+from panocrop.files import formats, limits
 from panocrop.files.atomic import StrPath, check_writable, replacing
-from panocrop.files.formats import Layout
+from panocrop.files.codecs import Layout
+from panocrop.files.metadata import gpano
 from panocrop.files.reading import inspect
 from panocrop.files.writing import is_transparent
+from panocrop.jobs import tagging
 from panocrop.jobs.result import FileResult
 from panocrop.mapping import Mapping
 from panocrop.masks import as_mask
@@ -41,21 +43,31 @@ class FilePair:
     """The input and the output of one job."""
 
     def __init__(
-        self, input: Path, output: Path, options: FileOptions, progress: Watcher | None
+        self,
+        input: Path,
+        output: Path,
+        options: FileOptions,
+        progress: Watcher | None,
+        threads: int | None = None,
     ) -> None:
         """Checks the names and the input's header, so that a bad job fails before decoding."""
         self.output, self.overwrite = output, options.overwrite
-        self.options, self.progress = options, progress
+        self.options, self.progress, self.threads = options, progress, threads
         self.source = inspect(input)
         layout, packet = self.source.layout, self.source.metadata.xmp
-        limits.check_size(self.source.path, layout, options.max_pixels)
+        self.source.check_size(options.max_pixels)
         self.format = formats.by_suffix(output)
         check_writable(output, overwrite=self.overwrite)
         self.placement = gpano.read(packet, layout.width, layout.height)
         self.tagged = self.placement is not None
-        self.read_seconds = 0.0
+        self.read_seconds, self.shaped = 0.0, False
+        self.decoded, self.metadata = layout, self.source.metadata
+        self.losses: tuple[str, ...] = ()
+        self.added_alpha = False
 
     def check_format(self, *, transparent: bool) -> None:
+        """Refuses an output that cannot hold the result, which a shape makes `transparent`."""
+        self.shaped = transparent
         formats.check_holds(self.output, self.source.layout, transparent=transparent)
 
     def check_map_format(self) -> None:
@@ -70,13 +82,25 @@ class FilePair:
             if not options.wrap:
                 raise OptionError("--gpano tags a 360-degree panorama; add --wrap if this is one")
             self.placement = gpano.full_circle(self.source.layout.width, self.source.layout.height)
+        layout = self.source.layout
+        two_to_one = abs(layout.width - 2 * layout.height) <= gpano.ROUNDING
+        sphere = two_to_one and (options.wrap or stated == "sphere")
+        self.source.check_size(
+            self.options.max_pixels, limits.Needs(self.format, self.shaped, sphere)
+        )
         start = time.perf_counter()
         options = options.with_masks(self._read_mask)
-        image = self.source.decode(self.progress)
+        picture = self.source.decode(self.progress, self.threads)
+        image, self.decoded, self.metadata = (
+            picture.pixels,
+            Layout.of(picture.pixels),
+            picture.metadata,
+        )
+        self.losses, self.added_alpha = picture.losses, picture.added_alpha
         self.read_seconds = time.perf_counter() - start
         scene = Scene.of(image, options, call, stated=stated, leave_own_gap=leave_own_gap)
         if scene.leave is not None and leave_own_gap and not self.format.alpha:
-            self.check_format(transparent=is_transparent(image, scene.leave))
+            formats.check_holds(self.output, layout, transparent=is_transparent(image, scene.leave))
         return scene
 
     def _stated_projection(self) -> Projection | None:
@@ -90,7 +114,8 @@ class FilePair:
         what = f"{name.replace('_', '-')} mask"
         if isinstance(mask, str | os.PathLike):
             what += f" {mask}"
-            mask = files.read(mask, max_pixels=self.options.max_pixels).pixels
+            picture = files.read(mask, max_pixels=self.options.max_pixels)
+            mask = picture.pixels[..., :-1] if picture.added_alpha else picture.pixels
         return as_mask(mask, (self.source.layout.height, self.source.layout.width), what)
 
     @contextmanager
@@ -108,26 +133,26 @@ class FilePair:
         return FileResult(self.source.path, self.output, missing, seconds, tuple(notes))
 
     def write(self, image: Pixels, mapping: Mapping, report: FileResult) -> FileResult:
-        start, source = time.perf_counter(), self.source
-        metadata, notes = source.metadata, source.losses
-        layout = source.layout
-        whole = np.atleast_3d(image).shape == (layout.height, layout.width, layout.channels)
-        shaped = report.crop is not None and report.crop.shape != "rectangle"
+        start, source, image = time.perf_counter(), self.source, np.atleast_3d(image)
+        whole = Layout.of(image) == self.decoded and not self.shaped
         same_file = self.format == source.format and self.tagged == (self.placement is not None)
-        if whole and same_file and not shaped and report.missing_share == 0:
+        if whole and same_file and report.missing_share == 0:
             # A copy loses nothing, where a JPEG that is coded again would.
             with replacing(self.output, overwrite=self.overwrite) as temporary:
                 shutil.copyfile(source.path, temporary)
             return _written(report, start, ())
-        if self.placement:
-            placement = self.placement.cropped(*mapping.bounds)
-            metadata = replace(metadata, xmp=gpano.written(metadata.xmp, placement))
-        elif gpano.has_tags(metadata.xmp):
-            notes += ("the GPano tags do not fit the picture, and were left as they were",)
+        if self.added_alpha and not is_transparent(image):
+            image = image[..., :-1]
+        metadata, notes = tagging.following(self.metadata, self.placement, mapping)
         notes += files.write(
-            self.output, image, metadata, overwrite=self.overwrite, progress=self.progress
+            self.output,
+            image,
+            metadata,
+            overwrite=self.overwrite,
+            progress=self.progress,
+            threads=self.threads,
         )
-        return _written(report, start, notes)
+        return _written(report, start, self.losses + notes)
 
     def write_map(self, quality: Floats, report: FileResult) -> FileResult:
         start = time.perf_counter()

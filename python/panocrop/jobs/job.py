@@ -32,7 +32,8 @@ class Job(ABC):
     def __call__(
         self, input: StrPath, output: StrPath | None = None, progress: Watcher | None = None
     ) -> FileResult:
-        pair = FilePair(Path(input), self.output_for(input, output), self.files, progress)
+        output = self.output_for(input, output)
+        pair = FilePair(Path(input), output, self.files, progress, self.options.threads)
         mask_path = self._mask_path(pair)
         with pair.naming_the_input():
             result = self.do(pair, new_call(self.options.threads, progress))

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, replace
 
 from panocrop.errors import OptionError
-from panocrop.files import xmp
+from panocrop.files.metadata import xmp
 
-NAMESPACE = "http://ns.google.com/photos/1.0/panorama/"
+NAMESPACE = xmp.GPANO
 
 TAGS = {
     "left": "CroppedAreaLeftPixels",
@@ -20,6 +20,15 @@ INTERIOR = [f"LargestValidInteriorRect{side}" for side in ("Left", "Top", "Width
 
 ROUNDING = 2
 """By how many pixels sizes may differ and still be the same, after a stitcher or a resize."""
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """Where a picture lies on its stitcher's canvas, whose middle row is the horizon."""
+
+    top: int
+    height: int | None
+    """Of the canvas, if the file gives it."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,150 @@
+"""A module for each format, imported when a file of it is first met, and what they share.
+
+Each has the functions of `Codec`, and is called only through the gateway.
+"""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from panocrop.arrays import Pixels, full_scale
+from panocrop.errors import InputError
+from panocrop.files.gateway import Call
+from panocrop.files.metadata import Metadata, colour
+
+T = TypeVar("T")
+
+STRIP_BYTES = 1 << 20
+"""Larger strips compress a little better; smaller ones stay in the cache and stop sooner."""
+
+DEFAULT_DPI = 72.0, 72.0
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a picture's array will look like."""
+
+    width: int
+    height: int
+    channels: int
+    dtype: str
+
+    @property
+    def nbytes(self) -> int:
+        return self.width * self.height * self.channels * np.dtype(self.dtype).itemsize
+
+    @classmethod
+    def of(cls, pixels: Pixels) -> "Layout":
+        return cls(pixels.shape[1], pixels.shape[0], pixels.shape[2], pixels.dtype.name)
+
+
+@dataclass(frozen=True)
+class Header:
+    """All that a file says before its pixels, of the picture as it is stored."""
+
+    stored: Layout
+    metadata: Metadata = field(default_factory=Metadata)
+    orientation: int = 1
+    """As in EXIF."""
+    pictures: int = 1
+    losses: tuple[str, ...] = ()
+    """Notes on what the file holds beside its pixels and `metadata`."""
+    buffer_bytes: int = 0
+    """What decoding this file takes beyond what is usual for its format."""
+
+    @property
+    def layout(self) -> Layout:
+        """Of the upright picture."""
+        turned = replace(self.stored, width=self.stored.height, height=self.stored.width)
+        return turned if self.orientation > 4 else self.stored
+
+    def new_picture(self) -> tuple[Pixels, Pixels]:
+        """An upright array of zeros, and the view of it that has the rows of the file."""
+        layout, orientation = self.layout, self.orientation
+        upright = np.zeros((layout.height, layout.width, layout.channels), layout.dtype)
+        mirrored = upright[:, ::-1] if orientation in (2, 3, 6, 7) else upright
+        flipped = mirrored[::-1] if orientation in (3, 4, 7, 8) else mirrored
+        return upright, flipped.swapaxes(0, 1) if orientation > 4 else flipped
+
+
+@dataclass(frozen=True)
+class Picture:
+    pixels: Pixels
+    """Upright, with straight alpha: height x width x 1 to 4 channels."""
+    metadata: Metadata
+    losses: tuple[str, ...] = ()
+    """Notes on what its file holds that one written from `pixels` and `metadata` will not."""
+    added_alpha: bool = False
+    """Whether the file has no alpha, and `pixels` got one for a gap that it states otherwise."""
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Pixels:
+        """Lets a picture stand wherever an array may."""
+        return np.array(self.pixels, dtype) if copy else np.asarray(self.pixels, dtype)
+
+
+class Codec(Protocol):
+    def read_header(self, path: Path) -> Header: ...
+
+    def decode(self, path: Path, header: Header, call: Call) -> Picture: ...
+
+    def encode(
+        self, path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call
+    ) -> list[str]:
+        """Fills the empty file at `path`, or fails with `OSError`.
+
+        Returns the names of what it could not keep, although its format can hold that kind.
+        """
+
+
+class DamagedError(Exception):
+    """A file breaks the rules of its format, in the way that the message says."""
+
+
+def unusable_samples(samples: str) -> InputError:
+    return InputError(f"cannot use {samples} samples; save it with 8 bits, 16 bits or 32-bit float")
+
+
+def unusable_colour(space: str) -> InputError:
+    return InputError(f"cannot use {space} colour; save it as RGB")
+
+
+def profile(metadata: Metadata, pixels: Pixels) -> bytes | None:
+    """The ICC profile that says what `metadata` does of the colours."""
+    return metadata.icc or colour.profile(metadata.colour, grey=pixels.shape[2] < 3)
+
+
+def strips(pixels: Pixels) -> list[slice]:
+    rows = max(1, STRIP_BYTES // pixels[0].nbytes)
+    return [slice(top, min(top + rows, len(pixels))) for top in range(0, len(pixels), rows)]
+
+
+@contextmanager
+def in_parallel(work: Callable[[slice], T], pixels: Pixels, call: Call) -> Iterator[Iterator[T]]:
+    """The results of `work` on the strips of `pixels`, in order."""
+
+    def reported(rows: slice) -> T:
+        call.report(rows.start / len(pixels))
+        return work(rows)
+
+    pool = ThreadPoolExecutor(call.threads)
+    try:
+        yield pool.map(reported, strips(pixels))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def unpremultiply(pixels: Pixels) -> None:
+    """Divides the colours by their alpha, in place. Opaque pixels stay exactly as they are."""
+    full = full_scale(pixels)
+    for rows in strips(pixels):
+        strip = pixels[rows]
+        partial = (strip[..., -1] > 0) & (strip[..., -1] < full)
+        found = strip[partial].astype(np.float32)
+        found[:, :-1] *= full / found[:, -1:]
+        strip[partial] = found if pixels.dtype.kind == "f" else found.round().clip(0, full)

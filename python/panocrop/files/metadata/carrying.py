@@ -1,0 +1,104 @@
+"""What of a file's metadata goes on to the finished picture.
+
+Only what is known to be safe does. Anything else may hold a preview that still shows a removed
+object, or positions and offsets that the new file makes wrong.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from panocrop.files.metadata import Metadata, Text, exif, iptc, xmp
+from panocrop.files.metadata.prose import is_prose
+
+XMP_KEPT: dict[str, tuple[str, ...]] = {
+    "http://purl.org/dc/elements/1.1/": (),
+    "http://purl.org/dc/terms/": (),
+    "http://creativecommons.org/ns#": (),
+    "http://ns.useplus.org/ldf/xmp/1.0/": (),
+    "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/": (),
+    "http://iptc.org/std/Iptc4xmpExt/2008-02-29/": ("ImageRegion",),
+    xmp.BASIC: ("Thumbnails", "PageInfo"),
+    f"{xmp.BASIC}rights/": (),
+    xmp.MANAGEMENT: (),
+    xmp.TIFF: (),
+    xmp.EXIF: ("MakerNote", "SubjectArea", "SubjectLocation"),
+    f"{xmp.EXIF}aux/": (),
+    "http://cipa.jp/exif/1.0/": (),
+    xmp.PHOTOSHOP: (),
+    f"{xmp.ADOBE}lightroom/1.0/": (),
+    f"{xmp.ADOBE}camera-raw-settings/1.0/": (
+        *("Crop", "HasCrop", "Table_", "Retouch", "RedEye", "RemoveAreas"),
+        *("Mask", "Paint", "Gradient", "CircularGradient"),
+    ),
+    xmp.GPANO: (),
+    "http://ns.microsoft.com/photo/1.0/": (),
+    "http://ns.microsoft.com/photo/1.0": (),
+    "http://www.digikam.org/ns/1.0/": ("Preview",),
+    "http://ns.acdsee.com/iptc/1.0/": (),
+    "http://ns.camerabits.com/photomechanic/1.0/": ("Crop",),
+    "http://www.metadataworkinggroup.com/schemas/keywords/": (),
+    "http://www.dji.com/drone-dji/1.0/": ("CalibratedOpticalCenter", "Dewarp"),
+}
+"""Namespaces, each with how the names start of those of its properties that are not kept."""
+
+ATTACHMENTS = {
+    f"{xmp.ADOBE}xmp/note/": "the extended XMP (such as a depth map or sound)",
+    f"{xmp.ADOBE}hdr-gain-map/1.0/": "the HDR gain map",
+    "http://ns.google.com/photos/1.0/camera/": "the phone's own tags and any motion photo's video",
+}
+"""Namespaces that announce more of the old picture, elsewhere in its file."""
+
+MAX_NAMED = 4
+"""How many things a note lists before it counts the rest."""
+
+
+def for_new_picture(metadata: Metadata, width: int, height: int) -> tuple[Metadata, list[str]]:
+    """`metadata` for an upright picture of this size, and notes on what was left out."""
+    notes: list[str] = []
+    if metadata.exif:
+        block, others = exif.for_new_picture(
+            metadata.exif, width, height, metadata.dpi, metadata.metric
+        )
+        metadata, notes = replace(metadata, exif=block), notes + left_out("EXIF", others)
+    if metadata.xmp:
+        packet, more = _xmp_for(metadata.xmp, width, height)
+        metadata, notes = replace(metadata, xmp=packet), notes + more
+    if metadata.iptc:
+        records, others = iptc.for_new_picture(metadata.iptc)
+        metadata, notes = replace(metadata, iptc=records), notes + left_out("IPTC", others)
+    unsafe = (text.keyword.decode("latin-1") for text in metadata.text if not _is_safe(text))
+    notes += left_out("text", unsafe)
+    return replace(metadata, text=tuple(filter(_is_safe, metadata.text))), notes
+
+
+def left_out(part: str, names: Iterable[str]) -> list[str]:
+    """A note that these things in a part of the metadata were not carried, if there are any."""
+    shown = ["".join(filter(str.isprintable, name[:40])) for name in dict.fromkeys(names)]
+    if len(shown) > MAX_NAMED + 1:
+        shown[MAX_NAMED:] = [f"and {len(shown) - MAX_NAMED} more"]
+    listed = ", ".join(shown)
+    return [f"left out of the {part}, as it may describe the old picture: {listed}"] * bool(shown)
+
+
+def _xmp_for(packet: bytes, width: int, height: int) -> tuple[bytes | None, list[str]]:
+    kept, others = xmp.filtered(packet, _is_kept)
+    if kept is None:
+        return None, ["the XMP is damaged and was left out"]
+    kept = xmp.changed(
+        kept, xmp.TIFF, {"Orientation": 1, "ImageWidth": width, "ImageLength": height}
+    )
+    kept = xmp.changed(kept, xmp.EXIF, {"PixelXDimension": width, "PixelYDimension": height})
+    namespaces = {found.namespace for found in others}
+    notes = [f"{what} had to be left out" for key, what in ATTACHMENTS.items() if key in namespaces]
+    names = (f"{p.prefix}:{p.name}" for p in others if p.namespace not in ATTACHMENTS)
+    return kept, notes + left_out("XMP", names)
+
+
+def _is_kept(found: xmp.Property) -> bool:
+    listed = found.namespace in XMP_KEPT and not found.name.startswith(XMP_KEPT[found.namespace])
+    return listed and is_prose(found.text.encode())
+
+
+def _is_safe(text: Text) -> bool:
+    """Keywords such as `exif:MakerNote` are a converter's copies of the old file's tags."""
+    return b":" not in text.keyword and b"Raw profile" not in text.keyword and is_prose(text.value)
