@@ -59,6 +59,18 @@ def test_however_it_is_stored_or_named_the_pixels_are_the_same(
     assert np.array_equal(files.read(save(tmp_path / name, **options)).pixels, RGBA)
 
 
+@pytest.mark.parametrize("suffix", [".png", ".tif"])
+def test_bytes_and_open_files_are_read(tmp_path, suffix):
+    path = save(tmp_path / f"a{suffix}")
+    with path.open("rb") as file:
+        for given in file, path.read_bytes(), bytearray(path.read_bytes()):
+            assert np.array_equal(files.read(given).pixels, RGBA)
+    with pytest.raises(InputError, match=r"^the data given: not an image"):
+        files.read(b"words")
+    with path.open() as text, pytest.raises(InputError, match="a binary file"):
+        files.read(text)
+
+
 def test_a_palette_is_expanded(tmp_path):
     pixels = files.read(save(tmp_path / "a.png", palette=True)).pixels
     assert np.array_equal(pixels[..., 3] == 255, KNOWN)
@@ -144,7 +156,8 @@ def test_jpeg_drops_an_opaque_alpha_and_says_when_it_drops_bits(tmp_path, dtype)
         ("a.jpg", RGBA, "JPEG cannot hold transparency; write PNG"),
         ("a.jpg", np.zeros((1, 65_501), np.uint8), "JPEG cannot hold 65501x1 pixels"),
         ("a.webp", np.zeros((16_384, 1), np.uint8), "WebP cannot hold 1x16384 pixels"),
-        ("a.exr", SCENE, r"must end in one of \.png, \.tif"),
+        ("a.exr", SCENE, "OpenEXR cannot hold 8-bit samples; write PNG"),
+        ("a.bmp", SCENE, r"must end in one of \.png, \.tif"),
     ],
 )
 def test_a_format_that_cannot_hold_the_picture_is_refused(tmp_path, name, pixels, message):
@@ -158,10 +171,7 @@ def test_a_format_that_cannot_hold_the_picture_is_refused(tmp_path, name, pixels
     [
         (b"", "the file is empty"),
         (b"Hello, world\n", "not an image"),
-        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "cannot read HEIC files; save it as TIFF"),
-        (b"\xff\x0a\x00", "cannot read JPEG XL"),
-        (b"v/1\x01\x02", "cannot read OpenEXR"),
-        (b"#?RADIANCE\n", "cannot read Radiance"),
+        (b"8BPS\0\1", "cannot read Photoshop files; save it as TIFF"),
         (b"\x89PNG\r\n\x1a\nnonsense", "damaged"),
     ],
 )
@@ -298,7 +308,7 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path, suffix):
 
 
 @posix
-@pytest.mark.parametrize("suffix", [".png", ".tif", ".jpg", ".webp", ".avif"])
+@pytest.mark.parametrize("suffix", [".png", ".tif", ".jpg", ".webp", ".avif", ".exr", ".jxl"])
 def test_a_full_disk_leaves_nothing(tmp_path, suffix):
     import resource
 
@@ -306,7 +316,9 @@ def test_a_full_disk_leaves_nothing(tmp_path, suffix):
     resource.setrlimit(resource.RLIMIT_FSIZE, (3000, before[1]))
     try:
         with pytest.raises(OutputError, match="cannot be written: File too large"):
-            files.write(tmp_path / f"a{suffix}", SCENE)
+            files.write(
+                tmp_path / f"a{suffix}", as_type(SCENE, "float32") if suffix == ".exr" else SCENE
+            )
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert not any(tmp_path.iterdir())

@@ -15,6 +15,7 @@ from panocrop.batch.outcomes import Batch, Failed, Outcome, Skipped
 from panocrop.batch.plan import plan
 from panocrop.batch.remote import run_on
 from panocrop.batch.tracker import Tracker
+from panocrop.files import Export
 from panocrop.files.atomic import StrPath
 from panocrop.jobs.file_pair import FileOptions
 from panocrop.jobs.job import FillJob, Job, RunJob
@@ -66,7 +67,7 @@ def run_files(
         PanocropError: If the options are wrong whatever the picture.
     """
     scene, crop = _take(SceneOptions, options), _take(CropOptions, options)
-    fill, files = _take(FillOptions, options), _take(FileOptions, options)
+    fill, files = _take(FillOptions, options), _file_options(options)
     preview = options.pop("preview", False)
     job = RunJob(Options(scene=scene, crop=crop, fill=fill, **options), files, preview)
     return run_batch(job, inputs, output, recursive, executor, progress, on_outcome)
@@ -84,9 +85,14 @@ def fill_files(
 ) -> Batch:
     """`fill_file` on many pictures, in the way of `run_files`."""
     scene, fill = _take(SceneOptions, options), _take(FillOptions, options)
-    files = _take(FileOptions, options)
+    files = _file_options(options)
     job = FillJob(Options(scene=scene, fill=fill, **options), files)
     return run_batch(job, inputs, output, recursive, executor, progress, on_outcome)
+
+
+def _file_options(keywords: dict[str, Any]) -> FileOptions:
+    keywords["export"] = _take(Export, keywords)
+    return _take(FileOptions, keywords)
 
 
 def _take(group: type[Group], keywords: dict[str, Any]) -> Group:

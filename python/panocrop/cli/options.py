@@ -46,6 +46,22 @@ Wrap = Annotated[
 GPano = Annotated[
     bool, Option("--gpano", help="Tag a 360-degree result for panorama viewers, if it has no tags.")
 ]
+Horizon = Annotated[
+    int | None, Option(metavar="ROW", help="For --gpano: the input's row that is the horizon.")
+]
+
+Format = Annotated[
+    str | None, Option(metavar="EXT", help="Write png, tif, jpg, webp, avif, jxl or exr.")
+]
+SaveQuality = Annotated[
+    int | None,
+    Option(metavar="N", help="From 1 to 100, for JPEG. Makes WebP, AVIF and JPEG XL lossy."),
+]
+MaxSide = Annotated[
+    int | None, Option(metavar="PX", help="Scale the result down if a side is longer.")
+]
+Srgb = Annotated[bool, Option("--srgb", help="Convert the colours to sRGB.")]
+Strip = Annotated[bool, Option("--strip", help="Leave out GPS and all metadata but the colour.")]
 
 MinQuality = Annotated[
     float | None,

@@ -21,7 +21,7 @@ from panocrop.cli.printing import Printer
 from panocrop.cli.report import check_page, command_line, is_report, write_report
 from panocrop.crops import Rect
 from panocrop.errors import OptionError, PanocropError
-from panocrop.files import MAX_PIXELS
+from panocrop.files import MAX_PIXELS, Export
 from panocrop.jobs import FileResult
 from panocrop.jobs.file_pair import FileOptions
 from panocrop.jobs.job import FillJob, Job, PredictJob, RunJob
@@ -48,6 +48,12 @@ def run(
     faces: o.Faces = False,
     wrap: o.Wrap = None,
     gpano: o.GPano = False,
+    horizon: o.Horizon = None,
+    format: o.Format = None,
+    save_quality: o.SaveQuality = None,
+    max_side: o.MaxSide = None,
+    srgb: o.Srgb = False,
+    strip: o.Strip = False,
     filled_mask: o.FilledMask = None,
     backend: o.Backend = "patchmatch",
     model: o.Model = None,
@@ -86,8 +92,16 @@ def run(
         options = Options(
             scene=scene, crop=framing, fill=fill, backend=backend, model=model, threads=threads
         )
+        export = Export(
+            format=format, save_quality=save_quality, max_side=max_side, srgb=srgb, strip=strip
+        )
         files = FileOptions(
-            gpano=gpano, filled_mask=filled_mask, overwrite=overwrite, max_pixels=max_pixels
+            gpano=gpano,
+            horizon=horizon,
+            export=export,
+            filled_mask=filled_mask,
+            overwrite=overwrite,
+            max_pixels=max_pixels,
         )
         if report is not None:
             resumed = not is_one_file(list(map(Path, inputs))) or dask is not None
@@ -114,6 +128,12 @@ def fill(
     faces: o.Faces = False,
     wrap: o.Wrap = None,
     gpano: o.GPano = False,
+    horizon: o.Horizon = None,
+    format: o.Format = None,
+    save_quality: o.SaveQuality = None,
+    max_side: o.MaxSide = None,
+    srgb: o.Srgb = False,
+    strip: o.Strip = False,
     filled_mask: o.FilledMask = None,
     backend: o.Backend = "patchmatch",
     effort: o.Effort = "normal",
@@ -139,8 +159,16 @@ def fill(
         )
         fill = FillOptions(effort=effort, seed=seed)
         options = Options(scene=scene, fill=fill, backend=backend, threads=threads)
+        export = Export(
+            format=format, save_quality=save_quality, max_side=max_side, srgb=srgb, strip=strip
+        )
         files = FileOptions(
-            gpano=gpano, filled_mask=filled_mask, overwrite=overwrite, max_pixels=max_pixels
+            gpano=gpano,
+            horizon=horizon,
+            export=export,
+            filled_mask=filled_mask,
+            overwrite=overwrite,
+            max_pixels=max_pixels,
         )
         batch = _process(
             FillJob(options, files),

@@ -110,16 +110,47 @@ AVIF = Format(
     writing_bytes=54,
 )
 GIF = Format("GIF", (".gif",), rb"GIF8[79]a", "gif", reading_bytes=4)
+EXR = Format(
+    "OpenEXR",
+    (".exr",),
+    rb"v/1\x01",
+    "exr",
+    "OpenImageIO",
+    dtypes=("float32",),
+    holds=("exif", "xmp"),
+    reading_bytes=5,
+    writing_bytes=6,
+)
+JXL = Format(
+    "JPEG XL",
+    (".jxl",),
+    rb"\xff\x0a|\0\0\0\x0cJXL ",
+    "jxl",
+    "OpenImageIO",
+    dtypes=(*INTEGERS, "float32"),
+    colour_only=(2,),
+    lossy=True,
+    holds=BLOCKS,
+    reading_bytes=14,
+    writing_bytes=54,
+)
+HEIC = Format(
+    "HEIC",
+    (".heic", ".heif", ".hif"),
+    rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)",
+    "heic",
+    "pi_heif",
+    reading_bytes=10,
+)
+RADIANCE = Format(
+    "Radiance", (".hdr",), rb"#\?(RADIANCE|RGBE)", "bitmap", "OpenImageIO", reading_bytes=3
+)
+BMP = Format("BMP", (".bmp",), rb"BM....\0\0\0\0", "bitmap", "OpenImageIO", reading_bytes=4)
 
-FORMATS = (PNG, TIFF, JPEG, WEBP, AVIF, GIF)
+FORMATS = (PNG, TIFF, JPEG, WEBP, AVIF, EXR, JXL, GIF, HEIC, RADIANCE, BMP)
 WRITABLE = tuple(format for format in FORMATS if format.dtypes)
 
 UNREADABLE = {
-    "HEIC": rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)",
-    "JPEG XL": rb"\xff\x0a|\0\0\0\x0cJXL ",
-    "OpenEXR": rb"v/1\x01",
-    "Radiance HDR": rb"#\?(RADIANCE|RGBE)",
-    "BMP": rb"BM....\0\0\0\0",
     "JPEG 2000": rb"\xff\x4f\xff\x51|\0\0\0\x0cjP  ",
     "Photoshop": rb"8BPS",
     "GIMP": rb"gimp xcf",
@@ -131,7 +162,7 @@ UNREADABLE = {
 CAMERA_RAW = frozenset({".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".pef", ".raf", ".rw2"})
 
 SUFFIXES = frozenset(suffix for format in FORMATS for suffix in format.suffixes).union(
-    (".bmp", ".exr", ".hdr", ".heic", ".heif", ".jp2", ".jxl")
+    (".jp2", ".j2k", ".psd", ".psb", ".xcf", ".ppm", ".pgm", ".pfm"), CAMERA_RAW
 )
 """Those of pictures. Some cannot be read, and are listed so that a folder's are refused by name."""
 
@@ -191,4 +222,5 @@ def check_holds(path: Path, layout: Layout, *, transparent: bool) -> None:
         raise OutputError(
             f"{path}: {format.name} cannot hold {cause}; "
             f"write {able.name} ({able.suffixes[0]}) instead"
+            + (", or add --srgb" if layout.dtype == "float32" != format.dtypes[-1] else "")
         )

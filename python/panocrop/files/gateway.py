@@ -1,8 +1,8 @@
-"""The one way into the codecs, and so into libvips.
+"""The one way into the codecs, and so into libvips and OpenImageIO.
 
 Work runs aside, so that the caller can report progress and answer Ctrl-C at once. That is on a
-thread, except after a `fork` from a process that had loaded libvips. There libvips would wait for
-ever on threads that were not inherited, so the work goes to a fresh process.
+thread, except after a `fork` from a process that had loaded libvips or OpenImageIO. There they
+would wait for ever on threads that were not inherited, so the work goes to a fresh process.
 """
 
 import multiprocessing
@@ -26,7 +26,7 @@ POLL_SECONDS = 0.05
 GRACE_SECONDS = 0.3
 """The wait for cancelled work. Some codecs cannot stop, and are left to finish unseen."""
 
-_inherited_libvips = False
+_inherited_threads = False
 
 
 @dataclass
@@ -51,7 +51,7 @@ def run(
 ) -> T:
     """The result of `work`, which must pickle. `progress` hears of it under the name `stage`."""
     call = Call(threads or _cores())
-    with _in_process(work, call) if _inherited_libvips else _on_thread(work, call) as outcome:
+    with _in_process(work, call) if _inherited_threads else _on_thread(work, call) as outcome:
         while True:
             if progress:
                 progress(stage, call.done)
@@ -107,8 +107,8 @@ def _cores() -> int:
 
 
 def _after_fork() -> None:
-    global _inherited_libvips
-    _inherited_libvips = "pyvips" in sys.modules
+    global _inherited_threads
+    _inherited_threads = not sys.modules.keys().isdisjoint(("pyvips", "OpenImageIO"))
 
 
 if sys.platform != "win32":

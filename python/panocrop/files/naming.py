@@ -6,27 +6,37 @@ from pathlib import Path
 from panocrop.errors import InputError
 from panocrop.files import formats
 from panocrop.files.atomic import StrPath
+from panocrop.files.export import Export
 
 MARK = ".panocrop"
 """Stands before the suffix of a result that lies beside its input."""
 
 
-def output_path(input: StrPath, output: StrPath | None = None, *, shape: str = "rectangle") -> Path:
+def output_path(
+    input: StrPath,
+    output: StrPath | None = None,
+    *,
+    shape: str = "rectangle",
+    export: Export | None = None,
+) -> Path:
     """Where `run_file` or `fill_file` will write.
 
     `output` is a file, a folder (one that exists, or a string that ends in a slash) or None, which
-    gives `NAME.panocrop.EXT` beside the input. Unless it is a file, the format is the one that the
-    input really has, or PNG if that cannot be written or cannot hold the transparency of `shape`.
+    gives `NAME.panocrop.EXT` beside the input. Unless it is a file, the format is that of `export`,
+    or else the one that the input really has. If that cannot be written, or cannot hold the
+    transparency of `shape`, it is PNG; for Radiance, TIFF.
     """
     path = Path(input)
     if output is not None and not is_folder(output):
         return Path(output)
+    if export and export.suffix:
+        return _placed(path, output, MARK, export.suffix)
     try:
         format = formats.by_content(path)
     except InputError:  # The job will report it.
         return _placed(path, output, MARK, path.suffix)
     if not format.dtypes or (shape != "rectangle" and not format.alpha):
-        format = formats.PNG
+        format = formats.TIFF if format is formats.RADIANCE else formats.PNG
     suffix = path.suffix if path.suffix.lower() in format.suffixes else format.suffixes[0]
     return _placed(path, output, MARK, suffix)
 

@@ -1,10 +1,15 @@
 """Reading a picture file: its header first, so that it can be refused, and then its pixels."""
 
+import io
+import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
 
 from panocrop.arrays import Watcher
 from panocrop.errors import InputError
@@ -48,11 +53,24 @@ class Source:
         return replace(picture, losses=losses)
 
 
-def read(path: StrPath, *, max_pixels: int = limits.MAX_PIXELS) -> Picture:
-    """The first picture in a file, whatever that is called."""
-    source = inspect(Path(path))
-    source.check_size(max_pixels)
-    return source.decode()
+def read(path: StrPath | bytes | IO[bytes], *, max_pixels: int = limits.MAX_PIXELS) -> Picture:
+    """The first picture in a file, given by its path, by its bytes, or open for reading bytes."""
+    if isinstance(path, str | os.PathLike):
+        source = inspect(Path(path))
+        source.check_size(max_pixels)
+        return source.decode()
+    file = io.BytesIO(path) if isinstance(path, bytes | bytearray | memoryview) else path
+    if isinstance(file, io.TextIOBase) or not hasattr(file, "read"):
+        raise InputError(
+            f"cannot read a {type(file).__name__}; give a path, bytes, or a binary file"
+        )
+    with TemporaryDirectory(prefix="panocrop-") as folder:  # Some codecs read only named files.
+        with (copy := Path(folder, "picture")).open("wb") as target:
+            shutil.copyfileobj(file, target)
+        try:
+            return read(copy, max_pixels=max_pixels)
+        except InputError as error:
+            raise InputError(str(error).replace(str(copy), "the data given")) from error
 
 
 def inspect(path: Path) -> Source:

@@ -12,8 +12,9 @@ from panocrop.arrays import Mask, Pixels, Watcher, as_pixels, full_scale, has_al
 from panocrop.files import formats, gateway
 from panocrop.files.atomic import StrPath, replacing
 from panocrop.files.codecs import Layout
+from panocrop.files.export import Export
 from panocrop.files.formats import Format
-from panocrop.files.metadata import NAMES, Metadata, carrying, exif
+from panocrop.files.metadata import NAMES, Metadata, carrying, colour, exif
 
 
 def write(
@@ -21,16 +22,23 @@ def write(
     image: ArrayLike,
     metadata: Metadata | None = None,
     *,
+    export: Export | None = None,
     overwrite: bool = False,
     progress: Watcher | None = None,
     threads: int | None = None,
 ) -> tuple[str, ...]:
     """Writes `image` in the format of the suffix of `path`. Returns a line on each thing lost."""
-    path, pixels, metadata, quality = Path(path), as_pixels(image), metadata or Metadata(), None
-    format = formats.by_suffix(path)
+    path, pixels, export = Path(path), as_pixels(image), export or Export()
+    format, quality = formats.by_suffix(path), export.save_quality
+    export.check(format)
     transparent = not format.alpha and is_transparent(pixels)
-    formats.check_holds(path, Layout.of(pixels), transparent=transparent)
-    metadata, notes = carrying.for_new_picture(metadata, pixels.shape[1], pixels.shape[0])
+    layout = export.layout(Layout.of(pixels), format)
+    formats.check_holds(path, layout, transparent=transparent)
+    metadata, left_out = carrying.for_new_picture(
+        metadata or Metadata(), layout.width, layout.height
+    )
+    pixels, metadata, notes = export.applied(pixels, metadata, format)
+    notes += [] if export.strip else left_out
     lost = [
         name for key, name in NAMES.items() if getattr(metadata, key) and key not in format.holds
     ]
@@ -62,7 +70,7 @@ def _fitted(
     if channels in format.colour_only:
         notes.append(f"{format.name} cannot hold this grey picture, so it was stored as RGB")
         pixels = np.take(pixels, [0, 0, 0, 1][: channels + 2], axis=2)
-    if metadata.icc and metadata.icc[16:20] != (b"GRAY" if pixels.shape[2] < 3 else b"RGB "):
+    if metadata.icc and not colour.fits(metadata.icc, grey=pixels.shape[2] < 3):
         notes.append("the ICC profile is not one for these channels, and was left out")
         metadata = replace(metadata, icc=None)
     if metadata.dpi and not metadata.exif and "dpi" not in format.holds and "exif" in format.holds:

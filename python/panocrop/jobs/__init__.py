@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 
 from panocrop.arrays import Watcher
 from panocrop.backends import Backend, ModelSource
-from panocrop.files import MAX_PIXELS
+from panocrop.files import MAX_PIXELS, Export
 from panocrop.files.atomic import StrPath
 from panocrop.files.naming import map_path, output_path
 from panocrop.jobs.file_pair import FileOptions
@@ -53,6 +53,12 @@ def run_file(
     threads: int | None = None,
     progress: Watcher | None = None,
     gpano: bool = False,
+    horizon: int | None = None,
+    format: str | None = None,
+    save_quality: int | None = None,
+    max_side: int | None = None,
+    srgb: bool = False,
+    strip: bool = False,
     filled_mask: StrPath | None = None,
     preview: bool = False,
     overwrite: bool = False,
@@ -62,8 +68,9 @@ def run_file(
 
     `output` is as in `output_path`, and is replaced only with `overwrite`. Masks may be files.
     `wrap=None` follows the file's GPano tags, and `gpano` gives such tags to a full circle that has
-    none. `filled_mask` names a file or folder for the mask of the pixels that were made up.
-    `preview` adds what a report page needs to the result.
+    none, with the horizon on the input's row `horizon`. `format` to `strip` are described in
+    `files.Export`. `filled_mask` names a file or folder for the mask of the pixels that were made
+    up. `preview` adds what a report page needs to the result.
     """
     scene = SceneOptions(
         known=known,
@@ -88,8 +95,16 @@ def run_file(
     options = Options(
         scene=scene, crop=framing, fill=fill, backend=backend, model=model, threads=threads
     )
+    export = Export(
+        format=format, save_quality=save_quality, max_side=max_side, srgb=srgb, strip=strip
+    )
     files = FileOptions(
-        gpano=gpano, filled_mask=filled_mask, overwrite=overwrite, max_pixels=max_pixels
+        gpano=gpano,
+        horizon=horizon,
+        export=export,
+        filled_mask=filled_mask,
+        overwrite=overwrite,
+        max_pixels=max_pixels,
     )
     return RunJob(options, files, preview)(input, output, progress)
 
@@ -111,6 +126,12 @@ def fill_file(
     threads: int | None = None,
     progress: Watcher | None = None,
     gpano: bool = False,
+    horizon: int | None = None,
+    format: str | None = None,
+    save_quality: int | None = None,
+    max_side: int | None = None,
+    srgb: bool = False,
+    strip: bool = False,
     filled_mask: StrPath | None = None,
     overwrite: bool = False,
     max_pixels: int = MAX_PIXELS,
@@ -121,8 +142,16 @@ def fill_file(
     )
     fill = FillOptions(effort=effort, seed=seed)
     options = Options(scene=scene, fill=fill, backend=backend, threads=threads)
+    export = Export(
+        format=format, save_quality=save_quality, max_side=max_side, srgb=srgb, strip=strip
+    )
     files = FileOptions(
-        gpano=gpano, filled_mask=filled_mask, overwrite=overwrite, max_pixels=max_pixels
+        gpano=gpano,
+        horizon=horizon,
+        export=export,
+        filled_mask=filled_mask,
+        overwrite=overwrite,
+        max_pixels=max_pixels,
     )
     return FillJob(options, files)(input, output, progress)
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, field, frozen
 from numpy.typing import ArrayLike
 
 from panocrop import _core, files
@@ -18,13 +18,15 @@ from panocrop.errors import InputError, OptionError
 from panocrop.files import formats, limits
 from panocrop.files.atomic import StrPath, check_writable, replacing
 from panocrop.files.codecs import Layout
-from panocrop.files.metadata import gpano
+from panocrop.files.export import Export, stripped
+from panocrop.files.metadata import Metadata, gpano
 from panocrop.files.reading import inspect
+from panocrop.files.thumbnails import resized_mask
 from panocrop.files.writing import is_transparent
 from panocrop.jobs import tagging
 from panocrop.jobs.result import FileResult
 from panocrop.mapping import Mapping
-from panocrop.masks import as_mask
+from panocrop.masks import PackedMask, as_mask
 from panocrop.options import SceneOptions
 from panocrop.scene import Projection, Scene
 
@@ -34,9 +36,15 @@ class FileOptions:
     """How files are read and written. `run_file` says what each option means."""
 
     gpano: bool = False
+    horizon: int | None = None
+    export: Export = field(factory=Export)
     filled_mask: StrPath | None = None
     overwrite: bool = False
     max_pixels: int = files.MAX_PIXELS
+
+    def __attrs_post_init__(self) -> None:
+        if self.horizon is not None and not self.gpano:
+            raise OptionError("--horizon goes into the tags that --gpano writes; add --gpano")
 
 
 class FilePair:
@@ -57,18 +65,23 @@ class FilePair:
         layout, packet = self.source.layout, self.source.metadata.xmp
         self.source.check_size(options.max_pixels)
         self.format = formats.by_suffix(output)
+        options.export.check(self.format)
         check_writable(output, overwrite=self.overwrite)
         self.placement = gpano.read(packet, layout.width, layout.height)
-        self.tagged = self.placement is not None
+        self.tags_anew = options.gpano and (not self.placement or options.horizon is not None)
         self.read_seconds, self.shaped = 0.0, False
         self.decoded, self.metadata = layout, self.source.metadata
-        self.losses: tuple[str, ...] = ()
+        self.notes: tuple[str, ...] = ()
         self.added_alpha = False
 
     def check_format(self, *, transparent: bool) -> None:
         """Refuses an output that cannot hold the result, which a shape makes `transparent`."""
         self.shaped = transparent
-        formats.check_holds(self.output, self.source.layout, transparent=transparent)
+        self._check_holds(transparent=transparent)
+
+    def _check_holds(self, *, transparent: bool) -> None:
+        layout = self.options.export.layout(self.source.layout, self.format)
+        formats.check_holds(self.output, layout, transparent=transparent)
 
     def check_map_format(self) -> None:
         formats.check_holds(self.output, self._map_layout(), transparent=False)
@@ -77,30 +90,30 @@ class FilePair:
         self, options: SceneOptions, call: _core.Call, *, leave_own_gap: bool = False
     ) -> Scene:
         """Decodes the input and the masks that are files, and finds the gap."""
-        stated = self._stated_projection()
-        if self.options.gpano and not self.tagged:
-            if not options.wrap:
+        stated, layout = self._stated_projection(), self.source.layout
+        if self.tags_anew:
+            if not options.wrap and stated in (None, "flat"):
                 raise OptionError("--gpano tags a 360-degree panorama; add --wrap if this is one")
-            self.placement = gpano.full_circle(self.source.layout.width, self.source.layout.height)
-        layout = self.source.layout
+            self.placement, self.notes = tagging.on_the_sphere(
+                self.metadata, layout.width, layout.height, self.options.horizon
+            )
         two_to_one = abs(layout.width - 2 * layout.height) <= gpano.ROUNDING
         sphere = two_to_one and (options.wrap or stated == "sphere")
-        self.source.check_size(
-            self.options.max_pixels, limits.Needs(self.format, self.shaped, sphere)
-        )
+        needs = limits.Needs(self.format, self.shaped, sphere)
+        self.source.check_size(self.options.max_pixels, needs)
         start = time.perf_counter()
         options = options.with_masks(self._read_mask)
         picture = self.source.decode(self.progress, self.threads)
-        image, self.decoded, self.metadata = (
+        image, self.metadata, self.added_alpha = (
             picture.pixels,
-            Layout.of(picture.pixels),
             picture.metadata,
+            picture.added_alpha,
         )
-        self.losses, self.added_alpha = picture.losses, picture.added_alpha
+        self.decoded, self.notes = Layout.of(image), self.notes + picture.losses
         self.read_seconds = time.perf_counter() - start
         scene = Scene.of(image, options, call, stated=stated, leave_own_gap=leave_own_gap)
         if scene.leave is not None and leave_own_gap and not self.format.alpha:
-            formats.check_holds(self.output, layout, transparent=is_transparent(image, scene.leave))
+            self._check_holds(transparent=is_transparent(image, scene.leave))
         return scene
 
     def _stated_projection(self) -> Projection | None:
@@ -133,26 +146,47 @@ class FilePair:
         return FileResult(self.source.path, self.output, missing, seconds, tuple(notes))
 
     def write(self, image: Pixels, mapping: Mapping, report: FileResult) -> FileResult:
-        start, source, image = time.perf_counter(), self.source, np.atleast_3d(image)
-        whole = Layout.of(image) == self.decoded and not self.shaped
-        same_file = self.format == source.format and self.tagged == (self.placement is not None)
-        if whole and same_file and report.missing_share == 0:
+        start, image, export = time.perf_counter(), np.atleast_3d(image), self.options.export
+        layout = export.layout(Layout.of(image), self.format)
+        if layout == self.decoded and report.missing_share == 0 and self._keeps_the_file():
             # A copy loses nothing, where a JPEG that is coded again would.
             with replacing(self.output, overwrite=self.overwrite) as temporary:
-                shutil.copyfile(source.path, temporary)
+                shutil.copyfile(self.source.path, temporary)
             return _written(report, start, ())
         if self.added_alpha and not is_transparent(image):
             image = image[..., :-1]
-        metadata, notes = tagging.following(self.metadata, self.placement, mapping)
+        metadata, notes = self._metadata_for(mapping, report)
         notes += files.write(
             self.output,
             image,
             metadata,
+            export=evolve(export, strip=False),
             overwrite=self.overwrite,
             progress=self.progress,
             threads=self.threads,
         )
-        return _written(report, start, self.losses + notes)
+        size = layout.height, layout.width
+        if report.filled and report.filled.shape != size:
+            report = replace(
+                report, filled=PackedMask.of(resized_mask(report.filled.unpack(), size))
+            )
+        return _written(report, start, self.notes + notes)
+
+    def _keeps_the_file(self) -> bool:
+        """Whether a picture that needs no work is wanted just as its file has it."""
+        export = self.options.export
+        changes = self.shaped, self.tags_anew, export.save_quality, export.srgb, export.strip
+        return self.format == self.source.format and not any(changes)
+
+    def _metadata_for(
+        self, mapping: Mapping, report: FileResult
+    ) -> tuple[Metadata, tuple[str, ...]]:
+        if self.options.export.strip:  # GPano tags that are asked for are written all the same.
+            placement = self.placement if self.options.gpano else None
+            return tagging.following(stripped(self.metadata), placement, mapping)
+        metadata, notes = tagging.following(self.metadata, self.placement, mapping)
+        share = report.crop.filled_share if report.crop else report.missing_share
+        return tagging.with_history(metadata, share), notes
 
     def write_map(self, quality: Floats, report: FileResult) -> FileResult:
         start = time.perf_counter()

@@ -55,7 +55,7 @@ class Job(ABC):
 
     def output_for(self, input: StrPath, output: StrPath | None) -> Path:
         """Where it will write. `output` is a file, a folder, or None for beside the input."""
-        return output_path(input, output, shape=self.options.crop.shape)
+        return output_path(input, output, shape=self.options.crop.shape, export=self.files.export)
 
     @abstractmethod
     def do(self, pair: FilePair, call: _core.Call) -> FileResult: ...

@@ -1,17 +1,38 @@
-"""Metadata that depends on what a job did: where the result lies, on the sphere and on the map."""
+"""Metadata that depends on what a job did: where the result lies, and how it was made."""
 
 from dataclasses import replace
 
-from panocrop.files.metadata import Metadata, gpano
+from panocrop._core import VERSION
+from panocrop.files.metadata import Metadata, exif, gpano, xmp
 from panocrop.files.metadata.gpano import Placement
 from panocrop.mapping import Mapping
+
+Notes = tuple[str, ...]
+
+
+def on_the_sphere(
+    metadata: Metadata, width: int, height: int, horizon: int | None
+) -> tuple[Placement, Notes]:
+    """The placement of a full circle, by its `horizon` or else by its stitcher's canvas."""
+    if horizon is not None:
+        return gpano.full_circle(width, height, horizon), ()
+    canvas = metadata.canvas or gpano.Canvas(0, None)
+    comment = exif.find(exif.parsed(metadata.exif), exif.PHOTO, exif.COMMENT)
+    if rows := canvas.height or (comment and gpano.canvas_height(comment.data, width)):
+        return gpano.full_circle(width, height, rows / 2 - canvas.top), ()
+    # An offset on a canvas of unknown height: that of a 360 is usually the whole sphere.
+    row = width / 4 - canvas.top if 0 < canvas.top <= width / 2 - height else height / 2
+    note = f"the file does not say where the horizon is; if not on row {row:.0f}, give --horizon"
+    return gpano.full_circle(width, height, row), (note,)
 
 
 def following(
     metadata: Metadata, placement: Placement | None, mapping: Mapping
-) -> tuple[Metadata, tuple[str, ...]]:
+) -> tuple[Metadata, Notes]:
     """The input's `metadata` and `placement`, moved to the result, and notes on what was not."""
-    notes: tuple[str, ...] = ()
+    notes: Notes = ()
+    if metadata.xmp and not xmp.is_sound(metadata.xmp):
+        metadata, notes = replace(metadata, xmp=None), (xmp.DAMAGED,)
     if placement:
         packet = gpano.written(metadata.xmp, placement.cropped(*mapping.bounds))
         metadata = replace(metadata, xmp=packet)
@@ -24,3 +45,13 @@ def following(
             moved, notes = None, (*notes, "the GeoTIFF tags are damaged and were left out")
         metadata = replace(metadata, georeference=moved)
     return metadata, notes
+
+
+def with_history(metadata: Metadata, filled_share: float) -> Metadata:
+    """Adds this job to the XMP's history. It has no time, so that a job's bytes never vary."""
+    event = {
+        "action": "edited",
+        "softwareAgent": f"panocrop {VERSION}",
+        "parameters": f"{filled_share:.1%} filled",
+    }
+    return replace(metadata, xmp=xmp.with_event(metadata.xmp, event))

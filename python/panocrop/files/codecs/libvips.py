@@ -115,6 +115,21 @@ def encoded(
         raise OSError(_cause(error)) from None
 
 
+def srgb_profile() -> bytes:
+    return bytes(pyvips.Operation.call("profile_load", "srgb"))
+
+
+def in_srgb(pixels: Pixels, profile: bytes) -> Pixels:
+    """RGB or RGBA, converted from the colours that `profile` describes. Floats become 16-bit."""
+    image = as_image(pixels)
+    if pixels.dtype.kind == "f":
+        image = (image * 65535).rint().cast("ushort").copy(interpretation="rgb16")
+    image = image.copy()
+    image.set_type(GValue.blob_type, "icc-profile-data", profile)
+    depth = 8 if pixels.itemsize == 1 else 16
+    return np.asarray(image.icc_transform("srgb", embedded=True, depth=depth).numpy())
+
+
 def _cause(error: pyvips.Error) -> str:
     """The last thing that libvips said of a failure."""
     return str(error).strip().splitlines()[-1].split(": ", 1)[-1].strip()

@@ -83,7 +83,7 @@ def left_out(part: str, names: Iterable[str]) -> list[str]:
 def _xmp_for(packet: bytes, width: int, height: int) -> tuple[bytes | None, list[str]]:
     kept, others = xmp.filtered(packet, _is_kept)
     if kept is None:
-        return None, ["the XMP is damaged and was left out"]
+        return None, [xmp.DAMAGED]
     kept = xmp.changed(
         kept, xmp.TIFF, {"Orientation": 1, "ImageWidth": width, "ImageLength": height}
     )

@@ -74,6 +74,11 @@ def profile(colour: Colour | None, *, grey: bool) -> bytes | None:
     return made[:24] + struct.pack(">6H", 2000, 1, 1, 0, 0, 0) + made[36:]
 
 
+def fits(icc: bytes, *, grey: bool) -> bool:
+    """Whether this is a profile for such a picture."""
+    return icc[16:20] == (b"GRAY" if grey else b"RGB ")
+
+
 def _is_srgb(colour: Colour) -> bool:
     """A gamma of 2.2 is how many programs write sRGB."""
     return np.allclose(

@@ -11,7 +11,8 @@ from panocrop.files.metadata.prose import is_prose
 DESCRIPTION, ORIENTATION, X_RESOLUTION, Y_RESOLUTION, RESOLUTION_UNIT = 270, 274, 282, 283, 296
 PHOTO, GPS, INTEROP = 0x8769, 0x8825, 0xA005
 COMMENT, COLOUR_SPACE, WIDTH, HEIGHT, INTEROP_INDEX = 0x9286, 0xA001, 0xA002, 0xA003, 1
-INCH, CENTIMETRE = 2, 3
+PRIMARIES, GAMMA = (318, 319), 0xA500
+INCH, CENTIMETRE, SRGB = 2, 3, 1
 
 LAYOUT = ORIENTATION, X_RESOLUTION, Y_RESOLUTION, RESOLUTION_UNIT, 531
 """The tags that in a TIFF are the picture's own, and so its writer's to set."""
@@ -20,14 +21,14 @@ _PHOTO_TAGS = (
     *(0x829A, 0x829D, 0x8822, 0x8824, 0x8827, 0x882A, *range(0x8830, 0x8836)),  # Exposure
     *(0x9000, 0x9003, 0x9004, 0x9010, 0x9011, 0x9012, 0x9290, 0x9291, 0x9292),  # Version, times
     *(0x9101, *range(0x9201, 0x920B), 0x9211, *range(0x9400, 0x9406)),  # Light, surroundings
-    *(COMMENT, 0xA000, COLOUR_SPACE, WIDTH, HEIGHT, 0xA004, 0xA500),
+    *(COMMENT, 0xA000, COLOUR_SPACE, WIDTH, HEIGHT, 0xA004, GAMMA),
     *(0xA20B, 0xA20E, 0xA20F, 0xA210, 0xA215, 0xA217, 0xA300, 0xA301),  # Flash, sensor, source
     *(*range(0xA401, 0xA40B), 0xA40C, 0xA420, 0xA460, 0xA461),  # The camera's settings
     *range(0xA430, 0xA43D),  # Owner, lens, title, authors and their programs
 )
 KEPT: ifd.Wanted = {
     **dict.fromkeys((269, DESCRIPTION, 271, 272, 285, 305, 306, 315, 316, 33432)),  # Credits
-    **dict.fromkeys((*LAYOUT, 318, 319)),  # And the white point and primaries
+    **dict.fromkeys((*LAYOUT, *PRIMARIES)),
     **dict.fromkeys((18246, 18249, *range(40091, 40096))),  # Windows's rating, title and comment
     PHOTO: {**dict.fromkeys(_PHOTO_TAGS), INTEROP: dict.fromkeys((INTEROP_INDEX, 2))},
     GPS: dict.fromkeys(range(0x20)),
@@ -100,6 +101,16 @@ def for_new_picture(
             thousandths = round(1000 * side / (2.54 if metric else 1))
             tags[number] = ifd.tag(ifd.RATIONAL, min(thousandths, 2**32 - 1), 1000)
     return ifd.block(tags) if tags else None, named(others)
+
+
+def in_srgb(block: bytes) -> bytes | None:
+    """`block`, which has only kept tags, for the picture converted to sRGB."""
+    tags = {number: found for number, found in parsed(block).items() if number not in PRIMARIES}
+    if isinstance(photo := tags.get(PHOTO), dict):
+        photo[COLOUR_SPACE] = ifd.tag(ifd.SHORT, SRGB)
+        for number in INTEROP, GAMMA:
+            photo.pop(number, None)
+    return ifd.block(tags) if tags else None
 
 
 def named(numbers: Iterable[int]) -> list[str]:

@@ -1,6 +1,7 @@
 """Photo Sphere (GPano) tags: where a picture lies on the whole panorama."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 
 from panocrop.errors import OptionError
@@ -58,6 +59,14 @@ class Placement:
     def cropped(self, x: int, y: int, width: int, height: int) -> "Placement":
         return replace(self, left=self.left + x, top=self.top + y, width=width, height=height)
 
+    def resized(self, width: int, height: int) -> "Placement":
+        """That of the picture scaled evenly to this size."""
+        scale = width / self.width
+        names = "left", "top", "full_width", "full_height"
+        scaled = {name: round(getattr(self, name) * scale) for name in names}
+        scaled["top"] = min(scaled["top"], max(scaled["full_height"] - height, 0))
+        return Placement(**scaled, width=width, height=height, equirectangular=self.equirectangular)
+
 
 def has_tags(packet: bytes | None) -> bool:
     return packet is not None and xmp.get(packet, NAMESPACE, TAGS["width"]) is not None
@@ -87,15 +96,27 @@ def read(packet: bytes | None, width: int, height: int) -> Placement | None:
     return Placement(**scaled | {"height": height}, equirectangular=projection == "equirectangular")
 
 
-def full_circle(width: int, height: int) -> Placement:
-    """The placement of a 360-degree picture with the horizon across its middle."""
+def canvas_height(comment: bytes, width: int) -> float | None:
+    """That of a full circle's canvas, from the comment in which Hugin gives its angles."""
+    found = re.search(rb"Equirectangular \(2\)\s+FOV: 360 x (\d+)", comment)
+    return int(found[1]) * width / 360 if found else None
+
+
+def full_circle(width: int, height: int, horizon: float) -> Placement:
+    """The placement of a 360-degree picture whose horizon lies so many rows below its top."""
     full_height = (width + 1) // 2
     if height > full_height:
         raise OptionError(
             f"{width}x{height} is too tall for a full circle, which is at least 2:1; "
             "leave out --gpano"
         )
-    return Placement(0, (full_height - height) // 2, width, height, width, full_height)
+    top, room = math.floor(full_height / 2 - horizon), full_height - height
+    if not -ROUNDING <= top <= room + ROUNDING:
+        raise OptionError(
+            f"a horizon on row {horizon:.0f} puts the picture past a pole; give --horizon a row "
+            f"from {height - full_height // 2} to {full_height // 2}"
+        )
+    return Placement(0, min(max(top, 0), room), width, height, width, full_height)
 
 
 def written(packet: bytes | None, placement: Placement) -> bytes:

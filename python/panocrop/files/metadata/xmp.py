@@ -20,6 +20,8 @@ PHOTOSHOP, MANAGEMENT, EVENT = (
 )
 GPANO = "http://ns.google.com/photos/1.0/panorama/"
 
+DAMAGED = "the XMP is damaged and was left out"
+
 EMPTY = (
     '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>'
     f'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{RDF}">\n'
@@ -33,6 +35,10 @@ class Property(NamedTuple):
     name: str
     text: str
     """Its value, or all values within it."""
+
+
+def is_sound(packet: bytes) -> bool:
+    return _root(packet) is not None
 
 
 def get(packet: bytes, namespace: str, name: str) -> str | None:

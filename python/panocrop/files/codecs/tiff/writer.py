@@ -16,8 +16,11 @@ from panocrop.files.metadata import Metadata, exif, geotiff, ifd
 BIGTIFF_BYTES = 3_900_000_000
 """From this size a TIFF may not fit in 32-bit offsets. Below it, more programs read the result."""
 
-LEVEL = 1
-"""The highest takes many times as long, for a photograph that is a few percent smaller."""
+FAST, THOROUGH = 1, 5
+"""Levels of Deflate. The second takes two to four times as long, and gains nothing on noise."""
+
+WORTHWHILE = 0.95
+"""The thorough level is used if it brings some sample strips down to this share of the size."""
 
 POINTERS = {exif.PHOTO: "ExifTag", exif.GPS: "GPSTag"}
 """tifffile writes these tags only by name."""
@@ -27,8 +30,9 @@ def encode(
     path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call
 ) -> list[str]:
     def deflated(rows: slice) -> bytes:
-        return bytes(imagecodecs.deflate_encode(_predicted(pixels[rows]).tobytes(), LEVEL))
+        return _deflated(pixels[rows], level)
 
+    level = _level(pixels)
     big, (across, down) = pixels.nbytes > BIGTIFF_BYTES, metadata.dpi or codecs.DEFAULT_DPI
     unit = 2.54 if metadata.metric else 1
     with (
@@ -54,6 +58,17 @@ def encode(
             extratags=_extra_tags(file, metadata, big),
         )
     return []
+
+
+def _level(pixels: Pixels) -> int:
+    strips = codecs.strips(pixels)
+    samples = [pixels[strips[len(strips) * quarter // 4]] for quarter in (1, 2, 3)]
+    fast, thorough = (sum(len(_deflated(s, level)) for s in samples) for level in (FAST, THOROUGH))
+    return THOROUGH if thorough < WORTHWHILE * fast else FAST
+
+
+def _deflated(strip: Pixels, level: int) -> bytes:
+    return bytes(imagecodecs.deflate_encode(_predicted(strip).tobytes(), level))
 
 
 def _predicted(strip: Pixels) -> Pixels:

@@ -1,0 +1,55 @@
+"""HEIC, which is only read. The library turns the picture upright."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pi_heif
+
+from panocrop.errors import InputError
+from panocrop.files import codecs
+from panocrop.files.codecs import DamagedError, Header, Layout, Picture
+from panocrop.files.gateway import Call
+from panocrop.files.metadata import Metadata, colour
+
+
+def read_header(path: Path) -> Header:
+    with _opened(path) as file:
+        info, (bands, _, depth) = file.info, file.mode.partition(";")
+        points = info.get("nclx_profile")
+        metadata = Metadata(
+            icc=info.get("icc_profile") or None,
+            exif=(info.get("exif") or b"").removeprefix(b"Exif\0\0") or None,
+            xmp=info.get("xmp") or None,
+            colour=points
+            and colour.from_cicp(points["color_primaries"], points["transfer_characteristics"]),
+        )
+        attached = info.get("aux") or info.get("depth_images")
+        return Header(
+            Layout(file.size[0], file.size[1], len(bands), "uint16" if depth else "uint8"),
+            metadata,
+            pictures=len(file),
+            losses=("the HDR gain map, depth map or mattes were left out",) if attached else (),
+        )
+
+
+def decode(path: Path, header: Header, call: Call) -> Picture:
+    with _opened(path) as file:
+        pixels = np.atleast_3d(np.array(file))
+        if file.premultiplied_alpha:
+            codecs.unpremultiply(pixels)
+    return Picture(pixels, header.metadata)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    try:
+        with path.open("rb") as file:
+            yield pi_heif.open_heif(file, convert_hdr_to_8bit=False)
+    except (ValueError, EOFError, SyntaxError, RuntimeError) as error:
+        cause = " ".join(str(error).split())
+        if "Unsupported" in cause or "limit" in cause:
+            raise InputError(f"cannot read this kind of file ({cause}); save it as TIFF") from error
+        raise DamagedError(cause) from error
