@@ -48,7 +48,7 @@ def write(
     with replacing(path, overwrite=overwrite) as temporary:
         work = partial(_encode, format, temporary, pixels, metadata, quality)
         lost += gateway.run(work, "write", progress, threads)
-    notes += [_not_kept(name, format) for name in dict.fromkeys(lost)]
+    notes += [_not_kept(name, format, layout) for name in dict.fromkeys(lost)]
     return (*notes, *changes)
 
 
@@ -90,6 +90,7 @@ def _encode(
     return format.codec.encode(path, pixels, metadata, quality, call)
 
 
-def _not_kept(name: str, format: Format) -> str:
-    able = formats.TIFF if name == NAMES["georeference"] else formats.PNG
-    return f"the {name} could not be kept in {format.name}; write {able.name} to keep all"
+def _not_kept(name: str, format: Format, layout: Layout) -> str:
+    needs_tiff = name == NAMES["georeference"] or layout.dtype not in formats.PNG.dtypes
+    able = formats.TIFF if needs_tiff else formats.PNG
+    return f"the {name} could not be kept in {format.name}; {able.name} holds more"

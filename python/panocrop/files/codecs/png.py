@@ -125,7 +125,7 @@ def _describing(metadata: Metadata, pixels: Pixels) -> Iterator[tuple[bytes, byt
     """The chunks that hold `metadata`."""
     stated = metadata.colour or Colour()
     yield from stated.png_chunks
-    if stated.cicp and not stated.png_chunks:
+    if stated.cicp and not (stated.png_chunks or metadata.icc):
         yield b"cICP", bytes([*stated.cicp, 0, 1])
     if icc := metadata.icc if stated.png_chunks else profile(metadata, pixels):
         yield b"iCCP", b"icc\0\0" + zlib.compress(icc)

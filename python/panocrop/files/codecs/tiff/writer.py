@@ -16,8 +16,8 @@ from panocrop.files.metadata import Metadata, exif, geotiff, ifd
 BIGTIFF_BYTES = 3_900_000_000
 """From this size a TIFF may not fit in 32-bit offsets. Below it, more programs read the result."""
 
-FAST, THOROUGH = 1, 5
-"""Levels of Deflate. The second takes two to four times as long, and gains nothing on noise."""
+FAST, THOROUGH = 1, 4
+"""Levels of Deflate. The second takes two or three times as long, and gains nothing on noise."""
 
 WORTHWHILE = 0.95
 """The thorough level is used if it brings some sample strips down to this share of the size."""
