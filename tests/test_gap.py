@@ -100,9 +100,8 @@ def test_an_enlarged_border_is_found():
 def test_no_line_survives_in_a_flat_sky(value, quality):
     sky = np.full_like(SCENE, (110, 140, 180))
     saved = jpeg(bordered(value, sky), quality)
-    known, off = gap(saved).known, np.abs(panocrop.fill(saved).mean(axis=2) - sky.mean())
-    assert off[known].max() < 6  # What is left of the ringing, which the fill then copies.
-    assert off[~known].max() < off[known].max() + 2
+    off = np.abs(panocrop.fill(saved).mean(axis=2) - sky.mean())
+    assert off.max() < 6  # What is left of the ringing, which the fill then copies.
 
 
 @pytest.mark.parametrize(("value", "scene"), [(0, 3), (255, 252)])
@@ -124,7 +123,7 @@ def test_where_the_scene_has_the_very_colour_it_goes_on_and_says_so():
 def test_a_clipped_sky_over_a_ragged_skyline_is_a_whole_photograph(sky):
     skyline = 30 + np.repeat(np.random.default_rng(0).integers(0, 25, WIDTH // 2), 2)
     image = np.where((np.arange(HEIGHT)[:, None] < skyline)[..., None], np.uint8(sky), SCENE)
-    assert gap(image).notes == ("nothing was missing",)
+    assert gap(image).known.all()
 
 
 def test_what_could_be_either_is_refused_until_the_border_is_named():
@@ -204,6 +203,7 @@ def test_a_photograph_painted_with_white_is_a_mask_of_the_paint():
         ({"grow": 10**30}, InputError, "no known pixels"),
         ({"known": KNOWN, "missing": HOLE}, OptionError, "give one of them"),
         ({"border": "grey"}, OptionError, "auto, black, white, none"),
+        ({"border": "#80808"}, OptionError, "#rrggbb"),
         ({"grow": -1}, OptionError, "grow is -1"),
     ],
 )

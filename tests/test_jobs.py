@@ -69,7 +69,7 @@ def test_a_whole_jpeg_comes_back_byte_for_byte(tmp_path, job):
     path = save(tmp_path / "a.jpg", SCENE, fields={"orientation": 6})
     result = job(path)
     assert result.output.read_bytes() == path.read_bytes()
-    assert result.notes == ("nothing was missing",)
+    assert result.notes[0].startswith("nothing was missing")
     assert np.array_equal(load(job(path, tmp_path / "b.png").output), load(path))
 
 

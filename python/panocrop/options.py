@@ -18,7 +18,7 @@ from panocrop.arrays import Floats
 from panocrop.errors import OptionError
 from panocrop.masks import as_map
 
-Border: TypeAlias = Literal["auto", "black", "white", "none"]
+Border: TypeAlias = str
 ShapeName: TypeAlias = Literal["rectangle", "trapezoid", "polygon", "ellipse", "t", "l"]
 Effort: TypeAlias = Literal["fast", "normal", "best"]
 
@@ -111,7 +111,7 @@ class SceneOptions:
     def __attrs_post_init__(self) -> None:
         if self.known is not None and self.missing is not None:
             raise OptionError("both a known and a missing mask were given; give one of them")
-        _check_choice("border", self.border, get_args(Border))
+        _core.gap.check_border(str(self.border))
 
     def with_masks(
         self, convert: Callable[[ArrayLike | os.PathLike[str], str], MaskSource]

@@ -169,7 +169,7 @@ def run(
         known: A mask of the picture's size, true or white where the picture is known.
         missing: A mask of more to fill, such as an object. It adds to the picture's own gap, which
             is found from alpha, or else from the colour of the border.
-        border: How a picture without alpha marks its gap: "auto", "black", "white" or "none".
+        border: The gap's colour, apart from alpha: "auto", "black", "white", "#rrggbb" or "none".
         grow: Widens the gap by this many pixels.
         no_fill: A mask of the gap that must not be filled. The crop leaves it out.
         avoid: A mask of what must not be copied into the fill.

@@ -26,7 +26,13 @@ Missing = Annotated[
     str | None,
     Option(metavar="FILE", help="A mask that is white where there is more to fill."),
 ]
-Border = Annotated[options.Border, Option(help="How a picture without alpha marks its gap.")]
+Border = Annotated[
+    options.Border,
+    Option(
+        metavar="COLOUR",
+        help="The colour of the gap, apart from alpha: auto, black, white, '#rrggbb' or none.",
+    ),
+]
 Grow = Annotated[int, Option(metavar="PX", help="Widen the gap by this many pixels.")]
 Avoid = Annotated[
     str | None,

@@ -4,12 +4,13 @@ use pyo3::prelude::*;
 
 #[pymodule(submodule)]
 pub mod gap {
-    use panocrop::gap::{self, Border, Colour};
+    use panocrop::gap::{self, Border};
     use panocrop::{OwnGap, Projection, Size};
     use pyo3::prelude::*;
 
     use crate::arrays::{Mask, Pixels, from_grid, optional_view, with_picture};
     use crate::call::Call;
+    use crate::errors::raise;
     use crate::scene::{projection, projection_name};
 
     #[pymodule_export]
@@ -40,12 +41,7 @@ pub mod gap {
         let options = panocrop::GapOptions {
             mask: known.or(optional_view(&options.missing)?.map(panocrop::Mask::Missing)),
             own_gap: if leave_own_gap { OwnGap::Leave } else { OwnGap::Finish },
-            border: match options.border.as_str() {
-                "auto" => Border::Auto,
-                "black" => Border::Of(Colour::Black),
-                "white" => Border::Of(Colour::White),
-                _ => Border::None,
-            },
+            border: options.border.parse().map_err(raise)?,
             grow: options.grow,
             no_fill: optional_view(&options.no_fill)?,
         };
@@ -55,6 +51,11 @@ pub mod gap {
         let leave = states.leave.map(|leave| from_grid(py, leave)).transpose()?;
         let notes = states.notes.iter().map(ToString::to_string).collect();
         Ok((from_grid(py, states.known)?, leave, notes))
+    }
+
+    #[pyfunction]
+    fn check_border(text: &str) -> PyResult<()> {
+        text.parse::<Border>().map(drop).map_err(raise)
     }
 
     #[pyfunction]

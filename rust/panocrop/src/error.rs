@@ -35,7 +35,7 @@ pub enum Error {
     )]
     UnsureOfBorder {
         /// Black or white.
-        colour: &'static str,
+        colour: String,
         /// The area's share of the frame.
         share: f64,
     },

@@ -6,7 +6,7 @@
 use std::fmt;
 
 use crate::error::check_size;
-use crate::gap::{self, Border, Colour, Gap};
+use crate::gap::{self, Border, Colour, Dirt, Gap, Patch};
 use crate::{Error, Grid, Panorama, Picture, Progress, Result, Sample, View};
 
 /// A mask that covers this share of the border that was found describes that border, and more
@@ -54,8 +54,14 @@ pub struct GapOptions<'a> {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Note {
-    /// No pixel is missing.
-    NothingMissing,
+    /// No pixel is missing, in a picture that was searched for this border.
+    NothingMissing(Border),
+    /// No pixel is missing, although there is a mask.
+    EmptyMask,
+    /// Opaque pixels along the transparency were tainted, and count as gap.
+    Dirt(Dirt),
+    /// A patch has the border's very colour but lies inside the picture, and counts as picture.
+    EnclosedPatch(Patch),
     /// The scene comes so close to the border's colour that some of it may count as gap.
     DoubtfulBorder(Colour),
     /// The mask marks this share of the picture as missing, which is nearly all.
@@ -65,12 +71,38 @@ pub enum Note {
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NothingMissing => write!(f, "nothing was missing"),
+            Self::NothingMissing(border) => {
+                write!(f, "nothing was missing: no pixel is transparent, and ")?;
+                match border {
+                    Border::Auto => write!(
+                        f,
+                        "no flat area of black, white or another colour along the edge ends as a \
+                         border does; if there is one, name its colour with --border"
+                    ),
+                    Border::Of(colour) => write!(f, "no flat area is {colour}"),
+                    Border::None => write!(f, "no border was looked for"),
+                }
+            }
+            Self::EmptyMask => write!(f, "nothing was missing: the mask marks no pixel as missing"),
+            Self::Dirt(Dirt { fringe, specks }) => {
+                let fringe = (*fringe > 0).then(|| format!("a tainted fringe {fringe} px wide"));
+                let specks = (*specks > 0).then(|| "black specks".to_owned());
+                let dirt: Vec<String> = fringe.into_iter().chain(specks).collect();
+                let dirt = dirt.join(" and ");
+                write!(f, "took {dirt} along the transparency for gap; --border none would not")
+            }
+            Self::EnclosedPatch(Patch { colour, bounds }) => write!(
+                f,
+                "a {colour} patch of {} pixels at {},{} is not joined to the border, and was kept; \
+                 if it is gap too, add --border '{colour}'",
+                bounds.size(),
+                bounds.x,
+                bounds.y
+            ),
             Self::DoubtfulBorder(colour) => write!(
                 f,
-                "the scene is nearly {0} where it meets the {0} border, so some of it may have \
-                 been taken for border; alpha or a mask of the known pixels would settle that",
-                colour.name()
+                "the scene is nearly {colour} where it meets the {colour} border, so some of it may \
+                 have been taken for border; alpha or a mask of the known pixels would settle that"
             ),
             Self::MaskCoversMost(share) => write!(
                 f,
@@ -129,7 +161,10 @@ impl States {
         }
         match states.known.view().count() {
             0 => return Err(Error::NothingKnown),
-            count if count == picture.size().area() => states.notes.push(Note::NothingMissing),
+            count if count == picture.size().area() => states.notes.push(match options.mask {
+                None => Note::NothingMissing(options.border),
+                Some(_) => Note::EmptyMask,
+            }),
             _ => {}
         }
         Ok(states)
@@ -195,7 +230,9 @@ impl States {
 impl From<Gap> for States {
     fn from(gap: Gap) -> Self {
         let doubt = gap.colour.filter(|_| gap.doubtful).map(Note::DoubtfulBorder);
-        Self { known: gap.known, leave: None, notes: doubt.into_iter().collect() }
+        let dirt = (gap.transparent && gap.dirt != Dirt::default()).then_some(Note::Dirt(gap.dirt));
+        let notes = [doubt, dirt, gap.enclosed.map(Note::EnclosedPatch)];
+        Self { known: gap.known, leave: None, notes: notes.into_iter().flatten().collect() }
     }
 }
 

@@ -5,10 +5,10 @@
 
 use rayon::prelude::*;
 
+use super::fringe::halo_width;
+use super::probes::{LINES, Probe, probes};
+use super::tracing::Search;
 use crate::{Size, View};
-
-/// About how many rows, and how many columns, are searched for the boundary.
-const LINES: usize = 400;
 
 /// The widest fringe that is looked for. The picture proper is measured just beyond it.
 const MAX_FRINGE: isize = 8;
@@ -30,30 +30,12 @@ const WALLS: f64 = 0.25;
 /// Fewer parts reject the bends of a true border; more accept the bumps of a skyline.
 const STRAIGHT_SPAN: isize = 80;
 
+/// A feathered edge is at least this wide, this straight in sides of the frame, and then this
+/// share of it is sudden. Less takes the glow of a night sky for one.
+const FEATHER: (usize, f64, f64) = (5, 1.5, 0.8);
+
 /// How far a lossy codec spreads a step: one block of halved chroma, and its smoothing.
 pub(super) const RINGING_REACH: usize = 24;
-
-/// A place where a row or a column leaves the gap.
-#[derive(Debug, Clone, Copy)]
-struct Probe {
-    /// The first pixel of the picture.
-    x: usize,
-    y: usize,
-    /// The side of the frame from which it looks, as an index into [`HEADINGS`].
-    side: usize,
-}
-
-const HEADINGS: [(isize, isize); 4] = [(0, 1), (0, -1), (1, 0), (-1, 0)];
-
-impl Probe {
-    /// The value so many pixels `ahead` and `aside`, or at the frame's edge if that comes first.
-    fn read<T: Copy>(self, grid: View<'_, T>, ahead: isize, aside: isize) -> T {
-        let (dx, dy) = HEADINGS[self.side];
-        let x = self.x.saturating_add_signed(dx * ahead + dy * aside);
-        let y = self.y.saturating_add_signed(dy * ahead + dx * aside);
-        grid[(x.min(grid.size().width - 1), y.min(grid.size().height - 1))]
-    }
-}
 
 /// The boundary of a gap in a picture of levels.
 pub(super) struct Boundary<'a> {
@@ -63,6 +45,8 @@ pub(super) struct Boundary<'a> {
     probes: Vec<Probe>,
     /// The number of columns and of rows that were searched.
     lines: Size,
+    /// How far from the gap the picture reaches its full strength, if it is feathered.
+    feather: isize,
 }
 
 /// How much of a boundary is like a stitcher's.
@@ -76,28 +60,47 @@ pub(super) struct Evidence {
     pub any: [f64; 4],
 }
 
+impl Evidence {
+    /// Whether at least this share of the boundary is sudden.
+    pub fn is_sudden(&self, share: f64) -> bool {
+        total(self.sudden) >= share * total(self.any)
+    }
+}
+
 /// The sum over the sides.
 pub(super) fn total(sides: [f64; 4]) -> f64 {
     sides.iter().sum()
 }
 
 impl<'a> Boundary<'a> {
-    pub fn new(gap: View<'a, bool>, levels: View<'a, u8>, floor: u8) -> Self {
-        let Size { width, height } = gap.size();
-        let (across, down) = (width.div_ceil(LINES), height.div_ceil(LINES));
-        let probes = (0..height).into_par_iter().flat_map_iter(|y| {
-            let (row, above) = (gap.row(y), gap.row(y.saturating_sub(1)));
-            let vertical =
-                (0..width).step_by(across).filter(|&x| row[x] != above[x]).map(move |x| {
-                    if row[x] { Probe { x, y: y - 1, side: 1 } } else { Probe { x, y, side: 0 } }
-                });
-            let columns = if y % down == 0 { 1..width } else { 0..0 };
-            vertical.chain(columns.filter(|&x| row[x] != row[x - 1]).map(move |x| {
-                if row[x] { Probe { x: x - 1, y, side: 3 } } else { Probe { x, y, side: 2 } }
-            }))
-        });
-        let lines = Size::new(width.div_ceil(across), height.div_ceil(down));
-        Self { gap, levels, floor, probes: probes.collect(), lines }
+    /// Where `gap` meets the picture, unless an earlier gap met it there already.
+    pub fn new(gap: View<'a, bool>, search: Search<'a>) -> Self {
+        let Search { levels, known, floor, .. } = search;
+        let probes = probes(gap, false, LINES).filter(|probe| probe.read(known, -1, 0)).collect();
+        let lines = |length: usize| length.div_ceil(length.div_ceil(LINES));
+        let lines = Size::new(lines(gap.size().width), lines(gap.size().height));
+        Self { gap, levels, floor, probes, lines, feather: 0 }
+    }
+
+    /// The same boundary, with the step taken to be so many pixels wide.
+    pub fn feathered(self, width: usize) -> Self {
+        Self { feather: width as isize, ..self }
+    }
+
+    /// Over how many pixels the picture fades into the gap, if it ends as a stitch does otherwise.
+    pub fn feather(&self) -> usize {
+        let width = self.halo(&self.probes);
+        let is_stitch = || {
+            let evidence =
+                Self { probes: self.probes.clone(), ..*self }.feathered(width).evidence();
+            total(evidence.straight) >= FEATHER.1 && evidence.is_sudden(FEATHER.2)
+        };
+        if width >= FEATHER.0 && is_stitch() { width } else { 0 }
+    }
+
+    fn halo(&self, probes: &[Probe]) -> usize {
+        let level = |point| (!self.gap[point]).then(|| f32::from(self.levels[point]));
+        halo_width(self.gap.size(), probes, level)
     }
 
     fn level(&self, probe: Probe, ahead: isize) -> u8 {
@@ -155,7 +158,8 @@ impl<'a> Boundary<'a> {
     /// Whether the picture begins at once, well clear of the border's colour and of any ripples.
     fn is_sudden(&self, probe: Probe) -> bool {
         let sum = |from: isize| (from..from + 4).map(|at| u32::from(self.level(probe, at))).sum();
-        let (outside, near, far): (u32, u32, u32) = (sum(-5), sum(1), sum(MAX_FRINGE));
+        let (outside, near, far): (u32, u32, u32) =
+            (sum(-5), sum(self.feather + 1), sum(self.feather + MAX_FRINGE));
         near >= 3 * outside + 16 && 2 * near >= far
     }
 
@@ -179,6 +183,11 @@ impl<'a> Boundary<'a> {
         let line = |ahead| probes.iter().map(|&probe| f64::from(self.level(probe, ahead))).sum();
         let lines: Vec<f64> = (0..MAX_FRINGE + 2).map(line).collect();
         let tainted = |next: &&[f64]| (next[0] - next[2]).abs() > TAINT * next[2];
-        lines.windows(3).take_while(tainted).count()
+        lines
+            .windows(3)
+            .take_while(tainted)
+            .count()
+            .max(self.halo(&probes))
+            .max(self.feather as usize)
     }
 }

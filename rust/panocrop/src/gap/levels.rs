@@ -1,76 +1,170 @@
-//! How far each pixel is from a border's colour, on one 8-bit scale for every sample type.
+//! One scale of 255 levels for pictures of any sample type, exposure and black level.
+//!
+//! A pixel's level is its distance from a border's colour on that scale, so every threshold of gap
+//! finding means the same in a deep picture as in its 8-bit twin.
 
-use crate::{Grid, Picture, Sample};
+use super::Colour;
+use super::probes::corners;
+use crate::{Grid, Picture, Sample, Size, View};
 
-/// The colour of a border.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Colour {
-    /// All colour samples are zero.
-    Black,
-    /// All colour samples are [`Sample::FULL`].
-    White,
+/// About how many pixels are looked at to find the scale.
+const SAMPLES: usize = 20_000;
+
+/// The scale ends at this quantile of the samples, and at no more than so many times their median,
+/// so that a sun does not leave the rest of the picture in the lowest levels.
+const HIGHLIGHTS: (f32, f32) = (0.99, 30.0);
+
+/// A picture whose highlights are fewer steps than this above black is dim: each step counts for
+/// three levels. Otherwise no step counts for more than one, or noise would look like an edge.
+const DIM: f32 = 48.0;
+
+/// From this many steps between its darkest and its brightest sample, those two may stand for
+/// black and white in a deep picture.
+const WHOLE_RANGE: f32 = 200.0;
+
+/// A sample is common if one in so many has its value.
+const COMMON: usize = 1000;
+
+/// A darkest sample within this share of the range from zero is a shadow, and no black level.
+const OFFSET: f32 = 0.25;
+
+/// A picture is linear light if it has this many steps, and its median is below this share of its
+/// highlights. To miss that hides the boundary in shadows; to assume it wrongly amplifies noise.
+const LINEAR: (f32, f32) = (1000.0, 0.3);
+
+/// The slope at black of the curve for linear light. Steeper shows darker skies, and more noise.
+const TOE: f32 = 32.0;
+
+/// Red, green and blue on the scale, neither rounded nor clipped.
+pub(super) type Tones = [f32; 3];
+
+/// A picture and its scale.
+#[derive(Clone, Copy)]
+pub(super) struct Scaled<'a, T> {
+    pub picture: Picture<'a, T>,
+    black: f32,
+    white: f32,
+    /// Levels for each unit of a sample, before the curve.
+    gain: f32,
+    linear: bool,
 }
 
-/// The highest level that a border's own colour may have, after lossy coding and conversions.
-const MAX_FLOOR: u8 = 8;
+impl<'a, T: Sample> Scaled<'a, T> {
+    /// Takes the scale from the `known` pixels.
+    pub fn new(picture: Picture<'a, T>, known: View<'_, bool>) -> Self {
+        let (size, full) = (picture.size(), T::FULL.to_f32());
+        let nominal = Self { picture, black: 0.0, white: full, gain: 255.0 / full, linear: false };
+        let mut samples: Vec<f32> = sample_points(size)
+            .filter(|&point| known[point])
+            .flat_map(|(x, y)| &picture.pixel(x, y)[..picture.colours()])
+            .map(|sample| sample.to_f32())
+            .collect();
+        samples.sort_unstable_by(f32::total_cmp);
+        let [lowest, .., highest] = samples[..] else { return nominal };
 
-/// The length of the stretches in which the frame's edge is searched for that colour.
-const STRETCH: usize = 16;
+        // The picture's own step shows an 8-bit origin, however it was scaled since.
+        let steps = samples.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0);
+        let step = if T::DEEP { steps.fold((highest - lowest) / DIM, f32::min) } else { 1.0 };
+        let is_whole = T::DEEP && highest - lowest >= WHOLE_RANGE * step;
+        let is_moved = |usual| is_whole && !samples.contains(&usual);
+        // The darkest sample is a black level if it is common, or far from zero.
+        let is_common = samples[samples.len() / COMMON] == lowest;
+        let is_black = is_common || lowest.abs() > OFFSET * (highest - lowest);
+        let black = if is_moved(0.0) && is_black { lowest } else { 0.0 };
+        let white = if is_moved(full) { highest } else { full };
 
-/// The part of the frame's edge that has a border's colour.
-pub(super) struct Perimeter {
-    /// Its length.
-    pub stretches: usize,
-    /// The level of the border itself, noise included.
-    pub floor: u8,
-}
-
-impl Colour {
-    /// Its name in lower case.
-    pub fn name(self) -> &'static str {
-        ["black", "white"][self as usize]
+        let mut scene: Vec<f32> = (samples.iter().filter(|&&v| v != black && v != white))
+            .map(|sample| (sample - black).abs())
+            .collect();
+        let (Some(median), Some(top)) =
+            (quantile(&mut scene, 0.5), quantile(&mut scene, HIGHLIGHTS.0))
+        else {
+            return nominal;
+        };
+        let top = top.min(HIGHLIGHTS.1 * median);
+        let least = if top < DIM * step { 85.0 } else { 255.0 } * step;
+        let gain = 255.0 / if T::DEEP { top.max(least) } else { least };
+        let linear = top >= LINEAR.0 * step && median < LINEAR.1 * top;
+        if gain.is_normal() { Self { picture, black, white, gain, linear } } else { nominal }
     }
 
-    /// The level of every pixel.
-    pub(super) fn levels<T: Sample>(self, picture: Picture<'_, T>) -> Grid<u8> {
-        let row = [Self::row::<T, 1>, Self::row::<T, 2>, Self::row::<T, 3>, Self::row::<T, 4>];
-        let row = row[picture.channels() - 1];
-        Grid::from_rows(picture.size(), |y, levels| row(self, picture.row(y), levels))
-    }
-
-    fn row<T: Sample, const N: usize>(self, samples: &[T], levels: &mut [u8]) {
-        for (level, pixel) in levels.iter_mut().zip(samples.as_chunks::<N>().0) {
-            *level = self.level(pixel);
+    #[inline(always)]
+    fn tone(&self, sample: f32) -> f32 {
+        let tone = (sample - self.black) * self.gain;
+        match T::DEEP && self.linear {
+            true => (tone.abs() * 255.0).sqrt().min(tone.abs() * TOE).copysign(tone),
+            false => tone,
         }
     }
 
-    /// Weighs the channels as luma does, since lossy coding smears chroma much further. Rounds up,
-    /// so that only the very colour has level zero. Floats are taken to be linear light.
     #[inline(always)]
-    fn level<T: Sample>(self, pixel: &[T]) -> u8 {
-        let full = T::FULL.to_f32();
-        let target = if self == Self::Black { 0.0 } else { full };
-        let off = |channel: usize| (pixel[channel].to_f32() - target).abs();
-        let sum = if pixel.len() < 3 { 4.0 * off(0) } else { off(0) + 2.0 * off(1) + off(2) };
-        let share = sum * (0.25 / full);
-        let share = if T::FLOAT && self == Self::Black { share.sqrt() } else { share };
-        // Adding 2^23 leaves the nearest whole number in the low bits, and vectorises unlike a cast.
-        ((share * 255.0 + 0.499).min(255.0) + 8_388_608.0).to_bits() as u8
+    fn tones_of(&self, pixel: &[T]) -> Tones {
+        let tone = |channel: usize| self.tone(pixel[channel].to_f32());
+        if pixel.len() < 3 { [tone(0); 3] } else { [tone(0), tone(1), tone(2)] }
     }
 
-    /// What the outermost pixels have of this colour.
-    pub(super) fn perimeter<T: Sample>(self, picture: Picture<'_, T>) -> Perimeter {
-        let (width, height) = (picture.size().width, picture.size().height);
-        let level = |x, y| self.level(picture.pixel(x, y));
-        let rows = [0, height - 1].map(|y| (0..width).map(|x| level(x, y)).collect::<Vec<_>>());
-        let columns = [0, width - 1].map(|x| (0..height).map(|y| level(x, y)).collect());
-        let mut peaks: Vec<u8> = (rows.iter().chain(&columns))
-            .flat_map(|side| side.chunks(STRETCH).filter_map(|part| part.iter().copied().max()))
-            .filter(|&peak| peak <= MAX_FLOOR)
-            .collect();
-        peaks.sort_unstable();
-        // Higher peaks may be ringing or scene. But if even the low ones show noise, it needs room.
-        let low = peaks.get(peaks.len() / 8).copied().unwrap_or(0);
-        Perimeter { stretches: peaks.len(), floor: low + low / 2 }
+    /// The tones of one pixel.
+    pub fn tones(&self, (x, y): (usize, usize)) -> Tones {
+        self.tones_of(self.picture.pixel(x, y))
     }
+
+    /// The luma of one pixel, which is 0 for black.
+    pub fn brightness(&self, point: (usize, usize)) -> f32 {
+        let [red, green, blue] = self.tones(point);
+        ((red + 2.0 * green + blue) / 4.0).max(0.0)
+    }
+
+    /// The tones that `colour` has in this picture.
+    pub fn tones_for(&self, colour: Colour) -> Tones {
+        let samples = match colour {
+            Colour::Black => [self.black; 3],
+            Colour::White => [self.white; 3],
+            Colour::Rgb(rgb) => rgb.map(|value| f32::from(value) * T::FULL.to_f32() / 255.0),
+        };
+        samples.map(|sample| self.tone(sample))
+    }
+
+    /// The name of one pixel's colour.
+    pub fn colour(&self, (x, y): (usize, usize)) -> Colour {
+        let sample =
+            |channel: usize| self.picture.pixel(x, y)[channel % self.picture.colours()].to_f32();
+        Colour::Rgb(
+            [0, 1, 2].map(|channel| u8::from_f32(sample(channel) * 255.0 / T::FULL.to_f32())),
+        )
+    }
+
+    /// The level of every pixel, for a border of these tones.
+    pub fn levels(&self, border: Tones) -> Grid<u8> {
+        let row = [Self::row::<1>, Self::row::<2>, Self::row::<3>, Self::row::<4>];
+        let row = row[self.picture.channels() - 1];
+        Grid::from_rows(self.picture.size(), |y, levels| row(*self, y, border, levels))
+    }
+
+    fn row<const N: usize>(self, y: usize, border: Tones, levels: &mut [u8]) {
+        for (to, pixel) in levels.iter_mut().zip(self.picture.row(y).as_chunks::<N>().0) {
+            *to = level(self.tones_of(pixel), border);
+        }
+    }
+}
+
+/// Pixels from all over a picture, and its corners, where even a thin border shows.
+pub(super) fn sample_points(size: Size) -> impl Iterator<Item = (usize, usize)> {
+    let indices = (0..size.area()).step_by((size.area() / SAMPLES) | 1);
+    indices.map(move |at| (at % size.width, at / size.width)).chain(corners(size))
+}
+
+/// Weighs the channels as luma does, since lossy coding smears chroma much further. Rounds up, so
+/// that only the very colour has level zero.
+#[inline(always)]
+pub(super) fn level(pixel: Tones, border: Tones) -> u8 {
+    let off = |channel: usize| (pixel[channel] - border[channel]).abs();
+    let distance = (off(0) + 2.0 * off(1) + off(2)) * 0.25;
+    // Adding 2^23 leaves the nearest whole number in the low bits, and vectorises unlike a cast.
+    ((distance + 0.499).min(255.0) + 8_388_608.0).to_bits() as u8
+}
+
+/// The value below which `share` of the values lie, if there are any. It reorders them.
+pub(super) fn quantile(values: &mut [f32], share: f32) -> Option<f32> {
+    let rank = (values.len().checked_sub(1)? as f32 * share).round() as usize;
+    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
 }

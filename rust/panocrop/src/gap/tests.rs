@@ -25,9 +25,9 @@ fn found<T: Sample>(image: &Image<T>, border: Border) -> Result<Gap> {
 
 fn assert_exact<T: Sample>() {
     for (value, colour) in [(T::default(), Colour::Black), (T::FULL, Colour::White)] {
-        let known = Grid::from_fn(SIZE, stitched);
-        let expected = Gap { known, colour: Some(colour), doubtful: false };
-        assert!(found(&photograph(value, stitched), Border::Auto) == Ok(expected), "{value:?}");
+        let gap = found(&photograph(value, stitched), Border::Auto).unwrap();
+        assert!(gap.known == Grid::from_fn(SIZE, stitched), "{value:?}");
+        assert_eq!((gap.colour, gap.doubtful, gap.enclosed), (Some(colour), false, None));
     }
 }
 

@@ -1,18 +1,12 @@
-//! Judging whether a black or white area is a border or part of the scene.
+//! Judging by its boundary whether a flat area is a border or part of the scene.
+//!
+//! Lengths are in sides of the frame, so a border all round has 4. A stricter bound leaves more
+//! true borders in place, and a looser one takes more skies and shadows for borders.
 
-use std::cmp::Reverse;
-
-use super::Gap;
-use super::boundary::{ALL_SUDDEN, Evidence, total};
-use super::levels::Colour;
-use super::tracing::{Tracing, trace};
-use crate::{Error, Picture, Progress, Result, Sample};
-
-/// An area whose boundary leaves doubt is scene if its level is above this: borders are mostly pure.
-const PURE: u8 = 1;
-
-// Lengths are in sides of the frame, so a border all round has 4. A stricter bound leaves more true
-// borders in place, and a looser one takes more skies and shadows for borders.
+use super::Colour;
+use super::boundary::{ALL_SUDDEN, total};
+use super::perimeter::Sighting;
+use super::tracing::Tracing;
 
 /// No horizon or skyline is straight along this much of one side.
 const RULED: f64 = 0.9;
@@ -26,11 +20,31 @@ const LEFT_AND_RIGHT: f64 = 0.5;
 /// A mosaic seen from above is ragged, but ends in a sudden step for this length.
 const CUT_OUT: f64 = 3.4;
 
-/// A missing corner or a notch is this straight.
-const CORNER: Straight = Straight { length: 0.1, share: 0.7 };
+/// A small missing corner or a notch.
+const CORNER: Pattern = Pattern { length: 0.1, straight: 0.7, sudden: ALL_SUDDEN };
 
-/// An area this straight is too much like a border to pass as scene without asking.
-const SUSPECT: Straight = Straight { length: 0.6, share: 0.45 };
+/// A large missing corner: an exact one, one in lossy black, and one in lossy white. Blown skies
+/// between buildings are common, and skies of pure black are not.
+const EXACT_POLYGON: Pattern = Pattern { length: 0.4, straight: 0.55, sudden: 0.7 };
+const BLACK_POLYGON: Pattern = Pattern { sudden: 0.8, ..EXACT_POLYGON };
+const WHITE_POLYGON: Pattern = Pattern { sudden: 0.95, ..EXACT_POLYGON };
+
+/// An area that is too much like a border to pass as scene without asking.
+const BLACK_SUSPECT: Pattern = Pattern { length: 0.6, straight: 0.45, sudden: 0.0 };
+const WHITE_SUSPECT: Pattern = Pattern { sudden: ALL_SUDDEN, ..BLACK_SUSPECT };
+
+/// The wedges of a turned picture, and the length that they have on each of two opposite sides.
+const WEDGES: Pattern = Pattern { length: 0.4, straight: 0.55, sudden: 0.7 };
+const WEDGE: f64 = 0.1;
+
+/// What is left of one border inside another is this deep at most, on average. A sky is deeper.
+const COLLAR: f64 = 0.06;
+
+/// An area lies apart from the scene if it meets it along less than this share of its outer edge.
+const APART: f64 = 0.1;
+
+/// Finished photographs often keep a lossy line: this long, on one side, up to this share of them.
+const TRIM: (f64, f64) = (0.7, 0.015);
 
 /// A border that covers more of the frame may be the sky around the moon.
 const LARGEST_BORDER: f64 = 0.75;
@@ -41,74 +55,96 @@ const LARGEST_CORNER: f64 = 0.2;
 /// An area that covers less of the frame is not worth a refusal.
 const SMALLEST_SUSPECT: f64 = 0.02;
 
-/// The least length of straight boundary, and its least share of the whole boundary.
-struct Straight {
+/// An area that leaves doubt is scene if its level is above this: borders are mostly pure.
+const PURE: u8 = 1;
+
+/// The least length of straight boundary, and the least shares that are straight and sudden.
+struct Pattern {
     length: f64,
-    share: f64,
+    straight: f64,
+    sudden: f64,
 }
 
-/// The border that `picture` has, if it has one.
-pub(super) fn detect<T: Sample>(
-    picture: Picture<'_, T>,
-    progress: &Progress,
-) -> Result<Option<Gap>> {
-    let mut perimeters =
-        [Colour::Black, Colour::White].map(|colour| (colour, colour.perimeter(picture)));
-    perimeters.sort_by_key(|(_, perimeter)| Reverse(perimeter.stretches));
-    let mut undecided = None;
-    for (colour, perimeter) in
-        perimeters.into_iter().filter(|(_, perimeter)| perimeter.stretches > 0)
-    {
-        let Tracing { known, evidence, doubtful } =
-            trace(colour.levels(picture).view(), perimeter.floor, false, progress)?;
-        let share = 1.0 - known.view().count() as f64 / picture.size().area() as f64;
-        match judge(&evidence, share) {
-            Verdict::Border => return Ok(Some(Gap { known, colour: Some(colour), doubtful })),
-            Verdict::Undecided if perimeter.floor <= PURE => {
-                undecided = undecided.or(Some((colour, share)))
-            }
-            _ => {}
-        }
+impl Pattern {
+    fn fits(&self, Tracing { evidence, .. }: &Tracing) -> bool {
+        let least = self.length.max(self.straight * total(evidence.any));
+        total(evidence.straight) >= least && evidence.is_sudden(self.sudden)
     }
-    let Some((colour, share)) = undecided else { return Ok(None) };
-    Err(Error::UnsureOfBorder { colour: colour.name(), share })
 }
 
-/// Every flat area of `colour`, if there is one.
-pub(super) fn of_colour<T: Sample>(
-    picture: Picture<'_, T>,
-    colour: Colour,
-    progress: &Progress,
-) -> Result<Option<Gap>> {
-    let (levels, floor) = (colour.levels(picture), colour.perimeter(picture).floor);
-    let Tracing { known, doubtful, .. } = trace(levels.view(), floor, true, progress)?;
-    Ok(known.values().contains(&false).then_some(Gap { known, colour: Some(colour), doubtful }))
+/// What lies between an area and the frame's edge.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Outside {
+    /// Nothing, or a hairline.
+    Nothing,
+    Transparency,
+    Border,
 }
 
-enum Verdict {
+pub(super) enum Verdict {
     Border,
     Scene,
     Undecided,
 }
 
-/// Weighs the boundary of an area that covers `share` of the frame.
-fn judge(evidence: &Evidence, share: f64) -> Verdict {
-    let [top, bottom, left, right] = evidence.straight;
-    let [straight, sudden, any] = [evidence.straight, evidence.sudden, evidence.any].map(total);
-    let all_sudden = sudden >= ALL_SUDDEN * any;
-    let is_straight = |least: Straight| straight >= least.length && straight >= least.share * any;
+pub(super) fn judge(tracing: &Tracing, seen: Sighting, outside: Outside) -> Verdict {
+    let cut_out =
+        tracing.evidence.is_sudden(ALL_SUDDEN) && total(tracing.evidence.sudden) >= CUT_OUT;
+    if tracing.share == 0.0 {
+        Verdict::Scene
+    } else if cut_out && tracing.share <= LARGEST_BORDER {
+        Verdict::Border
+    } else if seen.is_black_or_white() && outside == Outside::Nothing {
+        judge_outermost(tracing, seen, cut_out)
+    } else if is_unusual_border(tracing, seen, outside) {
+        Verdict::Border
+    } else {
+        Verdict::Scene
+    }
+}
 
-    let ruled = evidence.straight.iter().any(|&side| side >= RULED);
+/// Judges a black or white area along the frame's edge.
+fn judge_outermost(tracing: &Tracing, seen: Sighting, cut_out: bool) -> Verdict {
+    let Tracing { evidence, share, exact, .. } = *tracing;
+    let [top, bottom, left, right] = evidence.straight;
+    let (straight, longest) = (total(evidence.straight), top.max(bottom).max(left).max(right));
+    let (polygon, suspect) = match seen.colour {
+        Colour::Black => (BLACK_POLYGON, BLACK_SUSPECT),
+        _ => (WHITE_POLYGON, WHITE_SUSPECT),
+    };
+    let pure = seen.floor <= PURE;
+
     let opposite = straight >= OPPOSITE
         && (top.min(bottom) >= ABOVE_AND_BELOW || left.min(right) >= LEFT_AND_RIGHT);
-    let stitched = ruled || opposite || all_sudden && sudden >= CUT_OUT;
-    let corner = all_sudden && is_straight(CORNER);
+    let polygon = pure && if exact { EXACT_POLYGON } else { polygon }.fits(tracing);
+    let stitched = longest >= RULED || opposite || polygon || cut_out;
+    let corner = CORNER.fits(tracing);
+    let trim = !exact && longest >= TRIM.0.max(ALL_SUDDEN * straight) && share <= TRIM.1;
 
-    if stitched && share <= LARGEST_BORDER || corner && share <= LARGEST_CORNER {
+    if trim {
+        Verdict::Scene
+    } else if stitched && share <= LARGEST_BORDER || corner && share <= LARGEST_CORNER {
         Verdict::Border
-    } else if stitched || corner || is_straight(SUSPECT) && share >= SMALLEST_SUSPECT {
+    } else if pure && (stitched || corner || suspect.fits(tracing) && share >= SMALLEST_SUSPECT) {
         Verdict::Undecided
     } else {
         Verdict::Scene
     }
+}
+
+/// Judges an area of another colour, or one inside another gap. Either is more often a flat or
+/// blown sky than a border, so a straight horizon is not enough, and doubt means scene.
+fn is_unusual_border(tracing: &Tracing, seen: Sighting, outside: Outside) -> bool {
+    let Tracing { evidence, share, exact, .. } = *tracing;
+    let [top, bottom, left, right] = evidence.straight;
+    let usual = seen.is_black_or_white();
+
+    let opposite = top.min(bottom).max(left.min(right)) >= WEDGE;
+    let collar = usual && outside == Outside::Border && share <= COLLAR * total(evidence.straight);
+    let slanted = evidence.any.chunks(2).all(|opposite_sides| opposite_sides != [0.0; 2]);
+    let corner = exact && slanted && CORNER.fits(tracing) && (usual || outside == Outside::Nothing);
+    let apart = usual && total(evidence.any) <= APART * total(seen.sides);
+
+    (opposite || collar) && WEDGES.fits(tracing) && share <= LARGEST_BORDER
+        || (corner || apart) && share <= LARGEST_CORNER
 }

@@ -1,0 +1,63 @@
+"""What a stitcher leaves along the gap goes with it, and a clean edge stays exact."""
+
+import numpy as np
+import pytest
+import pyvips
+from outlines import DEPTH, OUTLINE, PHOTOGRAPH, bordered, find_gap, transparent
+from stitches import within
+
+import panocrop
+
+
+def faded(width, strength, tone=0):
+    """The photograph, blended into `tone` towards the outline."""
+    share = strength * np.clip(1 - DEPTH / width, 0, 1)[..., None]
+    return (PHOTOGRAPH * (1 - share) + tone * share).round().astype(np.uint8)
+
+
+def test_a_clean_edge_stays_exact_and_has_no_note():
+    found = find_gap(transparent(PHOTOGRAPH))
+    assert np.array_equal(found.known, OUTLINE)
+    assert found.notes == ()
+
+
+@pytest.mark.parametrize("level", [0, 9])
+def test_black_specks_on_the_edge_of_the_alpha_are_filled(level):
+    specks = np.zeros_like(OUTLINE)
+    for x, width, depth in (90, 1, 1), (200, 9, 1), (420, 5, 3):
+        specks[:100, x : x + width] = (OUTLINE & (depth >= DEPTH))[:100, x : x + width]
+    image = transparent(PHOTOGRAPH)
+    image[specks, :3] = level
+    found = find_gap(image)
+    assert not found.known[specks].any()
+    assert (OUTLINE & ~found.known).sum() < 0.002 * OUTLINE.size
+    assert "black specks" in found.notes[0]
+    assert panocrop.fill(image, backend="smooth")[specks, :3].min() > 40
+    assert np.array_equal(find_gap(image, border="none").known, OUTLINE)
+
+
+def test_the_line_that_halved_chroma_leaves_beside_transparency_goes():
+    # Coded with black under the alpha, which drains the colour from the outermost pixels.
+    coded = pyvips.Image.new_from_array(bordered(0)).webpsave_buffer(Q=95)
+    found = find_gap(transparent(pyvips.Image.new_from_buffer(coded, "").numpy()))
+    assert not found.known[within(~OUTLINE, 1)].any()
+    assert found.known[DEPTH > 4].mean() > 0.999
+    assert "tainted fringe" in found.notes[0]
+
+
+@pytest.mark.parametrize("mark", [transparent, lambda image: bordered(0, image)])
+@pytest.mark.parametrize(("width", "strength"), [(5, 0.3), (14, 0.5), (12, 1)])
+def test_a_dark_halo_goes(mark, width, strength):
+    known = find_gap(mark(faded(width, strength))).known
+    assert not known[0.9 * width > DEPTH].any()
+    assert known[2 * width < DEPTH].mean() > 0.995
+
+
+def test_a_pale_halo_goes():
+    known = find_gap(transparent(faded(10, 0.5, tone=255))).known
+    assert not known[DEPTH < 9].any()
+    assert known[DEPTH > 20].all()
+
+
+def test_vignetting_is_no_halo():
+    assert np.array_equal(find_gap(transparent(faded(120, 0.3))).known, OUTLINE)
