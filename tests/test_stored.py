@@ -9,7 +9,7 @@ from panoramas import panorama
 
 import panocrop
 from panocrop import Model
-from panocrop.features import FEATURES, features_at
+from panocrop.features import FEATURES, FILL_FEATURES, features_at, fill_features_at
 from panocrop.training.evaluation import auc
 from panocrop.training.personal import learn
 
@@ -35,11 +35,19 @@ def labels():
     return document["features"], rows, np.array([label["good"] for label in document["labels"]])
 
 
+def measure(shrink, points):
+    """Every feature by name. The picture's middle stands in for a fill, as fillers change."""
+    image, known = sample(shrink)
+    filled = np.where(known[..., None], image, np.roll(image, len(image) // 2, axis=0)[:, ::-1])
+    before = features_at(image, known, points, working_pixels=700_000)
+    after = fill_features_at(filled, known, points, frame=known.shape[::-1], working_pixels=700_000)
+    return dict(zip(FEATURES + FILL_FEATURES, np.hstack([before, after]).T, strict=True))
+
+
 @pytest.mark.parametrize("name", ["large", "small"])
 def test_every_feature_keeps_its_meaning(name):
     golden = json.loads((STORED / "features.json").read_text())[name]
-    rows = features_at(*sample(golden["shrink"]), golden["points"], working_pixels=700_000)
-    measured = dict(zip(FEATURES, rows.T, strict=True))
+    measured = measure(golden["shrink"], golden["points"])
     assert measured.keys() == golden["values"].keys(), "add a new feature's values to the file"
     for feature, values in golden["values"].items():
         np.testing.assert_allclose(measured[feature], values, 1e-4, 1e-5, err_msg=feature)

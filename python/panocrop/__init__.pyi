@@ -3,6 +3,7 @@ from .analysis import Analysis, analyze
 from .backends import Backend
 from .batch import Batch, fill_files, run_files
 from .crops import Crop, Rect, best_crop, conservative_crop
+from .doubts import Doubt
 from .errors import BackendError, InputError, ModelError, OptionError, OutputError, PanocropError
 from .jobs import FileResult, fill_file, predict_file, run_file
 from .mapping import Mapping
@@ -18,6 +19,7 @@ __all__ = [
     "BackendError",
     "Batch",
     "Crop",
+    "Doubt",
     "FileResult",
     "InputError",
     "Mapping",

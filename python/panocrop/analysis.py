@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from panocrop import _core
-from panocrop.arrays import Floats, Mask, Pixels, Watcher, new_call
+from panocrop import _core, doubts
+from panocrop.arrays import Floats, Mask, Pixels, Watcher, as_pixels, new_call
 from panocrop.backends import Backend, ModelSource, choose_model
 from panocrop.crops import Crop
+from panocrop.doubts import Doubt
+from panocrop.errors import InputError
 from panocrop.filling import fill_area
 from panocrop.model import Model
 from panocrop.options import Area, Border, CropOptions, Effort, FillOptions, SceneOptions, ShapeName
@@ -98,6 +100,15 @@ class Analysis:
         """The finished picture inside `crop`, or the whole frame, as a new array."""
         options, call = FillOptions(effort=effort, seed=seed), new_call(self.threads, progress)
         return fill_area(self.scene, crop or self.scene.frame, self.backend, options, call)
+
+    def doubts(self, image: ArrayLike, crop: Area | None = None) -> tuple[Doubt, ...]:
+        """The doubts of `image`, the finished picture inside `crop` or the whole frame."""
+        pixels, area = as_pixels(image), tuple(map(int, crop or self.scene.frame))
+        if pixels.dtype != self.scene.pixels.dtype:
+            raise InputError(f"the image is {pixels.dtype}; give it the analysed picture's type")
+        model, call = self.model.native, new_call(self.threads)
+        found = _core.doubts(self.scene, model, self.coarse_quality, pixels, area, call)
+        return doubts.from_core(found)
 
 
 def analyze(

@@ -9,6 +9,7 @@ from panocrop.scene import Scene
 
 FEATURES: tuple[str, ...] = tuple(_core.quality.feature_names())
 PAPER_FEATURES: tuple[str, ...] = FEATURES[: _core.quality.PAPER_FEATURES]
+FILL_FEATURES: tuple[str, ...] = tuple(_core.quality.fill_feature_names())
 
 
 def features_at(
@@ -20,9 +21,29 @@ def features_at(
     threads: int | None = None,
 ) -> Floats:
     """A row of `FEATURES` for each of the missing pixels in `points`, which is n x 2 of x, y."""
-    pairs = [(x, y) for x, y in np.asarray(points, np.int64).reshape(-1, 2).tolist()]
     scene = Scene.masked(image, known)
-    return _core.quality.features_at(scene, pairs, working_pixels, new_call(threads))
+    return _core.quality.features_at(scene, _pairs(points), working_pixels, new_call(threads))
+
+
+def fill_features_at(
+    filled: ArrayLike,
+    known: ArrayLike,
+    points: ArrayLike,
+    *,
+    frame: tuple[int, int],
+    working_pixels: int,
+    threads: int | None = None,
+) -> Floats:
+    """A row of `FILL_FEATURES` for each of `points` in `filled`.
+
+    That is a crop, filled where it is not `known`, of a panorama whose width and height is `frame`.
+    """
+    scene, call = Scene.masked(filled, known), new_call(threads)
+    return _core.quality.fill_features_at(scene, frame, _pairs(points), working_pixels, call)
+
+
+def _pairs(points: ArrayLike) -> list[tuple[int, int]]:
+    return [(x, y) for x, y in np.asarray(points, np.int64).reshape(-1, 2).tolist()]
 
 
 def restriction_regions(

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 from attrs import Factory, evolve, frozen
 from numpy.typing import ArrayLike
 
-from panocrop import _core
+from panocrop import _core, doubts
 from panocrop.analysis import Analysis
 from panocrop.arrays import Floats, Mask, Pixels, Watcher, new_call
 from panocrop.backends import Backend, ModelSource, choose_model, get_backend
 from panocrop.crops import Crop, Rect
+from panocrop.doubts import Doubt
 from panocrop.files.thumbnails import picture_url
 from panocrop.filling import fill_area, filled_mask, filler_of
 from panocrop.mapping import Mapping
@@ -51,10 +52,12 @@ class Result:
     mapping: Mapping
     """Where the picture's pixels lie in the input."""
     crop_options: CropOptions
-    """The options with which `analysis.choose_crop` gives this crop."""
+    """The options with which `analysis.choose_crop` gives this crop, before the fill is checked."""
     seconds: dict[str, float]
     analysis: Analysis
     """For other crops of the picture. It refers to the input array and does not copy it."""
+    doubts: tuple[Doubt, ...] = ()
+    """The filled places that are most likely to look wrong, worst first."""
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -64,7 +67,8 @@ class Result:
             f"{cause} forces the crop's quality ({self.mean_quality:.4f}) "
             f"below the {self.min_quality:g} asked for; look at the fill"
         )
-        return self.analysis.notes + (() if self.meets_quality else (shortfall,))
+        warnings = doubts.notes(self.doubts) if self.meets_quality else (shortfall,)
+        return self.analysis.notes + warnings
 
     @property
     def conservative(self) -> Rect:
@@ -237,6 +241,7 @@ def run_scene(scene: Scene, options: Options, call: _core.Call) -> Result:
         crop_options=options.crop,
         seconds=call.seconds,
         analysis=Analysis(scene, backend, model, made["quality"], options.threads),
+        doubts=doubts.from_core(made["doubts"]),
     )
 
 

@@ -27,6 +27,9 @@ def analyze(scene: Scene, model: Model, call: Call) -> Floats: ...
 def best_crop(
     scene: Scene, model: Model, quality: Floats, options: CropOptions, call: Call
 ) -> dict[str, Any]: ...
+def doubts(
+    scene: Scene, model: Model, quality: Floats, result: Pixels, area: tuple[int, ...], call: Call
+) -> list[tuple[tuple[int, int, int, int], float]]: ...
 def fill(
     scene: Scene,
     area: tuple[int, ...],

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from panocrop import _core, files
 from panocrop.arrays import Floats, Mask, Pixels, Watcher
+from panocrop.doubts import notes as doubt_notes
 from panocrop.errors import InputError, OptionError
 from panocrop.files import formats, limits
 from panocrop.files.atomic import StrPath, check_writable, replacing
@@ -170,6 +171,11 @@ class FilePair:
             report = replace(
                 report, filled=PackedMask.of(resized_mask(report.filled.unpack(), size))
             )
+        doubts = tuple(doubt.scaled(image.shape, size) for doubt in report.doubts)
+        reworded = dict(zip(doubt_notes(report.doubts), doubt_notes(doubts), strict=True))
+        report = replace(
+            report, doubts=doubts, notes=tuple(reworded.get(n, n) for n in report.notes)
+        )
         return _written(report, start, self.notes + notes)
 
     def _keeps_the_file(self) -> bool:

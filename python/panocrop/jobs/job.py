@@ -80,6 +80,7 @@ class RunJob(Job):
         report = replace(
             pair.report(result.missing_share, result.seconds, result.notes),
             crop=result.crop,
+            doubts=result.doubts,
             preview=make_preview(result, pair.source.path.name) if self.preview else None,
         )
         image, mapping, known = result.image, result.mapping, result.known

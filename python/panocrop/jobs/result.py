@@ -6,6 +6,7 @@ from typing import Any
 
 from panocrop.arrays import Mask
 from panocrop.crops import Crop, Rect
+from panocrop.doubts import Doubt
 from panocrop.jobs.preview import Preview
 from panocrop.masks import PackedMask
 
@@ -23,6 +24,8 @@ class FileResult:
     """One-line messages for the user."""
     crop: Crop | None = None
     """From `run_file` only, like `conservative` and `min_quality`."""
+    doubts: tuple[Doubt, ...] = ()
+    """From `run_file` only. Unlike the other rectangles, they are in the result's pixels."""
     preview: Preview | None = field(default=None, repr=False)
     filled: PackedMask | None = field(default=None, repr=False)
 
@@ -51,6 +54,7 @@ class FileResult:
                 "mean_quality": self.crop.mean_quality,
                 "min_quality": self.min_quality,
                 "meets_quality": self.crop.meets_quality,
+                "doubts": [_box(doubt) | {"quality": doubt.quality} for doubt in self.doubts],
             }
             if self.crop.shape != "rectangle":
                 report |= {"shape": self.crop.shape, "outline": list(map(list, self.crop.outline))}

@@ -20,7 +20,7 @@ mod _core {
         call::Call,
         crop::crop,
         gap::gap,
-        pipeline::{analyze, best_crop, fill, run},
+        pipeline::{analyze, best_crop, doubts, fill, run},
         quality::quality,
     };
 

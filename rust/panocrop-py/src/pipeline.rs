@@ -46,6 +46,14 @@ pub struct Outcome {
     crop: Crop,
     mapping: Mapping,
     quality: Py<PyAny>,
+    doubts: Vec<Doubt>,
+}
+
+/// A [`panocrop::Doubt`]: its area and its quality.
+type Doubt = (Bounds, f32);
+
+fn plain(doubts: &[panocrop::Doubt]) -> Vec<Doubt> {
+    doubts.iter().map(|doubt| (bounds(doubt.area), doubt.quality)).collect()
 }
 
 #[pyfunction]
@@ -69,6 +77,7 @@ pub fn run(
             crop: outcome.crop.into(),
             mapping: Mapping { bounds: bounds(outcome.mapping.bounds()) },
             quality: from_grid(py, outcome.quality)?,
+            doubts: plain(&outcome.doubts),
         })
     })
 }
@@ -106,6 +115,28 @@ pub fn best_crop(
                 .best_crop(&options, progress)
         })?;
         Ok(crop.into())
+    })
+}
+
+/// The doubts of `result`, the finished `area`, for a `quality` map that [`analyze`] made.
+#[pyfunction]
+pub fn doubts(
+    py: Python<'_>,
+    scene: Scene<'_>,
+    model: &Model,
+    quality: PyReadonlyArray2<'_, f32>,
+    result: &Bound<'_, PyAny>,
+    area: Bounds,
+    call: &Call,
+) -> PyResult<Vec<Doubt>> {
+    let (quality, mapping) = (view(&quality)?, panocrop::Mapping::Cut(rect(area)));
+    with_picture!(scene.pixels, |picture| {
+        let (open, result) = (scene.opener(picture)?, result.extract()?);
+        let result = crate::arrays::picture(&result)?;
+        let found = call.run(py, |_| {
+            Analysis::new(&open()?, &model.0, quality.map(|&value| value)).doubts(result, &mapping)
+        })?;
+        Ok(plain(&found))
     })
 }
 

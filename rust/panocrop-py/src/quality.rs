@@ -23,6 +23,11 @@ pub mod quality {
         quality::feature_names().to_vec()
     }
 
+    #[pyfunction]
+    fn fill_feature_names() -> Vec<String> {
+        quality::fill_feature_names().to_vec()
+    }
+
     #[pyclass(frozen)]
     pub struct Model(pub panocrop::Model);
 
@@ -68,6 +73,22 @@ pub mod quality {
             let open = scene.opener(picture)?;
             let rows =
                 |progress: &_| quality::features_at(&open()?, &points, working_pixels, progress);
+            from_grid(py, call.run(py, rows)?)
+        })
+    }
+
+    #[pyfunction]
+    fn fill_features_at(
+        py: Python<'_>,
+        scene: Scene<'_>,
+        frame: (usize, usize),
+        points: Vec<(usize, usize)>,
+        working_pixels: usize,
+        call: &Call,
+    ) -> PyResult<Py<PyAny>> {
+        with_picture!(scene.pixels, |picture| {
+            let (open, frame) = (scene.opener(picture)?, panocrop::Size::new(frame.0, frame.1));
+            let rows = |_: &_| quality::fill_features_at(&open()?, frame, &points, working_pixels);
             from_grid(py, call.run(py, rows)?)
         })
     }

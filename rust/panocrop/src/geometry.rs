@@ -33,6 +33,14 @@ impl Size {
         Self::new(self.width.div_ceil(side), self.height.div_ceil(side))
     }
 
+    /// The cell of a `grid`, stretched over this size, that holds the pixel at a point. For a point
+    /// outside it is the nearest cell.
+    pub(crate) fn locate(self, (x, y): (f64, f64), grid: Self) -> (usize, usize) {
+        let cell =
+            |at: f64, pixels: usize, cells: usize| (at as usize).min(pixels - 1) * cells / pixels;
+        (cell(x, self.width, grid.width), cell(y, self.height, grid.height))
+    }
+
     /// The size of the same proportions that has about `pixels` pixels, unless this one has fewer.
     pub(crate) fn at_most(self, pixels: usize) -> Self {
         let scale = (pixels as f64 / self.area() as f64).sqrt().min(1.0);

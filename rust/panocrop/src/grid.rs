@@ -144,6 +144,11 @@ impl<'a, T> View<'a, T> {
         Ok(Self { values, size, stride: size.width })
     }
 
+    /// `height` copies of `row`, without copying.
+    pub(crate) fn repeating(row: &'a [T], height: usize) -> Self {
+        Self { values: row, size: Size::new(row.len(), height), stride: 0 }
+    }
+
     /// Its width and height.
     #[inline]
     pub fn size(self) -> Size {

@@ -197,6 +197,18 @@ impl<T: Sample> Image<T> {
         self.samples.row_mut(y)
     }
 
+    /// The part inside `rect`, in the same memory.
+    pub(crate) fn into_part(self, rect: Rect) -> Result<Self> {
+        let (width, channels) = (self.size().width, self.channels);
+        let (mut samples, length) = (self.into_samples(), rect.width * channels);
+        for y in 0..rect.height {
+            let start = ((rect.y + y) * width + rect.x) * channels;
+            samples.copy_within(start..start + length, y * length);
+        }
+        samples.truncate(rect.height * length);
+        Self::new(samples, rect.size(), channels)
+    }
+
     pub(crate) fn rows_mut(&mut self) -> impl Iterator<Item = &mut [T]> {
         let width = self.samples.size().width;
         self.samples.values_mut().chunks_mut(width.max(1))

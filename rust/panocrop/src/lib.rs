@@ -42,5 +42,5 @@ pub use mapping::Mapping;
 pub use panorama::{Panorama, Projection};
 pub use pipeline::{Analysis, FillOptions, Options, Outcome, analyze, fill, run};
 pub use progress::{Progress, Stage};
-pub use quality::Model;
+pub use quality::{Doubt, Model};
 pub use states::{GapOptions, Mask, Note, OwnGap, States};

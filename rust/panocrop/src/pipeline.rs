@@ -1,12 +1,15 @@
 //! The recipe (section 3 of the paper): predict, choose the crop, and fill what is left.
+//! Checking the finished fill is an addition.
 
 use rayon::prelude::*;
 
 use crate::crop::{self, Crop, CropOptions};
 use crate::projection::{Spherical, Wrapped};
-use crate::quality::quality_map;
-use crate::{Backend, Effort, Error, Filler, Grid, Image, Mapping, Model, Panorama, Progress};
-use crate::{Projection, Rect, Result, Sample, Stage, Task};
+use crate::quality::{checked_map, doubts, quality_map, with_surprises};
+use crate::{
+    Backend, Doubt, Effort, Error, Filler, Grid, Image, Mapping, Model, Panorama, Progress,
+};
+use crate::{Picture, Projection, Rect, Result, Sample, Stage, Task};
 
 /// What [`run`] is asked for.
 #[derive(Clone, Default)]
@@ -38,6 +41,8 @@ pub struct Outcome<T> {
     pub mapping: Mapping,
     /// The prediction, as in [`Analysis::quality`].
     pub quality: Grid<f32>,
+    /// The filled places that are most likely to look wrong, worst first.
+    pub doubts: Vec<Doubt>,
 }
 
 impl<T: Sample> Outcome<T> {
@@ -50,7 +55,8 @@ impl<T: Sample> Outcome<T> {
     }
 }
 
-/// Predicts, crops and fills.
+/// Predicts, crops and fills. If the model has a check, and that finds the fill worse than was
+/// predicted, the crop's edges then move in.
 ///
 /// # Errors
 /// If the options cannot be met, the filler fails, or `progress` is cancelled.
@@ -62,9 +68,21 @@ pub fn run<T: Sample>(
 ) -> Result<Outcome<T>> {
     completed(&options.crop, panorama, backend.model()).check(panorama.size())?;
     let analysis = analyze(panorama, backend.model(), progress)?;
-    let crop = analysis.best_crop(&options.crop, progress)?;
-    let image = crop.cut(fill(panorama, crop.bounds, backend, options.fill, progress)?);
-    Ok(Outcome { image, mapping: Mapping::Cut(crop.bounds), crop, quality: analysis.quality })
+    let mut crop = analysis.best_crop(&options.crop, progress)?;
+    let mut image = fill(panorama, crop.bounds, backend, options.fill, progress)?;
+    let checked = progress
+        .extend(Stage::Fill, || Ok(analysis.check(image.picture(), &Mapping::Cut(crop.bounds))))?;
+    let retreat = || analysis.retreat(&crop, &checked, &options.crop, progress);
+    if let Some(second) = progress.extend(Stage::Crop, retreat)? {
+        image = match crop.bounds.contains(second.bounds) {
+            true => image.into_part(second.bounds.within(crop.bounds))?,
+            false => panorama.picture.part(second.bounds).to_image(),
+        };
+        crop = second;
+    }
+    let (image, mapping) = (crop.cut(image), Mapping::Cut(crop.bounds));
+    let doubts = doubts(image.picture(), &mapping, panorama.known, checked.view());
+    Ok(Outcome { image, mapping, crop, quality: analysis.quality, doubts })
 }
 
 /// A panorama's predicted quality, from which any number of crops can be chosen.
@@ -101,6 +119,42 @@ impl<'a, T: Sample> Analysis<'a, T> {
     pub fn best_crop(&self, options: &CropOptions<'_>, progress: &Progress) -> Result<Crop> {
         let options = completed(options, &self.panorama, self.model);
         crop::best_crop(self.panorama.known, self.quality.view(), &options, progress)
+    }
+
+    /// The doubts of a finished picture, as [`run`] gives them. `mapping` leads from it to the
+    /// panorama.
+    ///
+    /// # Errors
+    /// If the mapping does not fit the picture or the panorama.
+    pub fn doubts(&self, result: Picture<'_, T>, mapping: &Mapping) -> Result<Vec<Doubt>> {
+        let (area, frame) = (mapping.bounds(), self.panorama.size());
+        if result.size() != mapping.size() || !frame.frame().contains(area) {
+            let size = result.size();
+            return Err(Error::Invalid(format!(
+                "a picture of {size} is not the area {area} of {frame}"
+            )));
+        }
+        Ok(doubts(result, mapping, self.panorama.known, self.check(result, mapping).view()))
+    }
+
+    fn check(&self, result: Picture<'_, T>, mapping: &Mapping) -> Grid<f32> {
+        checked_map(&self.panorama, result, mapping, &self.quality, self.model)
+    }
+
+    /// The crop to take in place of `first`, if the `checked` map has bad news about its fill.
+    fn retreat(
+        &self,
+        first: &Crop,
+        checked: &Grid<f32>,
+        options: &CropOptions<'_>,
+        progress: &Progress,
+    ) -> Result<Option<Crop>> {
+        let options = completed(options, &self.panorama, self.model);
+        let may_move = options.fixed.is_none() && first.min_quality > 0.0;
+        let (known, quality) = (self.panorama.known, self.quality.view());
+        (with_surprises(&self.quality, checked).filter(|_| may_move))
+            .map(|worse| crop::retreat(first, known, quality, worse.view(), &options, progress))
+            .transpose()
     }
 }
 

@@ -98,6 +98,11 @@ impl Progress {
     /// Runs `work` as `stage`, and times it.
     pub(crate) fn stage<R>(&self, stage: Stage, work: impl FnOnce() -> Result<R>) -> Result<R> {
         self.position.store(stage as u32 * Self::STEPS, Relaxed);
+        self.extend(stage, work)
+    }
+
+    /// Runs `work` as more of `stage`, without moving the position back.
+    pub(crate) fn extend<R>(&self, stage: Stage, work: impl FnOnce() -> Result<R>) -> Result<R> {
         self.check()?;
         let start = Instant::now();
         let result = work()?;

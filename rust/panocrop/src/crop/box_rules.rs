@@ -10,11 +10,16 @@ use crate::{Error, Rect, Result, Size};
 /// The rules along the width or the height.
 #[derive(Debug, Clone)]
 struct Axis {
+    start: usize,
     length: usize,
     held: Option<Range<usize>>,
 }
 
 impl Axis {
+    fn end(&self) -> f64 {
+        (self.start + self.length) as f64
+    }
+
     fn least(&self) -> usize {
         self.held.as_ref().map_or(1, Range::len)
     }
@@ -25,8 +30,8 @@ impl Axis {
             Some(held) => (start.min(held.start as f64), end.max(held.end as f64)),
             None => (start, end),
         };
-        let start = start.clamp(0.0, self.length as f64 - 1.0);
-        (start, end.min(self.length as f64).max(start + 1.0))
+        let start = start.clamp(self.start as f64, self.end() - 1.0);
+        (start, end.min(self.end()).max(start + 1.0))
     }
 
     /// The allowed ends nearest to these that are `extent` apart.
@@ -35,7 +40,7 @@ impl Axis {
             Some(held) => start.min(held.start as f64).max(held.end as f64 - extent),
             None => start,
         };
-        let start = start.min(self.length as f64 - extent).max(0.0);
+        let start = start.min(self.end() - extent).max(self.start as f64);
         (start, start + extent)
     }
 }
@@ -83,8 +88,8 @@ impl BoxRules {
         let kept = options.keep.iter().copied().reduce(Rect::union);
         let columns = if options.wrap { Some(0..size.width) } else { kept.map(Rect::columns) };
         let axes = [
-            Axis { length: size.width, held: columns },
-            Axis { length: size.height, held: kept.map(Rect::rows) },
+            Axis { start: 0, length: size.width, held: columns },
+            Axis { start: 0, length: size.height, held: kept.map(Rect::rows) },
         ];
         Self::with(axes, options.aspect).ok_or_else(|| {
             let (demand, remedy) = match (options.wrap, kept) {
@@ -118,6 +123,15 @@ impl BoxRules {
             axis.held = Some(held.start.min(more.start)..held.end.max(more.end));
         }
         Self::with(axes, self.aspect).unwrap_or(self)
+    }
+
+    /// The same rules inside `room`, which must be a box that they allow.
+    pub fn within(self, room: Rect) -> Self {
+        let mut axes = self.axes.clone();
+        for (axis, span) in axes.iter_mut().zip([room.columns(), room.rows()]) {
+            (axis.start, axis.length) = (span.start, span.len());
+        }
+        Self::with(axes.clone(), self.aspect).unwrap_or(Self { axes, ..self })
     }
 
     /// How many numbers describe a box.

@@ -31,6 +31,7 @@ mod options;
 mod outline;
 mod polish;
 mod problem;
+mod retreat;
 mod scaled_map;
 mod search;
 mod shape;
@@ -42,6 +43,7 @@ mod tests;
 pub use conservative::{conservative_band, conservative_crop};
 pub use options::{CropOptions, PAPER_MIN_QUALITY};
 pub use outline::{Outline, Point};
+pub(crate) use retreat::retreat;
 pub use shape::{Ellipse, LShape, Polygon, Rectangle, Shape, TShape, Trapezoid};
 
 use crate::{Image, Progress, Rect, Result, Sample, Size, Stage, View};
@@ -99,40 +101,61 @@ pub fn best_crop(
     options: &CropOptions<'_>,
     progress: &Progress,
 ) -> Result<Crop> {
-    progress.stage(Stage::Crop, || {
-        options.check(known.size())?;
-        let gaps = Gaps::new(known, options.wrap)?;
-        let conservative = conservative::without_gaps(&gaps, options.wrap, progress)?;
-        let mut rules = BoxRules::new(known.size(), options)?;
-        if conservative.is_empty() {
-            // Some fill is unavoidable, and the best mean would be that of a useless sliver.
-            rules = rules.also_holding(gaps.middle_half());
-        }
+    progress
+        .stage(Stage::Crop, || best_crop_by(Search::default(), known, quality, options, progress))
+}
 
-        let exact = ExactSums::new(&gaps, quality, options.importance)?;
-        // A threshold of 1 admits no fill at all, however sure the map is.
-        let distrustful = (options.threshold() == 1.0)
-            .then(|| ExactSums::new(&gaps, View::new(&[0.0], Size::new(1, 1))?, options.importance))
-            .transpose()?;
-        let searched = distrustful.as_ref().unwrap_or(&exact);
-        let barred = options.leave_out.map(|mask| Barred::new(known, mask, options.wrap, progress));
-        let barred = barred.transpose()?;
-        let mut landmarks = vec![conservative, gaps.known_bounds(), known.size().frame()];
-        landmarks.extend(barred.as_ref().map(|barred| barred.clear));
-        let (bounds, outline) =
-            search::search(searched, barred.as_ref(), rules, &landmarks, options, progress)?;
+/// Where a search departs from the one that [`best_crop`] describes.
+#[derive(Clone, Copy, Default)]
+struct Search<'a> {
+    /// The map that the crop must satisfy, if it is not the one by which its figures are given.
+    map: Option<View<'a, f32>>,
+    /// An earlier crop's box, inside which this one must stay.
+    room: Option<Rect>,
+}
 
-        let inside = exact.inside(&outline);
-        Ok(Crop {
-            bounds,
-            shaped: !shape::is_only_a_rectangle(options.shape),
-            conservative,
-            known_kept: (inside.pixels - inside.missing) as f64 / gaps.known_count() as f64,
-            filled_share: inside.missing as f64 / inside.pixels as f64,
-            mean_quality: inside.mean_quality(),
-            min_quality: options.threshold(),
-            meets_quality: searched.inside(&outline).mean_quality() >= options.threshold(),
-            outline,
-        })
+fn best_crop_by(
+    search: Search<'_>,
+    known: View<'_, bool>,
+    quality: View<'_, f32>,
+    options: &CropOptions<'_>,
+    progress: &Progress,
+) -> Result<Crop> {
+    options.check(known.size())?;
+    let gaps = Gaps::new(known, options.wrap)?;
+    let conservative = conservative::without_gaps(&gaps, options.wrap, progress)?;
+    let mut rules = BoxRules::new(known.size(), options)?;
+    if conservative.is_empty() {
+        // Some fill is unavoidable, and the best mean would be that of a useless sliver.
+        rules = rules.also_holding(gaps.middle_half());
+    }
+    if let Some(room) = search.room {
+        rules = rules.within(room);
+    }
+
+    let exact = ExactSums::new(&gaps, quality, options.importance)?;
+    // A threshold of 1 admits no fill at all, however sure the map is.
+    let distrust = View::new(&[0.0], Size::new(1, 1))?;
+    let map = if options.threshold() == 1.0 { Some(distrust) } else { search.map };
+    let other = map.map(|map| ExactSums::new(&gaps, map, options.importance)).transpose()?;
+    let searched = other.as_ref().unwrap_or(&exact);
+    let barred = options.leave_out.map(|mask| Barred::new(known, mask, options.wrap, progress));
+    let barred = barred.transpose()?;
+    let mut landmarks = vec![conservative, gaps.known_bounds(), known.size().frame()];
+    landmarks.extend(barred.as_ref().map(|barred| barred.clear));
+    let (bounds, outline) =
+        search::search(searched, barred.as_ref(), rules, &landmarks, options, progress)?;
+
+    let inside = exact.inside(&outline);
+    Ok(Crop {
+        bounds,
+        shaped: !shape::is_only_a_rectangle(options.shape),
+        conservative,
+        known_kept: (inside.pixels - inside.missing) as f64 / gaps.known_count() as f64,
+        filled_share: inside.missing as f64 / inside.pixels as f64,
+        mean_quality: inside.mean_quality(),
+        min_quality: options.threshold(),
+        meets_quality: searched.inside(&outline).mean_quality() >= options.threshold(),
+        outline,
     })
 }

@@ -3,14 +3,25 @@
 //! [`analyze`](crate::analyze) is all that most callers need. The functions here are for training.
 
 mod border;
+mod check;
+mod detail;
+mod doubts;
+mod draft_detail;
 mod drafts;
 mod features;
+mod finished;
 mod means;
 mod model;
+mod rim;
 mod segments;
+mod stumps;
 
+pub(crate) use check::{checked_map, with_surprises};
+pub use doubts::Doubt;
+pub(crate) use doubts::doubts;
 use features::Features;
-pub use features::{PAPER_FEATURES, feature_names};
+pub use features::{PAPER_FEATURES, feature_names, fill_feature_names};
+use finished::Finished;
 pub use model::Model;
 
 use crate::regions::Regions;
@@ -59,10 +70,9 @@ fn predict(
 ) -> Result<Grid<f32>> {
     let regions = progress.stage(Stage::Regions, || Ok(regions(working)))?;
     progress.stage(Stage::Predict, || {
-        let place = |name| feature_names().iter().position(|known| known == name);
+        let features = Features::new(working, &regions, avoid, model.features(), progress)?;
+        let place = |name| features.names.iter().position(|measured| measured == name);
         let places: Vec<usize> = model.features().iter().filter_map(place).collect();
-        let paper_only = places.iter().all(|&place| place < PAPER_FEATURES);
-        let features = Features::new(working, &regions, avoid, paper_only, progress)?;
         Ok(Grid::from_rows(features.size(), |y, row| {
             let (mut all, mut used) = (Vec::new(), Vec::new());
             for (x, quality) in row.iter_mut().enumerate() {
@@ -89,18 +99,46 @@ pub fn features_at<T: Sample>(
     progress: &Progress,
 ) -> Result<Grid<f32>> {
     let size = panorama.size();
-    if let Some((x, y)) = points.iter().find(|(x, y)| *x >= size.width || *y >= size.height) {
-        return Err(Error::Invalid(format!("the point {x},{y} is outside the picture of {size}")));
-    }
+    check_inside(points, size)?;
     let working = working(panorama, working_pixels);
     let regions = regions(&working);
-    let features = Features::new(&working, &regions, panorama.avoid, false, progress)?;
+    let features = Features::new(&working, &regions, panorama.avoid, feature_names(), progress)?;
     let map = features.size();
     Ok(Grid::from_rows(Size::new(feature_names().len(), points.len()), |index, row| {
         let ((x, y), mut values) = (points[index], Vec::new());
         features.describe((x * map.width / size.width, y * map.height / size.height), &mut values);
         row.copy_from_slice(&values);
     }))
+}
+
+/// A row of all [features of a finished fill](fill_feature_names) for each pixel in `points`.
+///
+/// `filled` is a part of a panorama of size `frame`, and has been filled where it is not known.
+///
+/// # Errors
+/// If a point is outside that part.
+pub fn fill_features_at<T: Sample>(
+    filled: &Panorama<'_, T>,
+    frame: Size,
+    points: &[(usize, usize)],
+    working_pixels: usize,
+) -> Result<Grid<f32>> {
+    check_inside(points, filled.size())?;
+    let finished = Finished::of_part(filled.picture, filled.known, frame, working_pixels);
+    Ok(Grid::from_rows(Size::new(finished::COUNT, points.len()), |index, row| {
+        let (x, y) = points[index];
+        let cell = filled.size().locate((x as f64, y as f64), finished.cells());
+        row.copy_from_slice(&finished.describe(cell).unwrap_or([0.0; finished::COUNT]));
+    }))
+}
+
+fn check_inside(points: &[(usize, usize)], size: Size) -> Result<()> {
+    match points.iter().find(|(x, y)| *x >= size.width || *y >= size.height) {
+        Some((x, y)) => {
+            Err(Error::Invalid(format!("the point {x},{y} is outside the picture of {size}")))
+        }
+        None => Ok(()),
+    }
 }
 
 /// The picture as a grid of tiles, numbered row by row. Each tile with a missing pixel lists the

@@ -1,8 +1,11 @@
 //! The quality model: a sum of stumps and Platt's sigmoid (equations 3 and 4), read from JSON.
+//!
+//! Beyond the paper, a model may also have a check: more stumps, which look at the finished fill.
 
 use serde::{Deserialize, Serialize};
 
-use super::features::feature_names;
+use super::features::{feature_names, fill_feature_names};
+use super::stumps::{LARGEST_NUMBER, Stump, Sum, check_weights, require};
 use crate::{Error, Result};
 
 const FORMAT: &str = "panocrop-model";
@@ -10,15 +13,13 @@ const VERSION: u64 = 1;
 
 /// Bounds on what a file may ask for, far beyond what training gives.
 const WORKING_PIXELS: std::ops::RangeInclusive<usize> = 10_000..=4_000_000;
-const MOST_STUMPS: usize = 20_000;
-const LARGEST_NUMBER: f64 = 1e9;
 
 /// Predicts how likely one particular filler is to look good at a missing pixel.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
     file: File,
-    /// For each stump, the place of its feature in the model's own list.
-    columns: Vec<usize>,
+    prediction: Sum,
+    check: Option<Sum>,
 }
 
 #[derive(Deserialize)]
@@ -39,17 +40,20 @@ struct File {
     bias: f64,
     calibration: Calibration,
     stumps: Vec<Stump>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    check: Option<Check>,
     /// Provenance, scores, and whatever else the file says about itself.
     #[serde(flatten)]
     notes: serde_json::Map<String, serde_json::Value>,
 }
 
+/// Stumps on the features of a finished fill. Their sum corrects the prediction's log odds.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Stump {
-    feature: String,
-    threshold: f64,
-    below: f64,
-    above: f64,
+struct Check {
+    features: Vec<String>,
+    prediction_weight: f64,
+    bias: f64,
+    stumps: Vec<Stump>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -74,13 +78,10 @@ impl Model {
             format!("it has version {version} and this panocrop reads {VERSION}; upgrade panocrop")
         })?;
         let file: File = serde_json::from_str(text).map_err(unreadable)?;
-        file.check()?;
-        let column = |stump: &Stump| {
-            (file.features.iter().position(|name| *name == stump.feature)).ok_or_else(|| {
-                Error::Model(format!("{:?} is not among its features", stump.feature))
-            })
-        };
-        Ok(Self { columns: file.stumps.iter().map(column).collect::<Result<_>>()?, file })
+        file.validate()?;
+        let prediction = Sum::new(file.bias, &file.stumps, &file.features, feature_names())?;
+        let check = |c: &Check| Sum::new(c.bias, &c.stumps, &c.features, fill_feature_names());
+        Ok(Self { prediction, check: file.check.as_ref().map(check).transpose()?, file })
     }
 
     /// The text of its file.
@@ -118,21 +119,41 @@ impl Model {
     /// # Panics
     /// If there are too few values.
     pub fn score(&self, values: &[f32]) -> f64 {
-        self.file.stumps.iter().zip(&self.columns).fold(self.file.bias, |sum, (stump, &column)| {
-            let is_above = f64::from(values[column]) > stump.threshold;
-            sum + [stump.below, stump.above][usize::from(is_above)]
-        })
+        self.prediction.score(values)
     }
 
     /// The probability that a fill with this [score](Self::score) looks good.
     pub fn probability(&self, score: f64) -> f64 {
         let Calibration { slope, intercept } = self.file.calibration;
-        1.0 / (1.0 + (-(slope * score + intercept)).exp())
+        sigmoid(slope * score + intercept)
+    }
+
+    /// The features of a finished fill that its check takes, in order; `None` if it has no check.
+    pub(super) fn check_features(&self) -> Option<&[String]> {
+        self.file.check.as_ref().map(|check| check.features.as_slice())
+    }
+
+    /// The sum of the check's stumps, for the values of [its features](Self::check_features).
+    pub(super) fn check_score(&self, values: &[f32]) -> f64 {
+        self.check.as_ref().map_or(0.0, |check| check.score(values))
+    }
+
+    /// The `predicted` probability, corrected by the check's `score`. Certainty stays as it is.
+    pub(super) fn checked(&self, predicted: f32, score: f64) -> f32 {
+        let (Some(check), true) = (&self.file.check, 0.0 < predicted && predicted < 1.0) else {
+            return predicted;
+        };
+        let odds = f64::from(predicted) / f64::from(1.0 - predicted);
+        sigmoid(check.prediction_weight * odds.ln() + score) as f32
     }
 }
 
+fn sigmoid(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
 impl File {
-    fn check(&self) -> Result<()> {
+    fn validate(&self) -> Result<()> {
         require(WORKING_PIXELS.contains(&self.working_pixels), || {
             format!("working_pixels is {}, outside {WORKING_PIXELS:?}", self.working_pixels)
         })?;
@@ -142,25 +163,9 @@ impl File {
         require(self.veto.is_none_or(|veto| (1.0..=LARGEST_NUMBER).contains(&veto)), || {
             format!("veto must be null, or from 1 to {LARGEST_NUMBER}")
         })?;
-        require(self.stumps.len() <= MOST_STUMPS, || {
-            format!("it has {} stumps; the limit is {MOST_STUMPS}", self.stumps.len())
-        })?;
-        for (index, name) in self.features.iter().enumerate() {
-            require(feature_names().contains(name), || {
-                format!("this panocrop has no feature {name:?}; upgrade it, or train again")
-            })?;
-            require(!self.features[..index].contains(name), || format!("it names {name:?} twice"))?;
-        }
-        let mut numbers = (self.stumps.iter().flat_map(|stump| [stump.below, stump.above]))
-            .chain([self.bias, self.calibration.slope, self.calibration.intercept]);
-        require(numbers.all(|number| number.abs() <= LARGEST_NUMBER), || {
-            format!("it has weights beyond {LARGEST_NUMBER}")
-        })
+        check_weights(self.check.as_ref().map(|check| check.prediction_weight))?;
+        check_weights([self.calibration.slope, self.calibration.intercept])
     }
-}
-
-fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::Model(complaint())) }
 }
 
 #[cfg(test)]

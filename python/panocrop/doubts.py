@@ -1,0 +1,40 @@
+"""The filled places of a result that are most likely to look wrong."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from panocrop.crops import Rect
+
+LIKELY = 0.5  # Below this quality a flaw is more likely than not, and a note says so.
+
+
+@dataclass(frozen=True)
+class Doubt(Rect):
+    """A place in the result's own pixels."""
+
+    quality: float
+    """The chance that it looks good."""
+
+    def scaled(self, before: tuple[int, ...], after: tuple[int, ...]) -> "Doubt":
+        """The same place, once a result whose height and width were `before` is resized."""
+        (top, bottom), (left, right) = (
+            (span.start * new // old, -(-span.stop * new // old))
+            for span, old, new in zip(self.slices, before, after, strict=False)
+        )
+        return Doubt(left, top, right - left, bottom - top, self.quality)
+
+
+def from_core(found: Iterable[tuple[tuple[int, int, int, int], float]]) -> tuple[Doubt, ...]:
+    return tuple(Doubt(*area, round(quality, 4)) for area, quality in found)
+
+
+def notes(doubts: Sequence[Doubt]) -> tuple[str, ...]:
+    """One line if a flaw is likely. The worst of `doubts` comes first."""
+    likely = [doubt for doubt in doubts if doubt.quality < LIKELY]
+    if not likely:
+        return ()
+    others = f", and at {len(likely) - 1} more" if likely[1:] else ""
+    return (
+        f"the fill is likely to look wrong at {','.join(map(str, likely[0]))} of the result"
+        f"{others}; look there, or crop tighter",
+    )

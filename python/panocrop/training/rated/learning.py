@@ -1,0 +1,161 @@
+"""From rated squares to a model with a check.
+
+A few thousand ratings are too few to boost stumps on: each stump would follow some noise. So this
+fits a logistic regression to the features' ranks, which cross-validates better. A rank is a
+staircase, and so the result is still a sum of stumps.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from panocrop.arrays import Floats, Watcher
+from panocrop.errors import InputError
+from panocrop.features import FEATURES, FILL_FEATURES, features_at, fill_features_at
+from panocrop.training.boosting import Scores, Stump, Sum
+from panocrop.training.calibration import platt
+from panocrop.training.evaluation import Evaluation
+from panocrop.training.examples import Examples
+from panocrop.training.fitting import Trained, export
+from panocrop.training.rated.stitches import Stitch, map_stitches
+from panocrop.training.rated.table import FLAW, Square
+from panocrop.training.recipes import WORKING_PIXELS
+from panocrop.training.windows import missing_points
+
+MIN_QUALITY, VETO = 0.9995, 30.0  # Chosen by flawless pictures; see docs/training.md.
+POINTS = 4  # In each square. They share its score, so more add little.
+STEPS = 7  # Stumps for each feature. More follow its rank more closely, and take longer.
+KEPT, KEPT_BY_CHECK = 70, 24  # The features that each sum keeps. More gained nothing.
+KEPT_EACH_ROUND = 0.65  # Features are dropped in rounds, as those that are left take their place.
+LOOSENESS = 0.02  # scikit-learn's C. More follows the ratings, and their noise, more closely.
+SLIGHT_FLAW = 0.4  # What a score of 1 counts in fitting. It shows where flaws begin.
+FLAWED = FLAW - 0.5  # The mean score from which a square counts as flawed.
+
+
+@dataclass(frozen=True)
+class Rated:
+    """Features at `POINTS` points of each square, which lie in consecutive rows."""
+
+    before: Examples
+    """What the prediction sees. Its `errors` are the scores."""
+    after: Examples
+    """What the check sees."""
+
+
+def measure(
+    photos: Path, squares: Sequence[Square], cache: Path | None, progress: Watcher
+) -> Rated:
+    """Make and fill the stitches of `squares` again, and take their features."""
+    if any(square.score is None for square in squares):
+        raise InputError("some squares have no score; `collect` the ratings first")
+
+    def features(stitch: Stitch, own: list[Square]) -> tuple[Floats, Floats]:
+        known, crop = stitch.known, stitch.crop
+        random = stitch.case.view.random(stitch.case.number, 3)
+        points = np.vstack(
+            [np.add(missing_points(known[s.area.slices], POINTS, random), (s.x, s.y)) for s in own]
+        )
+        options: dict[str, Any] = {"working_pixels": WORKING_PIXELS, "threads": 1}
+        part = stitch.filled(cache), known[crop.slices], points - (crop.x, crop.y)
+        return (
+            features_at(stitch.picture, known, points, **options),
+            fill_features_at(*part, frame=(known.shape[1], known.shape[0]), **options),
+        )
+
+    parts = map_stitches(features, photos, squares, progress)
+    before, after = (np.vstack(rows) for rows in zip(*parts, strict=True))
+    scores = np.array([square.score for square in squares], np.float32).repeat(POINTS)
+    groups = np.repeat([square.photograph for square in squares], POINTS)
+    examples = Examples(FEATURES, WORKING_PIXELS, before, groups, scores < FLAWED, scores)
+    return Rated(examples, replace(examples, features=FILL_FEATURES, rows=after))
+
+
+def learn(rated: Rated) -> Trained:
+    """The `patchmatch` model. Its scores are those of whole squares, held out by photograph."""
+    before, after = rated.before, rated.after
+    if before.good.all() or not before.good.any():
+        raise InputError("the squares are all good or all flawed; rate more of them")
+    with threadpool_limits(1):  # One order of float sums, whatever the cores.
+        total, _, held_out = _cross_validate(before, KEPT, np.zeros(len(before)))
+        sigmoid = platt(held_out, before.good)
+        odds = sigmoid.slope * held_out + sigmoid.intercept
+        check, weight, checked = _cross_validate(after, KEPT_BY_CHECK, odds)
+        again = platt(checked, before.good)
+
+    header = {"backend": "patchmatch", "min_quality": MIN_QUALITY, "veto": VETO}
+    fields = {
+        "features": _named(total),
+        "check": {
+            "features": _named(check),
+            "prediction_weight": weight * again.slope,
+            "bias": check.bias * again.slope + again.intercept,
+            "stumps": [stump.times(again.slope)._asdict() for stump in check.stumps],
+        },
+        "check_scores": _by_square(before, again(checked)).scores()["model"],
+    }
+    provenance = {
+        "labels": f"model-labelled by looking; a score of {FLAW} is bad",
+        "photographs": len(set(before.groups)),
+    }
+    evaluation = _by_square(before, sigmoid(held_out))
+    return export(total, sigmoid, evaluation, header | fields, provenance)
+
+
+def _cross_validate(examples: Examples, kept: int, odds: Scores) -> tuple[Sum, float, Scores]:
+    """What `_fit` makes of all the examples, and each one's score from a fold without it."""
+    held_out = np.empty(len(examples))
+    for fold in examples.folds(seed=0):
+        total, weight = _fit(examples.where(~fold), kept, odds[~fold])
+        held_out[fold] = total.scores(examples.where(fold)) + weight * odds[fold]
+    return *_fit(examples, kept, odds), held_out
+
+
+def _fit(examples: Examples, kept: int, odds: Scores) -> tuple[Sum, float]:
+    """Stumps on the `kept` most telling features, and the weight of the log `odds` beside them."""
+    assert examples.errors is not None
+    flawed = np.interp(examples.errors, [0, 1, FLAW], [0, SLIGHT_FLAW, 1])
+    levels = np.arange(1, STEPS + 1) / (STEPS + 1)
+    thresholds = np.quantile(examples.rows, levels, axis=0, method="lower")
+    # Each step is as high as gives the ranks a deviation of about 1.
+    step = 12**0.5 / STEPS
+    ranks = step * ((examples.rows[:, None] > thresholds).sum(axis=1) - STEPS / 2)
+    chosen = np.arange(len(examples.features))
+    while True:
+        # Each row stands once as good and once as flawed, weighted by how far it is either.
+        rows = np.tile(np.column_stack([odds, ranks[:, chosen]]), (2, 1))
+        good, weights = np.repeat([True, False], len(examples)), np.hstack([1 - flawed, flawed])
+        counts = weights > 0
+        fitted = LogisticRegression(C=LOOSENESS, max_iter=500)
+        fitted.fit(rows[counts], good[counts], sample_weight=weights[counts] / POINTS)
+        weight, *slopes = fitted.coef_[0].tolist()
+        if len(chosen) <= kept:
+            break
+        count = max(kept, int(KEPT_EACH_ROUND * len(chosen)))
+        chosen = np.sort(chosen[np.argsort(-np.abs(slopes), kind="stable")[:count]])
+
+    # Each stump adds nothing on average, so that labels without its feature can do without it.
+    bias, stumps = float(fitted.intercept_[0]) - sum(slopes) * step * STEPS / 2, []
+    for column, slope in zip(chosen, slopes, strict=True):
+        for threshold, count in zip(
+            *np.unique(thresholds[:, column], return_counts=True), strict=True
+        ):
+            rise = float(slope * step * count)
+            mean = rise * float(np.mean(examples.rows[:, column] > threshold))
+            stumps.append(Stump(examples.features[column], float(threshold), -mean, rise - mean))
+            bias += mean
+    return Sum(bias, tuple(stumps)), weight
+
+
+def _named(total: Sum) -> list[str]:
+    return list(dict.fromkeys(stump.feature for stump in total.stumps))
+
+
+def _by_square(examples: Examples, quality: Scores) -> Evaluation:
+    rows = examples.rows.reshape(-1, POINTS, len(examples.features)).mean(axis=1)
+    squares = replace(examples.where(np.arange(len(examples)) % POINTS == 0), rows=rows)
+    return Evaluation(squares, quality.reshape(-1, POINTS).mean(axis=1), {})

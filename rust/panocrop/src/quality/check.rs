@@ -1,0 +1,65 @@
+//! Checking the finished fill, which may have come out better or worse than was predicted. The
+//! paper stops at the prediction.
+
+use super::finished::Finished;
+use super::{Model, fill_feature_names};
+use crate::{Grid, Mapping, Panorama, Picture, Sample};
+
+/// A fill is worth cutting away only if its chance of a flaw has risen above this. Lower moves more
+/// edges in, for ever less gain.
+const ALARMING: f32 = 0.1;
+
+/// The `predicted` map, corrected by a look at `result` wherever that shows fill.
+///
+/// `mapping` leads from the result to the panorama. A model without a check changes nothing.
+pub(crate) fn checked_map<T: Sample>(
+    panorama: &Panorama<'_, T>,
+    result: Picture<'_, T>,
+    mapping: &Mapping,
+    predicted: &Grid<f32>,
+    model: &Model,
+) -> Grid<f32> {
+    let mut checked = predicted.clone();
+    let Some(features) = model.check_features() else { return checked };
+    let place = |name| fill_feature_names().iter().position(|known| known == name);
+    let places: Vec<usize> = features.iter().filter_map(place).collect();
+
+    let carried;
+    let known = match mapping {
+        Mapping::Cut(area) => panorama.known.part(*area),
+        #[allow(unreachable_patterns)]
+        _ => {
+            carried = mapping.carry(panorama.known);
+            carried.view()
+        }
+    };
+    if known.rows().all(|row| !row.contains(&false)) {
+        return checked;
+    }
+    let (frame, map, size) = (panorama.size(), predicted.size(), result.size());
+    let finished = Finished::of_part(result, known, frame, model.working_pixels());
+    let scores = Grid::from_fn(finished.cells(), |x, y| {
+        let all = finished.describe((x, y))?;
+        Some(model.check_score(&places.iter().map(|&place| all[place]).collect::<Vec<_>>()))
+    });
+
+    // At this density of samples, every pixel of the map that the result shows gets one.
+    let step = (frame.width / map.width / 2).max(1);
+    let along = |length: usize| (0..length).step_by(step).chain([length - 1]);
+    for (x, y) in along(size.height).flat_map(|y| along(size.width).map(move |x| (x, y))) {
+        if let Some(score) = scores[size.locate((x as f64, y as f64), scores.size())] {
+            let at = frame.locate(mapping.to_input((x as f64 + 0.5, y as f64 + 0.5)), map);
+            checked[at] = model.checked(predicted[at], score);
+        }
+    }
+    checked
+}
+
+/// The `predicted` map with what the check found alarming and worse; `None` if there is nothing.
+pub(crate) fn with_surprises(predicted: &Grid<f32>, checked: &Grid<f32>) -> Option<Grid<f32>> {
+    let worse = Grid::from_fn(predicted.size(), |x, y| {
+        let (predicted, checked) = (predicted[(x, y)], checked[(x, y)]);
+        if checked < 1.0 - ALARMING { checked.min(predicted) } else { predicted }
+    });
+    (worse != *predicted).then_some(worse)
+}

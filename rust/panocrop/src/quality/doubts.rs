@@ -1,0 +1,113 @@
+//! The filled places of a result that are most likely to look wrong. They are not in the paper.
+
+use crate::math::summed::Summed;
+use crate::{Grid, Mapping, Picture, Rect, Sample, Size, View};
+
+/// How many places fit along the side of a square panorama. Fills are rated in squares of this size.
+const PLACES_ACROSS: f64 = 13.0;
+
+/// A place is this many samples wide. More notice a thinner fill, and take longer.
+const SAMPLES: usize = 24;
+
+/// A rated square has at least this share of fill. Less than that is doubted less, in proportion.
+const LEAST_FILLED: f64 = 0.08;
+
+/// A place is listed if its quality is below this. Higher lists more places that turn out fine.
+const DOUBTFUL: f32 = 0.9;
+
+/// Nobody looks at more.
+const MOST_DOUBTS: usize = 8;
+
+/// A filled place that may look wrong.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Doubt {
+    /// Where it lies in the result.
+    pub area: Rect,
+    /// The chance that it looks good.
+    pub quality: f32,
+}
+
+/// The doubts of `result`, worst first and none overlapping another.
+///
+/// `mapping` leads from it to the input, over which `known` and `quality` are stretched. What is
+/// transparent in it is not doubted.
+pub(crate) fn doubts<T: Sample>(
+    result: Picture<'_, T>,
+    mapping: &Mapping,
+    known: View<'_, bool>,
+    quality: View<'_, f32>,
+) -> Vec<Doubt> {
+    let is_clear = |x, y| result.pixel(x, y).get(result.colours()) == Some(&T::default());
+    let (frame, result) = (known.size(), result.size());
+    let step = ((frame.area() as f64).sqrt() / PLACES_ACROSS / SAMPLES as f64).max(1.0);
+    let count = |length: usize| (length as f64 / step).ceil() as usize;
+    let samples = Size::new(count(result.width), count(result.height));
+    let losses = Grid::from_fn(samples, |u, v| {
+        let centre =
+            |at: usize, length: usize| (((at as f64 + 0.5) * step) as usize).min(length - 1);
+        let (x, y) = (centre(u, result.width), centre(v, result.height));
+        let point = mapping.to_input((x as f64 + 0.5, y as f64 + 0.5));
+        let is_filled = !known[frame.locate(point, frame)] && !is_clear(x, y);
+        is_filled.then(|| 1.0 - f64::from(quality[frame.locate(point, quality.size())]))
+    });
+    let loss = Summed::new(samples, |u, v| losses[(u, v)].unwrap_or(0.0));
+    let filled = Summed::new(samples, |u, v| u32::from(losses[(u, v)].is_some()));
+
+    let (width, height) = (SAMPLES.min(samples.width), SAMPLES.min(samples.height));
+    let corners = Size::new(samples.width - width + 1, samples.height - height + 1);
+    let least = LEAST_FILLED * (width * height) as f64;
+    let mut places: Vec<_> = (corners.frame().points())
+        .map(|(u, v)| Rect::new(u, v, width, height))
+        .map(|place| (place, 1.0 - loss.sum(place) / f64::from(filled.sum(place)).max(least)))
+        .filter(|&(_, quality)| (quality as f32) < DOUBTFUL)
+        .collect();
+    let mut found = Vec::new();
+    while found.len() < MOST_DOUBTS {
+        // The most loss picks the place, as the lowest mean would pick a sliver at a flaw's edge.
+        let by_loss = |a: &&(Rect, f64), b: &&(Rect, f64)| loss.sum(a.0).total_cmp(&loss.sum(b.0));
+        let Some(&(place, quality)) = places.iter().max_by(by_loss) else { break };
+        places.retain(|(other, _)| other.intersection(place).is_empty());
+        let pixel = |at: usize, length: usize| ((at as f64 * step) as usize).min(length);
+        let area = Rect::spanning(
+            pixel(place.x, result.width)..pixel(place.right(), result.width),
+            pixel(place.y, result.height)..pixel(place.bottom(), result.height),
+        );
+        found.push(Doubt { area, quality: quality.max(0.0) as f32 });
+    }
+    found.sort_by(|a, b| a.quality.total_cmp(&b.quality));
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FRAME: Size = Size::new(1300, 1300);
+
+    /// The top 100 rows are filled, badly from 400 to 500 and worse from 900 to 1000.
+    fn doubts_in(area: Rect) -> Vec<Doubt> {
+        let quality = Grid::from_fn(Size::new(13, 13), |x, _| match x {
+            4 => 0.7,
+            9 => 0.2,
+            _ => 0.99,
+        });
+        let known = Grid::from_fn(FRAME, |_, y| y >= 100);
+        let result = crate::Image::<u8>::from_rows(area.size(), 1, |_, _| ());
+        doubts(result.picture(), &Mapping::Cut(area), known.view(), quality.view())
+    }
+
+    #[test]
+    fn doubts_are_placed_in_the_result_and_the_worst_comes_first() {
+        let found = doubts_in(Rect::new(200, 0, 1100, 1300));
+        let areas: Vec<_> = found.iter().map(|doubt| doubt.area).collect();
+        assert_eq!(areas, [Rect::new(700, 0, 100, 100), Rect::new(200, 0, 100, 100)]);
+        assert!((found[0].quality - 0.2).abs() < 1e-3 && (found[1].quality - 0.7).abs() < 1e-3);
+    }
+
+    #[test]
+    fn what_is_cropped_away_is_not_doubted() {
+        assert_eq!(doubts_in(Rect::new(0, 0, 850, 1300)).len(), 1);
+        assert_eq!(doubts_in(Rect::new(0, 100, 1300, 1200)), []);
+    }
+}
