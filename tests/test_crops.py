@@ -286,6 +286,19 @@ def test_a_shape_finds_a_mask_of_its_own_form(shape):
     assert best_crop(drawn(shape), [[0]], min_quality=1).known_kept < 0.8
 
 
+@settings(max_examples=3)
+@given(st.floats(0.1, 0.7), st.sampled_from([0.995, 1]), st.integers(5, 15))
+def test_more_sides_never_keep_less(tilt, threshold, sides):
+    y, x = np.indices((90, 200))
+    strip = abs(y - 45 - tilt * (x - 100) / 2) < 12 + 2 * np.sin(x / 17)
+    kept = [
+        best_crop(strip, [[0.3]], min_quality=threshold, shape="polygon", sides=count).known_kept
+        for count in (4, sides, sides + 1)
+    ]
+    assert kept == sorted(kept)
+    assert kept[0] > 0.75
+
+
 @pytest.mark.parametrize(("dtype", "full"), [(np.uint8, 255), (np.uint16, 65535), (np.float32, 1)])
 @pytest.mark.parametrize("channels", [1, 2, 3, 4])
 def test_a_cut_has_a_smooth_edge_and_keeps_only_the_colours_inside(dtype, full, channels):

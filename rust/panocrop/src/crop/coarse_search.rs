@@ -53,18 +53,19 @@ struct Start {
 /// Good crops according to the coarse sums, the best first. `seeds` are among the starts.
 pub(super) fn coarse_search(problem: &Problem<'_>, seeds: &[Candidate]) -> Result<Vec<Candidate>> {
     let barrier = Barrier::new(problem);
-    let mut starts: Vec<Start> = (0..PHASES[0].starts)
+    let count = |phase: &Phase| phase.starts.div_ceil(problem.haste);
+    let mut starts: Vec<Start> = (0..count(&PHASES[0]))
         .map(|index| match seeds.get(index) {
             Some(seed) => barrier.start(seed.variant, seed.bounds.into(), &seed.parameters),
             None => barrier.random_start(index),
         })
         .collect();
     for (number, phase) in PHASES.iter().enumerate() {
-        starts[..phase.starts].par_iter_mut().enumerate().try_for_each(|(index, start)| {
+        starts[..count(phase)].par_iter_mut().enumerate().try_for_each(|(index, start)| {
             barrier.improve(start, phase, Random::new(number as u64).keyed(index));
             problem.progress.check()
         })?;
-        starts[..phase.starts].sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        starts[..count(phase)].sort_by(|a, b| a.cost.total_cmp(&b.cost));
         problem.progress.report((number + 1) as f32 / (PHASES.len() + 1) as f32)?;
     }
     let candidates = starts.iter().map(|start| {

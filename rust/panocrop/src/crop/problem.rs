@@ -20,6 +20,10 @@ pub(super) struct Problem<'a> {
     pub min_quality: f64,
     /// The windows, and the highest mean loss that one may have.
     pub veto: Option<(&'a Windows<'a>, f64)>,
+    /// The best crop of a simpler shape, which no result may be worse than.
+    pub simpler: Option<&'a Candidate>,
+    /// By how much the search's effort is divided, where a seed is close to the best crop already.
+    pub haste: usize,
     pub progress: &'a Progress,
 }
 

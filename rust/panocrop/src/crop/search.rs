@@ -1,6 +1,8 @@
 //! Runs the search: seeds, coarse search, polish. If no crop meets the threshold, it relaxes the
 //! threshold and runs again.
 
+use std::slice::from_ref;
+
 use super::barred::Barred;
 use super::box_rules::BoxRules;
 use super::coarse_search::coarse_search;
@@ -11,6 +13,11 @@ use super::problem::{Candidate, Problem};
 use super::veto::Windows;
 use super::{CropOptions, Outline, Rectangle, Shape};
 use crate::{Error, Progress, Rect, Result};
+
+/// With more parameters than this, an octagon's, random starts rarely beat the simpler shape's
+/// crop. The search then mostly refines that, with its effort divided by the haste.
+const MOST_SEARCHED_PARAMETERS: usize = 16;
+const REFINING_HASTE: usize = 8;
 
 /// The best crop's box and outline. No allowed crop that fills one of the `landmarks` is better,
 /// and the first of them wins a tie.
@@ -39,12 +46,27 @@ pub(super) fn search(
         barred,
         min_quality: options.threshold(),
         veto: windows.as_ref().zip(limit),
+        simpler: None,
+        haste: 1,
         progress,
     };
     let kept = options.keep.iter().copied().reduce(Rect::union);
     let boxes = landmarks.iter().copied().chain(kept).filter(|rect| !rect.is_empty());
     let boxes: Vec<Rect> = boxes.map(|rect| rules.snap(rect.into())).collect();
 
+    let best = solve_shape(problem, options.shape, &boxes, &mut None)?;
+    let outline = problem.outline(&best.candidate).filter(|_| best.faults.cut_off == 0.0);
+    Ok((best.candidate.bounds, outline.ok_or_else(|| no_crop_fits(options))?))
+}
+
+/// The best crop of `shape`. It starts from the `boxes`, and from the best crops of the
+/// simpler shapes and of the `rectangle`, which is solved once for all of them.
+fn solve_shape<'a>(
+    problem: Problem<'a>,
+    shape: &dyn Shape,
+    boxes: &[Rect],
+    rectangle: &mut Option<(Problem<'a>, Scored)>,
+) -> Result<Scored> {
     let seed = |bounds, variant, parameters: &[f64]| Candidate {
         bounds,
         variant,
@@ -53,27 +75,35 @@ pub(super) fn search(
     let seeds_of = |parameters: &[f64]| -> Vec<_> {
         boxes.iter().map(|&bounds| seed(bounds, 0, parameters)).collect()
     };
-    let seeds = seeds_of(&options.shape.start(&mut || 0.5));
-
-    let best = match options.shape.rectangle() {
-        None => solve_or_relax(problem, seeds)?.1,
-        // The shape starts from the best rectangle and inherits its relaxed limits. So it keeps no
-        // less, unless it can meet a threshold that the rectangle cannot.
-        Some(parameters) => {
-            let (relaxed, plain) =
-                solve_or_relax(Problem { shape: &Rectangle, ..problem }, seeds_of(&[]))?;
-            let variants = 0..options.shape.variants().max(1);
-            let rectangles =
-                variants.map(|variant| seed(plain.candidate.bounds, variant, &parameters));
-            let seeds: Vec<_> = rectangles.chain(seeds).collect();
-            match solve(&Problem { veto: relaxed.veto, ..problem }, &seeds)? {
-                best if best.faults.are_allowed() => best,
-                _ => solve(&Problem { shape: options.shape, ..relaxed }, &seeds)?,
-            }
-        }
+    let start = shape.start(&mut || 0.5);
+    let mut seeds = seeds_of(&start);
+    let simpler = shape.simpler().map(|simpler| solve_shape(problem, &*simpler, boxes, rectangle));
+    let simpler = simpler.transpose()?.map(|Scored { candidate, .. }| {
+        let parameters = candidate.parameters.iter().copied().cycle().take(start.len()).collect();
+        Candidate { parameters, ..candidate }
+    });
+    let Some(parameters) = shape.rectangle() else {
+        let problem = Problem { shape, simpler: simpler.as_ref(), ..problem };
+        return Ok(solve_or_relax(problem, seeds)?.1);
     };
-    let outline = problem.outline(&best.candidate).filter(|_| best.faults.cut_off == 0.0);
-    Ok((best.candidate.bounds, outline.ok_or_else(|| no_crop_fits(options))?))
+    // The shape starts from the best rectangle and inherits its relaxed limits. So it keeps no
+    // less, unless it can meet a threshold that the rectangle cannot.
+    let plain = Problem { shape: &Rectangle, ..problem };
+    let (relaxed, plain) = match rectangle {
+        Some(solved) => solved,
+        None => rectangle.insert(solve_or_relax(plain, seeds_of(&[]))?),
+    };
+    let variants = 0..shape.variants().max(1);
+    seeds.splice(..0, variants.map(|variant| seed(plain.candidate.bounds, variant, &parameters)));
+    let mut own = Problem { shape, simpler: simpler.as_ref(), ..*relaxed };
+    if simpler.is_some() && start.len() > MOST_SEARCHED_PARAMETERS {
+        own.haste = REFINING_HASTE;
+        seeds.splice(..0, simpler.clone());
+    }
+    match solve(&Problem { min_quality: problem.min_quality, ..own }, &seeds)? {
+        best if best.faults.are_allowed() => Ok(best),
+        _ => solve(&own, &seeds),
+    }
 }
 
 /// The crop that the user gave, unless it holds what must not be filled.
@@ -108,7 +138,12 @@ fn solve_or_relax(
 }
 
 fn solve(problem: &Problem<'_>, seeds: &[Candidate]) -> Result<Scored> {
-    polish(problem, seeds, &coarse_search(problem, seeds)?)
+    let best = polish(problem, seeds, &coarse_search(problem, seeds)?)?;
+    // As a start, a simpler shape's crop would crowd out those that use all of this one's freedom.
+    match problem.simpler.filter(|simpler| problem.faults(simpler) < best.faults) {
+        Some(simpler) => polish(problem, from_ref(simpler), from_ref(simpler)),
+        None => Ok(best),
+    }
 }
 
 fn no_crop_fits(options: &CropOptions<'_>) -> Error {

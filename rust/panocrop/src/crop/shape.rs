@@ -52,6 +52,12 @@ pub trait Shape: Debug + Sync {
     fn rectangle(&self) -> Option<Vec<f64>> {
         None
     }
+
+    /// A shape with fewer parameters that is a special case of this one: repeated until there are
+    /// enough, they give the same outline here. This shape then never keeps less than it.
+    fn simpler(&self) -> Option<Box<dyn Shape>> {
+        None
+    }
 }
 
 pub(super) fn is_only_a_rectangle(shape: &dyn Shape) -> bool {
@@ -168,6 +174,10 @@ impl Shape for Polygon {
     fn rectangle(&self) -> Option<Vec<f64>> {
         let corners = SQUARE.iter().cycle().take(self.sides);
         (self.sides >= 4).then(|| corners.flat_map(|&(x, y)| [x, y]).collect())
+    }
+
+    fn simpler(&self) -> Option<Box<dyn Shape>> {
+        Some(Box::new(Self::new(self.sides - 1).ok()?))
     }
 }
 
