@@ -146,3 +146,7 @@ def test_the_place_on_the_map_follows_the_crop(tmp_path, tiff, way):
     assert (tags["GTCitationGeoKey"], result.notes) == ("UTM", ())
     (note,) = run_file(path, tmp_path / "b.png", **QUICK).notes
     assert "GeoTIFF tags could not be kept in PNG" in note
+    turned = run_file(path, tmp_path / "c.tif", rotate=3, **QUICK)
+    with tifffile.TiffFile(turned.output) as file:
+        assert file.geotiff_metadata is None
+    assert "GeoTIFF tags would be false" in turned.notes[0]

@@ -14,6 +14,7 @@ from panocrop.crops import Crop
 from panocrop.doubts import Doubt
 from panocrop.errors import InputError
 from panocrop.filling import fill_area
+from panocrop.mapping import Mapping
 from panocrop.model import Model
 from panocrop.options import Area, Border, CropOptions, Effort, FillOptions, SceneOptions, ShapeName
 from panocrop.scene import Scene
@@ -69,9 +70,15 @@ class Analysis:
         keep: Iterable[Area] = (),
         importance: ArrayLike | None = None,
         crop: Area | None = None,
+        warp: float = 0,
+        rotate: float = 0,
+        straighten: bool = False,
         progress: Watcher | None = None,
     ) -> Crop:
-        """The crop that keeps most of the picture. `run` describes the options."""
+        """The crop that keeps most of the picture. `run` describes the options.
+
+        A warp or a turn is only chosen here, which is quick. `fill` then makes the picture.
+        """
         options = CropOptions(
             min_quality=min_quality,
             aspect=aspect,
@@ -80,6 +87,9 @@ class Analysis:
             keep=keep,
             importance=importance,
             crop=crop,
+            warp=warp,
+            rotate=rotate,
+            straighten=straighten,
         )
         return self.choose_crop(options, progress)
 
@@ -103,11 +113,11 @@ class Analysis:
 
     def doubts(self, image: ArrayLike, crop: Area | None = None) -> tuple[Doubt, ...]:
         """The doubts of `image`, the finished picture inside `crop` or the whole frame."""
-        pixels, area = as_pixels(image), tuple(map(int, crop or self.scene.frame))
+        pixels, mapping = as_pixels(image), Mapping.of(crop or self.scene.frame)
         if pixels.dtype != self.scene.pixels.dtype:
             raise InputError(f"the image is {pixels.dtype}; give it the analysed picture's type")
         model, call = self.model.native, new_call(self.threads)
-        found = _core.doubts(self.scene, model, self.coarse_quality, pixels, area, call)
+        found = _core.doubts(self.scene, model, self.coarse_quality, pixels, mapping, call)
         return doubts.from_core(found)
 
 

@@ -34,7 +34,7 @@ class Rect:
 
 @dataclass(frozen=True)
 class Crop(Rect):
-    """A chosen crop. For a shape, the rectangle is the box around it.
+    """A chosen crop. For a shape, a warp or a turn, the rectangle is the box around it.
 
     A pixel counts as inside the crop if its centre is.
     """
@@ -55,11 +55,18 @@ class Crop(Rect):
     """The conservative crop; with `wrap`, it has no height if every row has a gap."""
     outline: tuple[tuple[float, float], ...] = field(repr=False)
     """The corners as (x, y) in the picture, clockwise. Pixel (0, 0) reaches to (1, 1)."""
+    size: tuple[int, int] = field(repr=False)
+    """The result's width and height. They are the rectangle's, unless there is a mesh."""
+    mesh: tuple[tuple[tuple[float, float], ...], ...] | None = field(default=None, repr=False)
+    """If the result is warped or turned: rows of (x, y), as `Mapping.mesh` describes them."""
+    angle: float | None = None
+    """The anticlockwise turn in degrees, if one was asked for or found."""
 
     @classmethod
     def from_core(cls, fields: dict[str, Any], shape: ShapeName) -> Self:
         x, y, width, height = fields.pop("bounds")
         fields.update(conservative=Rect(*fields["conservative"]), outline=tuple(fields["outline"]))
+        fields.update(mesh=fields["mesh"] and tuple(map(tuple, fields["mesh"])))
         return cls(x, y, width, height, shape=shape, **fields)
 
 

@@ -8,26 +8,26 @@ import numpy as np
 from panocrop import _core
 from panocrop.arrays import Mask, Pixels
 from panocrop.backends import Backend, abilities_of
-from panocrop.crops import Crop, Rect
+from panocrop.crops import Crop
 from panocrop.errors import BackendError, PanocropError, describe
 from panocrop.mapping import Mapping
-from panocrop.options import Area, Effort, FillOptions, as_bounds
+from panocrop.options import Area, Effort, FillOptions
 from panocrop.scene import Scene
 
 
 def fill_area(
     scene: Scene, area: Area, backend: Backend, options: FillOptions, call: _core.Call
 ) -> Pixels:
-    """`area` of the scene with its gaps filled, and cut to its shape if it is a crop with one."""
+    """`area` of the scene with its gaps filled. A crop also brings its shape and its mesh."""
     outline = area.outline if isinstance(area, Crop) and area.shape != "rectangle" else None
-    bounds = as_bounds(area, "the crop")
-    filled = _core.fill(scene, bounds, outline, filler_of(backend), options, call)
-    return scene.like_input(filled, Rect(*bounds))
+    mapping = Mapping.of(area)
+    filled = _core.fill(scene, mapping, outline, filler_of(backend), options, call)
+    return scene.like_input(filled, mapping.bounds)
 
 
 def filled_mask(settled: Mask, mapping: Mapping, image: Pixels, crop: Crop | None = None) -> Mask:
     """Where the result `image` was made up. `settled` is true where its input needed no fill."""
-    filled = mapping.carry(~settled)
+    filled = ~mapping.carry(settled)
     if crop is not None and crop.shape != "rectangle":
         return filled & (image[..., -1] > 0)
     return filled

@@ -85,7 +85,7 @@ def _check_count(name: str, value: object, limit: int = 2**31) -> None:
 
 
 def _check_number(name: str, value: object) -> None:
-    if value is not None and not isinstance(value, SupportsFloat):
+    if not isinstance(value, SupportsFloat):
         raise OptionError(f"{name} is {value!r}; it must be a number")
 
 
@@ -145,10 +145,15 @@ class CropOptions:
     importance: Floats | None = field(default=None, converter=_as_importance, repr=False)
     crop: Bounds | None = field(default=None, converter=_as_crop)
     """This rectangle, in place of a chosen one."""
+    warp: float = 0
+    rotate: float = 0
+    straighten: bool = field(default=False, converter=bool)
 
     def __attrs_post_init__(self) -> None:
-        _check_number("min_quality", self.min_quality)
-        _check_number("veto", self.veto)
+        _check_number("min_quality", 0 if self.min_quality is None else self.min_quality)
+        _check_number("veto", 0 if self.veto is None else self.veto)
+        _check_number("warp", self.warp)
+        _check_number("rotate", self.rotate)
         _check_count("sides", self.sides)
         _core.crop.check_ranges(self)
 

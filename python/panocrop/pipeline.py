@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 
 NOTEBOOK_PIXELS = 600_000  # More is sharper, and makes a heavier notebook.
 
+NOT_STRAIGHTENED = (
+    "not straightened: no horizon or uprights agree on an angle; give one with --rotate"
+)
+
 
 @frozen(eq=False, kw_only=True)
 class Options:
@@ -68,7 +72,8 @@ class Result:
             f"below the {self.min_quality:g} asked for; look at the fill"
         )
         warnings = doubts.notes(self.doubts) if self.meets_quality else (shortfall,)
-        return self.analysis.notes + warnings
+        undecided = self.crop_options.straighten and self.crop.angle is None
+        return self.analysis.notes + ((NOT_STRAIGHTENED,) if undecided else ()) + warnings
 
     @property
     def conservative(self) -> Rect:
@@ -154,6 +159,9 @@ def run(
     keep: Iterable[Area] = (),
     importance: ArrayLike | None = None,
     crop: Area | None = None,
+    warp: float = 0,
+    rotate: float = 0,
+    straighten: bool = False,
     backend: str | Backend = "patchmatch",
     model: ModelSource = None,
     effort: Effort = "normal",
@@ -188,6 +196,9 @@ def run(
         keep: Rectangles (x, y, width, height) that must stay inside the crop.
         importance: A map of how much each known pixel is worth, stretched over the frame.
         crop: This rectangle (x, y, width, height), in place of a chosen one.
+        warp: How far the picture may bend to keep more of it, from 0 to 100. 50 is recommended.
+        rotate: Turns the picture anticlockwise by so many degrees.
+        straighten: Turns it so that its horizon is level and its uprights stand, if they agree.
         backend: The name of a backend, or a `Backend`.
         model: A `Model` or its file, in place of the backend's own.
         effort: "fast", "normal" or "best".
@@ -218,6 +229,9 @@ def run(
             keep=keep,
             importance=importance,
             crop=crop,
+            warp=warp,
+            rotate=rotate,
+            straighten=straighten,
         ),
         fill=FillOptions(effort=effort, seed=seed),
         backend=backend,
@@ -233,10 +247,11 @@ def run_scene(scene: Scene, options: Options, call: _core.Call) -> Result:
     backend, model = choose_model(options.backend, options.model)
     asked = evolve(options, crop=scene.keeping_faces(options.crop))
     made = _core.run(scene, filler_of(backend), model.native, asked, call)
-    mapping = Mapping.from_core(made["mapping"])
+    crop = Crop.from_core(made["crop"], options.crop.shape)
+    mapping = Mapping.of(crop)
     return Result(
         image=scene.like_input(made["image"], mapping.bounds),
-        crop=Crop.from_core(made["crop"], options.crop.shape),
+        crop=crop,
         mapping=mapping,
         crop_options=options.crop,
         seconds=call.seconds,

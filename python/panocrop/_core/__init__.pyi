@@ -1,7 +1,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from panocrop.arrays import Floats, Pixels, Watcher
+from panocrop.arrays import Floats, Mask, Pixels, Watcher
+from panocrop.mapping import Mapping
 from panocrop.options import CropOptions, FillOptions
 from panocrop.pipeline import Options
 from panocrop.scene import Scene
@@ -27,12 +28,13 @@ def analyze(scene: Scene, model: Model, call: Call) -> Floats: ...
 def best_crop(
     scene: Scene, model: Model, quality: Floats, options: CropOptions, call: Call
 ) -> dict[str, Any]: ...
+def carry(mapping: Mapping, mask: Mask, call: Call) -> Mask: ...
 def doubts(
-    scene: Scene, model: Model, quality: Floats, result: Pixels, area: tuple[int, ...], call: Call
+    scene: Scene, model: Model, quality: Floats, result: Pixels, mapping: Mapping, call: Call
 ) -> list[tuple[tuple[int, int, int, int], float]]: ...
 def fill(
     scene: Scene,
-    area: tuple[int, ...],
+    mapping: Mapping,
     outline: Sequence[tuple[float, float]] | None,
     filler: _Filler,
     options: FillOptions,

@@ -6,6 +6,7 @@ from functools import cache
 from panocrop import _core
 from panocrop.arrays import Mask, Pixels, new_call
 from panocrop.backends.protocol import Abilities, Backend
+from panocrop.mapping import Mapping
 from panocrop.model import Model
 from panocrop.options import Effort, FillOptions
 from panocrop.scene import Scene
@@ -37,7 +38,7 @@ class Builtin:
         seed: int = 0,
     ) -> Pixels:
         scene, options = Scene.masked(image, known, avoid), FillOptions(effort=effort, seed=seed)
-        filled = _core.fill(scene, tuple(scene.frame), None, self.name, options, new_call())
+        filled = _core.fill(scene, Mapping(scene.frame), None, self.name, options, new_call())
         return filled.reshape(image.shape)
 
 

@@ -89,6 +89,14 @@ Keep = Annotated[
     Option(metavar="X,Y,W,H", help="An area that stays inside the crop. May be repeated."),
 ]
 Crop = Annotated[str | None, Option(metavar="X,Y,W,H", help="This crop, in place of a chosen one.")]
+Warp = Annotated[
+    float,
+    Option(metavar="AMOUNT", help="Bend the picture to keep more of it, from 0 to 100. Try 50."),
+]
+Rotate = Annotated[float, Option(metavar="DEGREES", help="Turn the picture anticlockwise.")]
+Straighten = Annotated[
+    bool, Option("--straighten", help="Turn the picture so that its horizon is level.")
+]
 NoFill = Annotated[
     str | None,
     Option(metavar="FILE", help="A mask that is white where the crop must leave the gap out."),

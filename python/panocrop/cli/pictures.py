@@ -43,6 +43,9 @@ def run(
     sides: o.Sides = 6,
     keep: o.Keep = None,
     crop: o.Crop = None,
+    warp: o.Warp = 0,
+    rotate: o.Rotate = 0,
+    straighten: o.Straighten = False,
     no_fill: o.NoFill = None,
     avoid: o.Avoid = None,
     faces: o.Faces = False,
@@ -87,6 +90,9 @@ def run(
             sides=sides,
             keep=[_area("--keep", text) for text in keep or ()],
             crop=None if crop is None else _area("--crop", crop),
+            warp=warp,
+            rotate=rotate,
+            straighten=straighten,
         )
         fill = FillOptions(effort=effort, seed=seed)
         options = Options(
@@ -108,7 +114,9 @@ def run(
             renew = overwrite or (resumed and is_report(Path(report)))
             check_page("--report", Path(report), overwrite=renew)
         job = RunJob(options, files, preview=report is not None)
-        batch = _process(job, inputs, output, Printer(json=json, quiet=quiet), recursive, dask)
+        plain = shape == "rectangle" and not (warp or aspect or crop)
+        printer = Printer(json=json, quiet=quiet, may_warp=plain)
+        batch = _process(job, inputs, output, printer, recursive, dask)
         if report is not None:
             command = command_line(context)
             write_report(

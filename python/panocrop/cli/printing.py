@@ -8,11 +8,15 @@ from panocrop.cli.console import complain, say
 from panocrop.files.naming import MARK
 from panocrop.jobs import FileResult
 
+WARP_HINT_BELOW = 0.95  # The share kept below which the hint is worth its line.
+
 
 @dataclass(frozen=True)
 class Printer:
     json: bool = False
     quiet: bool = False
+    may_warp: bool = False
+    """Whether the crop is a plain one, which a warp could enlarge."""
 
     def outcome(self, outcome: Outcome) -> None:
         if isinstance(outcome, Failed):
@@ -20,8 +24,12 @@ class Printer:
         elif isinstance(outcome, FileResult) and not self.quiet:
             for note in outcome.notes:
                 say(f"{outcome.input}: {note}")
-            say(f"{outcome.input} -> {outcome.output}: {_figures(outcome)}")
+            say(f"{outcome.input} -> {outcome.output}: {_figures(outcome)}{self._hint(outcome)}")
         self.record(outcome)
+
+    def _hint(self, result: FileResult) -> str:
+        loses_much = result.crop is not None and result.crop.known_kept < WARP_HINT_BELOW
+        return "; --warp 50 would keep more" if self.may_warp and loses_much else ""
 
     def record(self, outcome: Outcome) -> None:
         if self.json:
@@ -42,7 +50,8 @@ def _figures(result: FileResult) -> str:
     crop = result.crop
     if crop is None:
         return f"{result.missing_share:.1%} of the frame was missing"
+    turned = "" if crop.angle is None else f", turned by {crop.angle:g} degrees"
     return (
-        f"{crop.width}x{crop.height}, keeps {crop.known_kept:.1%} of the picture, "
+        f"{crop.size[0]}x{crop.size[1]}{turned}, keeps {crop.known_kept:.1%} of the picture, "
         f"{crop.filled_share:.1%} filled"
     )

@@ -46,6 +46,9 @@ def run_file(
     keep: Iterable[Area] = (),
     importance: ArrayLike | None = None,
     crop: Area | None = None,
+    warp: float = 0,
+    rotate: float = 0,
+    straighten: bool = False,
     backend: str | Backend = "patchmatch",
     model: ModelSource = None,
     effort: Effort = "normal",
@@ -90,6 +93,9 @@ def run_file(
         keep=keep,
         importance=importance,
         crop=crop,
+        warp=warp,
+        rotate=rotate,
+        straighten=straighten,
     )
     fill = FillOptions(effort=effort, seed=seed)
     options = Options(

@@ -149,7 +149,8 @@ class FilePair:
     def write(self, image: Pixels, mapping: Mapping, report: FileResult) -> FileResult:
         start, image, export = time.perf_counter(), np.atleast_3d(image), self.options.export
         layout = export.layout(Layout.of(image), self.format)
-        if layout == self.decoded and report.missing_share == 0 and self._keeps_the_file():
+        whole = layout == self.decoded and mapping.mesh is None
+        if whole and report.missing_share == 0 and self._keeps_the_file():
             # A copy loses nothing, where a JPEG that is coded again would.
             with replacing(self.output, overwrite=self.overwrite) as temporary:
                 shutil.copyfile(self.source.path, temporary)
@@ -192,7 +193,7 @@ class FilePair:
             return tagging.following(stripped(self.metadata), placement, mapping)
         metadata, notes = tagging.following(self.metadata, self.placement, mapping)
         share = report.crop.filled_share if report.crop else report.missing_share
-        return tagging.with_history(metadata, share), notes
+        return tagging.with_history(metadata, share, mapping), notes
 
     def write_map(self, quality: Floats, report: FileResult) -> FileResult:
         start = time.perf_counter()

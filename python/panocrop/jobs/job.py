@@ -74,6 +74,10 @@ class RunJob(Job):
     files: FileOptions
     preview: bool = False
 
+    def __attrs_post_init__(self) -> None:
+        if self.files.gpano and self.options.crop.warp:
+            raise OptionError("GPano tags cannot describe a warped picture; drop --gpano or --warp")
+
     def do(self, pair: FilePair, call: _core.Call) -> FileResult:
         pair.check_format(transparent=self.options.crop.shape != "rectangle")
         result = run_scene(pair.read(self.options.scene, call), self.options, call)

@@ -30,6 +30,7 @@ GAP_COLOUR = (52, 57, 66)
 RAMP = ((235, 52, 94), (250, 150, 70), (240, 228, 160), (40, 175, 165))
 RAMP_QUALITIES = (0.3, 0.65, 0.85, 1.0)  # Most fills are good, so the top of the scale is spread.
 DOUBT_WEIGHT = 10  # On a contact sheet, a pixel that looks wrong counts as so many lost ones.
+OVERSAMPLING = 1.5  # A warped result is put back from so many points a pixel. Fewer leave pinholes.
 REGIONS = 400  # Gap tiles whose region is stored. The page shows the one nearest the pointer.
 
 
@@ -89,7 +90,9 @@ def _preview_fill(result: Result, known: Mask) -> Pixels:
     crop = result.mapping.bounds
     left, top = np.round(scale * (crop.x, crop.y)).astype(int)
     right, bottom = np.round(scale * (crop.x + crop.width, crop.y + crop.height)).astype(int)
-    if right > left and bottom > top:
+    if result.mapping.mesh is not None:
+        _put_back(result, picture, settled)
+    elif right > left and bottom > top:
         box = np.s_[top:bottom, left:right]
         own = resized(result.image, (bottom - top, right - left), "linear")
         taken = ~known[box] & (own[..., -1] >= 0.99 * full_scale(own) if has_alpha(own) else True)
@@ -100,6 +103,21 @@ def _preview_fill(result: Result, known: Mask) -> Pixels:
         return fill(picture, known=settled, backend=backend, effort="fast", threads=threads)
     except InputError:  # A thin strip may shrink to less than a patch.
         return picture
+
+
+def _put_back(result: Result, picture: Pixels, settled: Mask) -> None:
+    """Settles the gap of the small `picture` where a warped or turned result shows it."""
+    (width, height), scale = result.mapping.size, len(picture) / len(result.known)
+    rows, columns = (int(OVERSAMPLING * scale * length) + 1 for length in (height, width))
+    own = resized(result.image, (rows, columns), "linear")
+    y, x = np.ogrid[0.5:rows, 0.5:columns]
+    x, y = result.mapping.to_input(x * width / columns, y * height / rows)
+    column, row = (np.floor(at * scale).astype(int) for at in (x, y))
+    taken = (column >= 0) & (column < picture.shape[1]) & (row >= 0) & (row < len(picture))
+    taken &= own[..., -1] >= 0.99 * full_scale(own) if has_alpha(own) else True
+    taken[taken] = ~settled[row[taken], column[taken]]
+    picture[row[taken], column[taken]] = as_rgb8(own)[taken]
+    settled[row[taken], column[taken]] = True
 
 
 def _heat(analysis: Analysis, size: tuple[int, int]) -> Pixels:
@@ -125,7 +143,7 @@ def _describe(crop: Crop) -> dict[str, Any]:
     return {
         "threshold": crop.min_quality,
         "outline": np.round(crop.outline, 1).tolist(),
-        "size": (crop.width, crop.height),
+        "size": crop.size,
         "kept": crop.known_kept,
         "filled": crop.filled_share,
         "quality": crop.mean_quality,

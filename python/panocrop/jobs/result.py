@@ -58,6 +58,10 @@ class FileResult:
             }
             if self.crop.shape != "rectangle":
                 report |= {"shape": self.crop.shape, "outline": list(map(list, self.crop.outline))}
+            if self.crop.angle is not None:
+                report["angle"] = self.crop.angle
+            if self.crop.mesh is not None:
+                report["mesh"] = [list(map(list, row)) for row in self.crop.mesh]
         return report | {
             "missing_share": self.missing_share,
             "notes": list(self.notes),

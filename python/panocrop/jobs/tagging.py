@@ -33,6 +33,9 @@ def following(
     notes: Notes = ()
     if metadata.xmp and not xmp.is_sound(metadata.xmp):
         metadata, notes = replace(metadata, xmp=None), (xmp.DAMAGED,)
+    if mapping.mesh is not None:
+        metadata, dropped = _without_placements(metadata)
+        return metadata, notes + dropped
     if placement:
         packet = gpano.written(metadata.xmp, placement.cropped(*mapping.bounds))
         metadata = replace(metadata, xmp=packet)
@@ -47,11 +50,23 @@ def following(
     return metadata, notes
 
 
-def with_history(metadata: Metadata, filled_share: float) -> Metadata:
+def _without_placements(metadata: Metadata) -> tuple[Metadata, Notes]:
+    """Neither kind of tag can describe a picture that was warped or turned."""
+    packet, panoramic = xmp.filtered(
+        metadata.xmp or xmp.EMPTY, lambda found: found.namespace != xmp.GPANO
+    )
+    had = {"GPano": panoramic, "GeoTIFF": metadata.georeference}
+    notes = (f"the {kind} tags would be false now, and were left out" for kind in had if had[kind])
+    packet = packet if panoramic else metadata.xmp
+    return replace(metadata, xmp=packet, georeference=None), tuple(notes)
+
+
+def with_history(metadata: Metadata, filled_share: float, mapping: Mapping) -> Metadata:
     """Adds this job to the XMP's history. It has no time, so that a job's bytes never vary."""
+    resampled = "" if mapping.mesh is None else ", warped or turned"
     event = {
         "action": "edited",
         "softwareAgent": f"panocrop {VERSION}",
-        "parameters": f"{filled_share:.1%} filled",
+        "parameters": f"{filled_share:.1%} filled{resampled}",
     }
     return replace(metadata, xmp=xmp.with_event(metadata.xmp, event))

@@ -20,6 +20,9 @@ pub struct CropOptions<'py> {
     keep: Vec<Rect>,
     importance: Option<PyReadonlyArray2<'py, f32>>,
     crop: Option<Bounds>,
+    warp: f64,
+    rotate: f64,
+    straighten: bool,
 }
 
 impl CropOptions<'_> {
@@ -32,6 +35,9 @@ impl CropOptions<'_> {
             keep: &self.keep,
             importance: optional_view(&self.importance)?,
             fixed: self.crop.map(rect),
+            warp: self.warp,
+            rotate: self.rotate,
+            straighten: self.straighten,
             ..Default::default()
         })
     }
@@ -66,6 +72,9 @@ fn areas(areas: &Bound<'_, PyAny>) -> PyResult<Vec<Rect>> {
 pub struct Crop {
     bounds: Bounds,
     outline: Vec<Point>,
+    size: (usize, usize),
+    mesh: Option<Vec<Vec<Point>>>,
+    angle: Option<f64>,
     conservative: Bounds,
     known_kept: f64,
     filled_share: f64,
@@ -76,8 +85,12 @@ pub struct Crop {
 
 impl From<panocrop::crop::Crop> for Crop {
     fn from(crop: panocrop::crop::Crop) -> Self {
+        let size = crop.mapping().size();
         Self {
             bounds: bounds(crop.bounds),
+            size: (size.width, size.height),
+            mesh: crop.mesh.map(|mesh| mesh.corners().rows().map(Vec::from).collect()),
+            angle: crop.angle,
             outline: crop.outline.corners().to_vec(),
             conservative: bounds(crop.conservative),
             known_kept: crop.known_kept,

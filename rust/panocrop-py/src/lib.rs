@@ -6,6 +6,7 @@ mod call;
 mod crop;
 mod errors;
 mod gap;
+mod mapping;
 mod pipeline;
 mod plugin;
 mod quality;
@@ -20,6 +21,7 @@ mod _core {
         call::Call,
         crop::crop,
         gap::gap,
+        mapping::carry,
         pipeline::{analyze, best_crop, doubts, fill, run},
         quality::quality,
     };

@@ -5,11 +5,12 @@ use panocrop::crop::{Outline, Point};
 use panocrop::{Analysis, Error};
 use pyo3::prelude::*;
 
-use crate::arrays::{Bounds, bounds, from_grid, from_image, rect, view, with_picture};
+use crate::arrays::{Bounds, bounds, from_grid, from_image, view, with_picture};
 use crate::backend::{Choice, Chosen};
 use crate::call::Call;
 use crate::crop::{Crop, CropOptions};
 use crate::errors::raise;
+use crate::mapping::Mapping;
 use crate::quality::Model;
 use crate::scene::Scene;
 
@@ -33,18 +34,11 @@ pub struct Options<'py> {
     fill: FillOptions,
 }
 
-/// A [`panocrop::Mapping`], as a dictionary.
-#[derive(IntoPyObject)]
-struct Mapping {
-    bounds: Bounds,
-}
-
 /// A [`panocrop::Outcome`], as a dictionary.
 #[derive(IntoPyObject)]
 pub struct Outcome {
     image: Py<PyAny>,
     crop: Crop,
-    mapping: Mapping,
     quality: Py<PyAny>,
     doubts: Vec<Doubt>,
 }
@@ -75,7 +69,6 @@ pub fn run(
         Ok(Outcome {
             image: from_image(py, outcome.image)?,
             crop: outcome.crop.into(),
-            mapping: Mapping { bounds: bounds(outcome.mapping.bounds()) },
             quality: from_grid(py, outcome.quality)?,
             doubts: plain(&outcome.doubts),
         })
@@ -118,7 +111,7 @@ pub fn best_crop(
     })
 }
 
-/// The doubts of `result`, the finished `area`, for a `quality` map that [`analyze`] made.
+/// The doubts of `result`, which `mapping` leads from, for a `quality` map that [`analyze`] made.
 #[pyfunction]
 pub fn doubts(
     py: Python<'_>,
@@ -126,10 +119,10 @@ pub fn doubts(
     model: &Model,
     quality: PyReadonlyArray2<'_, f32>,
     result: &Bound<'_, PyAny>,
-    area: Bounds,
+    mapping: Mapping<'_>,
     call: &Call,
 ) -> PyResult<Vec<Doubt>> {
-    let (quality, mapping) = (view(&quality)?, panocrop::Mapping::Cut(rect(area)));
+    let (quality, mapping) = (view(&quality)?, mapping.native(scene.size()?)?);
     with_picture!(scene.pixels, |picture| {
         let (open, result) = (scene.opener(picture)?, result.extract()?);
         let result = crate::arrays::picture(&result)?;
@@ -140,26 +133,26 @@ pub fn doubts(
     })
 }
 
-/// Fills `area`, and cuts it to the `outline` of a shape if there is one.
+/// Fills what `mapping` shows, and cuts it to the `outline` of a shape if there is one.
 #[pyfunction]
 pub fn fill(
     py: Python<'_>,
     scene: Scene<'_>,
-    area: Bounds,
+    mapping: Mapping<'_>,
     outline: Option<Vec<Point>>,
     filler: Choice,
     options: FillOptions,
     call: &Call,
 ) -> PyResult<Py<PyAny>> {
-    let (area, options) = (rect(area), options.native()?);
+    let (mapping, options) = (mapping.native(scene.size()?)?, options.native()?);
     let no_area = || raise(Error::Invalid("the crop's outline has no area".into()));
-    let outline = outline.map(|corners| Outline::new(corners, area).ok_or_else(no_area));
+    let outline = outline.map(|corners| Outline::shown(&corners, &mapping).ok_or_else(no_area));
     let outline = outline.transpose()?;
     with_picture!(scene.pixels, |picture| {
         let open = scene.opener(picture)?;
         let image = call.run_with_caller(py, |progress, caller| {
             let filler = Chosen { choice: &filler, caller, model: () };
-            let filled = panocrop::fill(&open()?, area, &filler, options, progress)?;
+            let filled = panocrop::render(&open()?, &mapping, &filler, options, progress)?;
             Ok(outline.map(|outline| outline.cut(filled.picture())).unwrap_or(filled))
         })?;
         from_image(py, image)

@@ -1,6 +1,6 @@
 //! A picture with its masks, as `panocrop.scene.Scene` passes it.
 
-use panocrop::{Panorama, Picture, Projection, Sample};
+use panocrop::{Panorama, Picture, Projection, Sample, Size};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -16,6 +16,10 @@ pub struct Scene<'py> {
 }
 
 impl Scene<'_> {
+    pub fn size(&self) -> PyResult<Size> {
+        Ok(view(&self.known)?.size())
+    }
+
     /// What makes the [`Panorama`] of `picture`. Its checks read every pixel, so it is meant to be
     /// called on the pool.
     pub fn opener<'a, T: Sample>(

@@ -1,4 +1,4 @@
-//! Sizes and rectangles in whole pixels.
+//! Sizes and rectangles in whole pixels, and points between them.
 
 use std::fmt;
 use std::ops::Range;
@@ -168,4 +168,23 @@ impl fmt::Display for Rect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{},{},{},{}", self.x, self.y, self.width, self.height)
     }
+}
+
+/// A position as (x, y). Pixel (0, 0) reaches from (0, 0) to (1, 1).
+pub type Point = (f64, f64);
+
+/// The least x and y of `points`, and the greatest.
+pub(crate) fn extremes(points: &[Point]) -> (Point, Point) {
+    let (mut least, mut most) = ((f64::MAX, f64::MAX), (f64::MIN, f64::MIN));
+    for &(x, y) in points {
+        least = (if x < least.0 { x } else { least.0 }, if y < least.1 { y } else { least.1 });
+        most = (if x > most.0 { x } else { most.0 }, if y > most.1 { y } else { most.1 });
+    }
+    (least, most)
+}
+
+/// The point `share` of the way from `a` to `b`.
+#[inline]
+pub(crate) fn between(a: Point, b: Point, share: f64) -> Point {
+    (a.0 + (b.0 - a.0) * share, a.1 + (b.1 - a.1) * share)
 }

@@ -214,6 +214,16 @@ impl<T: Sync> View<'_, T> {
 }
 
 impl View<'_, bool> {
+    /// The smallest rectangle around the true values.
+    pub(crate) fn bounds(self) -> Rect {
+        let spans = self.rows().enumerate().filter_map(|(y, row)| {
+            let (first, last) =
+                (row.iter().position(|&set| set)?, row.iter().rposition(|&set| set)?);
+            Some(Rect::spanning(first..last + 1, y..y + 1))
+        });
+        spans.reduce(Rect::union).unwrap_or_default()
+    }
+
     /// How many values are true.
     pub fn count(self) -> usize {
         self.count_where(|&set| set)

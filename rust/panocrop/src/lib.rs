@@ -5,6 +5,8 @@ mod error;
 mod geometry;
 mod grid;
 mod image;
+mod mapping;
+mod mesh;
 mod panorama;
 mod progress;
 mod random;
@@ -21,8 +23,9 @@ pub mod projection;
 pub mod crop;
 pub mod quality;
 
+mod warp;
+
 mod backend;
-mod mapping;
 mod pipeline;
 mod states;
 
@@ -39,8 +42,9 @@ pub use geometry::{Rect, Size};
 pub use grid::{Grid, View};
 pub use image::{Image, Picture, Sample};
 pub use mapping::Mapping;
+pub use mesh::Mesh;
 pub use panorama::{Panorama, Projection};
-pub use pipeline::{Analysis, FillOptions, Options, Outcome, analyze, fill, run};
+pub use pipeline::{Analysis, FillOptions, Options, Outcome, analyze, fill, render, run};
 pub use progress::{Progress, Stage};
 pub use quality::{Doubt, Model};
 pub use states::{GapOptions, Mask, Note, OwnGap, States};

@@ -1,7 +1,7 @@
 //! Where the pixels of a result lie in its input.
 
-use crate::crop::Point;
-use crate::{Grid, Rect, Size, View};
+use crate::geometry::Point;
+use crate::{Grid, Mesh, Rect, Size, View};
 
 /// The way from a result's pixels to the input's. Masks, tags and figures of a result go through
 /// it, so that none has to know how the result was made.
@@ -10,6 +10,8 @@ use crate::{Grid, Rect, Size, View};
 pub enum Mapping {
     /// The result is this area of the input, pixel for pixel.
     Cut(Rect),
+    /// The result is warped or turned, and its pixels are resampled.
+    Mesh(Mesh),
 }
 
 impl Mapping {
@@ -17,6 +19,7 @@ impl Mapping {
     pub fn size(&self) -> Size {
         match self {
             Self::Cut(area) => area.size(),
+            Self::Mesh(mesh) => mesh.size(),
         }
     }
 
@@ -24,6 +27,7 @@ impl Mapping {
     pub fn bounds(&self) -> Rect {
         match self {
             Self::Cut(area) => *area,
+            Self::Mesh(mesh) => mesh.bounds(),
         }
     }
 
@@ -31,16 +35,18 @@ impl Mapping {
     pub fn to_input(&self, (x, y): Point) -> Point {
         match self {
             Self::Cut(area) => (x + area.x as f64, y + area.y as f64),
+            Self::Mesh(mesh) => mesh.to_input((x, y)),
         }
     }
 
-    /// A mask of the input as the result shows it.
+    /// A mask of the input as the result shows it. What lies beyond the input is false.
     ///
     /// # Panics
     /// If the mask does not hold [`bounds`](Self::bounds).
     pub fn carry(&self, mask: View<'_, bool>) -> Grid<bool> {
         match self {
             Self::Cut(area) => mask.part(*area).map(|&marked| marked),
+            Self::Mesh(mesh) => mesh.carry(mask),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::quality::{checked_map, doubts, quality_map, with_surprises};
 use crate::{
     Backend, Doubt, Effort, Error, Filler, Grid, Image, Mapping, Model, Panorama, Progress,
 };
-use crate::{Picture, Projection, Rect, Result, Sample, Stage, Task};
+use crate::{Picture, Projection, Rect, Result, Sample, Stage, Task, warp};
 
 /// What [`run`] is asked for.
 #[derive(Clone, Default)]
@@ -48,15 +48,15 @@ pub struct Outcome<T> {
 impl<T: Sample> Outcome<T> {
     /// A mask of the picture's size, true where its pixels were made up. `panorama` is the input.
     pub fn filled_mask(&self, panorama: &Panorama<'_, T>) -> Grid<bool> {
-        let missing = self.mapping.carry(panorama.known.map(|&known| !known).view());
+        let known = self.mapping.carry(panorama.known);
         let picture = self.image.picture();
         let shows = |x, y| !self.crop.shaped || picture.pixel(x, y).last() != Some(&T::default());
-        Grid::from_fn(missing.size(), |x, y| missing[(x, y)] && shows(x, y))
+        Grid::from_fn(known.size(), |x, y| !known[(x, y)] && shows(x, y))
     }
 }
 
 /// Predicts, crops and fills. If the model has a check, and that finds the fill worse than was
-/// predicted, the crop's edges then move in.
+/// predicted, the crop's edges then move in, unless it is warped or turned.
 ///
 /// # Errors
 /// If the options cannot be met, the filler fails, or `progress` is cancelled.
@@ -69,18 +69,18 @@ pub fn run<T: Sample>(
     completed(&options.crop, panorama, backend.model()).check(panorama.size())?;
     let analysis = analyze(panorama, backend.model(), progress)?;
     let mut crop = analysis.best_crop(&options.crop, progress)?;
-    let mut image = fill(panorama, crop.bounds, backend, options.fill, progress)?;
-    let checked = progress
-        .extend(Stage::Fill, || Ok(analysis.check(image.picture(), &Mapping::Cut(crop.bounds))))?;
+    let mapping = crop.mapping();
+    let mut image = render(panorama, &mapping, backend, options.fill, progress)?;
+    let checked = progress.extend(Stage::Fill, || Ok(analysis.check(image.picture(), &mapping)))?;
     let retreat = || analysis.retreat(&crop, &checked, &options.crop, progress);
     if let Some(second) = progress.extend(Stage::Crop, retreat)? {
         image = match crop.bounds.contains(second.bounds) {
             true => image.into_part(second.bounds.within(crop.bounds))?,
             false => panorama.picture.part(second.bounds).to_image(),
         };
-        crop = second;
+        crop = Crop { angle: crop.angle, ..second };
     }
-    let (image, mapping) = (crop.cut(image), Mapping::Cut(crop.bounds));
+    let (image, mapping) = (crop.cut(image), crop.mapping());
     let doubts = doubts(image.picture(), &mapping, panorama.known, checked.view());
     Ok(Outcome { image, mapping, crop, quality: analysis.quality, doubts })
 }
@@ -112,13 +112,14 @@ impl<'a, T: Sample> Analysis<'a, T> {
         Self { panorama: *panorama, model, quality }
     }
 
-    /// The crop that keeps most. The threshold and the veto default to the model's.
+    /// The crop that keeps most, warped and turned if `options` say so. Nothing is filled or
+    /// resampled yet. The threshold and the veto default to the model's.
     ///
     /// # Errors
     /// If the options cannot be met, or `progress` is cancelled.
     pub fn best_crop(&self, options: &CropOptions<'_>, progress: &Progress) -> Result<Crop> {
         let options = completed(options, &self.panorama, self.model);
-        crop::best_crop(self.panorama.known, self.quality.view(), &options, progress)
+        warp::best_crop(&self.panorama, self.model, self.quality.view(), &options, progress)
     }
 
     /// The doubts of a finished picture, as [`run`] gives them. `mapping` leads from it to the
@@ -150,7 +151,7 @@ impl<'a, T: Sample> Analysis<'a, T> {
         progress: &Progress,
     ) -> Result<Option<Crop>> {
         let options = completed(options, &self.panorama, self.model);
-        let may_move = options.fixed.is_none() && first.min_quality > 0.0;
+        let may_move = options.fixed.is_none() && first.mesh.is_none() && first.min_quality > 0.0;
         let (known, quality) = (self.panorama.known, self.quality.view());
         (with_surprises(&self.quality, checked).filter(|_| may_move))
             .map(|worse| crop::retreat(first, known, quality, worse.view(), &options, progress))
@@ -173,12 +174,42 @@ fn completed<'a, T: Sample>(
     }
 }
 
+/// Returns the picture that `mapping` shows of the panorama, with its gaps filled and opaque. For a
+/// cut that is [`fill`]; through a mesh the picture is then resampled, once.
+///
+/// # Errors
+/// As [`fill`].
+pub fn render<T: Sample>(
+    panorama: &Panorama<'_, T>,
+    mapping: &Mapping,
+    filler: &impl Filler,
+    options: FillOptions,
+    progress: &Progress,
+) -> Result<Image<T>> {
+    let fill =
+        |panorama: &Panorama<'_, T>, area| fill_area(panorama, area, filler, options, progress);
+    progress.stage(Stage::Fill, || match mapping {
+        Mapping::Cut(area) => fill(panorama, *area),
+        Mapping::Mesh(mesh) => warp::render(panorama, mesh, fill, progress),
+    })
+}
+
 /// Returns `area` of the panorama with its gaps filled and opaque. Known pixels are unchanged, and
 /// so are those that are [to be left](Panorama::leaving).
 ///
 /// # Errors
 /// If the area is not inside the picture, the filler fails, or `progress` is cancelled.
 pub fn fill<T: Sample>(
+    panorama: &Panorama<'_, T>,
+    area: Rect,
+    filler: &impl Filler,
+    options: FillOptions,
+    progress: &Progress,
+) -> Result<Image<T>> {
+    render(panorama, &Mapping::Cut(area), filler, options, progress)
+}
+
+fn fill_area<T: Sample>(
     panorama: &Panorama<'_, T>,
     area: Rect,
     filler: &impl Filler,
@@ -190,11 +221,11 @@ pub fn fill<T: Sample>(
         return Err(Error::Invalid(format!("the area {area} is not inside {}", picture.size())));
     }
     let task = Task { picture, known, avoid, area, effort, seed, progress };
-    let mut filled = progress.stage(Stage::Fill, || match projection {
+    let mut filled = match projection {
         Projection::Flat => task.run(filler),
         Projection::Circle => task.run(&Wrapped(filler)),
         Projection::Sphere => task.run(&Spherical(filler)),
-    })?;
+    }?;
     // A filler knows only two states, and must not copy from these pixels, so it has filled them.
     if let Some(leave) = leave {
         let (original, leave) = (picture.part(area), leave.part(area));

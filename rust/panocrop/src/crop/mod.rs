@@ -35,18 +35,21 @@ mod retreat;
 mod scaled_map;
 mod search;
 mod shape;
+mod survey;
 mod veto;
 
 #[cfg(test)]
 mod tests;
 
+pub use crate::geometry::Point;
 pub use conservative::{conservative_band, conservative_crop};
 pub use options::{CropOptions, PAPER_MIN_QUALITY};
-pub use outline::{Outline, Point};
+pub use outline::Outline;
 pub(crate) use retreat::retreat;
 pub use shape::{Ellipse, LShape, Polygon, Rectangle, Shape, TShape, Trapezoid};
+pub(crate) use survey::{Cell, Figures, Survey};
 
-use crate::{Image, Progress, Rect, Result, Sample, Size, Stage, View};
+use crate::{Error, Image, Mapping, Mesh, Progress, Rect, Result, Sample, Size, Stage, View};
 use barred::Barred;
 use box_rules::BoxRules;
 use exact_sums::ExactSums;
@@ -56,10 +59,15 @@ use gaps::Gaps;
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Crop {
-    /// The rectangle, or the box around another shape.
+    /// The rectangle, or the box around another shape, as far as it lies in the picture.
     pub bounds: Rect,
     /// The shape, in the picture's pixels.
     pub outline: Outline,
+    /// Where the result's pixels lie in the picture, if it is warped or turned.
+    pub mesh: Option<Mesh>,
+    /// The anticlockwise turn in degrees. `None` if none was asked for, or if
+    /// [`CropOptions::straighten`] found no angle.
+    pub angle: Option<f64>,
     /// Whether a shape other than the rectangle was asked for. Its result has alpha, even if the
     /// best outline is a rectangle.
     pub shaped: bool,
@@ -79,10 +87,16 @@ pub struct Crop {
 }
 
 impl Crop {
-    /// Makes `image`, which shows [`bounds`](Self::bounds), transparent outside the shape.
+    /// Where the result's pixels lie in the picture.
+    pub fn mapping(&self) -> Mapping {
+        self.mesh.clone().map_or(Mapping::Cut(self.bounds), Mapping::Mesh)
+    }
+
+    /// Makes `image`, which shows [`mapping`](Self::mapping), transparent outside the shape.
     /// See [`Outline::cut`].
     pub fn cut<T: Sample>(&self, image: Image<T>) -> Image<T> {
-        if self.shaped { self.outline.cut(image.picture()) } else { image }
+        let shown = self.shaped.then(|| Outline::shown(self.outline.corners(), &self.mapping()));
+        shown.flatten().map(|outline| outline.cut(image.picture())).unwrap_or(image)
     }
 }
 
@@ -94,13 +108,18 @@ impl Crop {
 ///
 /// # Errors
 /// If nothing is known, a value is out of range, or no crop has the shape, the aspect ratio and
-/// the kept areas all at once.
+/// the kept areas all at once. Also if a warp or a turn is asked for: those need the picture, and
+/// so [`Analysis::best_crop`](crate::Analysis::best_crop).
 pub fn best_crop(
     known: View<'_, bool>,
     quality: View<'_, f32>,
     options: &CropOptions<'_>,
     progress: &Progress,
 ) -> Result<Crop> {
+    if options.resamples() {
+        let problem = "a warp or a turn needs the picture; choose the crop from an analysis";
+        return Err(Error::Invalid(problem.into()));
+    }
     progress
         .stage(Stage::Crop, || best_crop_by(Search::default(), known, quality, options, progress))
 }
@@ -149,6 +168,8 @@ fn best_crop_by(
     let inside = exact.inside(&outline);
     Ok(Crop {
         bounds,
+        mesh: None,
+        angle: None,
         shaped: !shape::is_only_a_rectangle(options.shape),
         conservative,
         known_kept: (inside.pixels - inside.missing) as f64 / gaps.known_count() as f64,

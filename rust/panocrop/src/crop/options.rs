@@ -33,6 +33,12 @@ pub struct CropOptions<'a> {
     pub leave_out: Option<View<'a, bool>>,
     /// The picture spans 360 degrees, so the crop keeps its whole width.
     pub wrap: bool,
+    /// How far the picture may bend to keep more of it, from 0 to 100. 50 is recommended.
+    pub warp: f64,
+    /// Turns the picture anticlockwise by so many degrees, from -360 to 360.
+    pub rotate: f64,
+    /// Turns the picture so that its horizon is level and its uprights stand, if they agree.
+    pub straighten: bool,
 }
 
 impl Default for CropOptions<'_> {
@@ -47,6 +53,9 @@ impl Default for CropOptions<'_> {
             fixed: None,
             leave_out: None,
             wrap: false,
+            warp: 0.0,
+            rotate: 0.0,
+            straighten: false,
         }
     }
 }
@@ -70,7 +79,33 @@ impl CropOptions<'_> {
                 "a given crop has its own ratio and shape; drop aspect and shape".into(),
             );
         }
-        Ok(())
+        self.check_resampling()
+    }
+
+    fn check_resampling(&self) -> Result<()> {
+        let Self { warp, rotate, straighten, .. } = *self;
+        refuse(if !(0.0..=100.0).contains(&warp) {
+            format!("warp is {warp}; it must be from 0 to 100")
+        } else if !(-360.0..=360.0).contains(&rotate) {
+            format!("rotate is {rotate}; it must be from -360 to 360 degrees")
+        } else if straighten && rotate != 0.0 {
+            "straighten finds the angle by itself; drop it or rotate".into()
+        } else if warp > 0.0 && !is_only_a_rectangle(self.shape) {
+            "a warp makes a rectangle; drop the shape or the warp".into()
+        } else if self.fixed.is_some() && self.resamples() {
+            "a given crop is cut as it is; drop it, or drop warp, rotate and straighten".into()
+        } else if self.wrap && (straighten || rotate != 0.0) {
+            "the ends of a 360-degree picture would not meet after a turn; \
+             drop rotate and straighten, or turn wrap off"
+                .into()
+        } else {
+            return Ok(());
+        })
+    }
+
+    /// Whether a warp or a turn is asked for.
+    pub(super) fn resamples(&self) -> bool {
+        self.warp > 0.0 || self.rotate != 0.0 || self.straighten
     }
 
     /// Refuses options that no picture of this `size` can meet, before any work is spent on it.
@@ -101,7 +136,15 @@ impl CropOptions<'_> {
         BoxRules::new(size, self).map(drop)
     }
 
-    pub(super) fn threshold(&self) -> f64 {
+    /// The highest mean loss that the veto allows a window, if it can forbid anything.
+    pub(super) fn veto_limit(&self) -> Option<f64> {
+        let allowance = 1.0 - self.threshold();
+        // No window can lose more than everything, and a threshold of 0 allows just that.
+        let limit = self.veto.map(|factor| factor * allowance);
+        limit.filter(|&limit| limit < 1.0 && 0.0 < allowance && allowance < 1.0)
+    }
+
+    pub(crate) fn threshold(&self) -> f64 {
         self.min_quality.unwrap_or(PAPER_MIN_QUALITY)
     }
 }

@@ -1,10 +1,8 @@
 //! Every shape is a polygon in the end. A sum over its inside is a signed sum, along its edges, of
 //! what lies to their left (Green's theorem), so one routine serves them all.
 
-use crate::{Image, Picture, Rect, Sample};
-
-/// A position as (x, y). Pixel (0, 0) reaches from (0, 0) to (1, 1).
-pub type Point = (f64, f64);
+use crate::geometry::{Point, extremes};
+use crate::{Image, Mapping, Picture, Rect, Sample};
 
 /// A rectangle whose sides need not lie between pixels.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,16 +34,8 @@ impl Sides {
     }
 
     fn around(points: &[Point]) -> Self {
-        let far = f64::INFINITY;
-        points.iter().fold(
-            Self { left: far, top: far, right: -far, bottom: -far },
-            |all, &(x, y)| Self {
-                left: all.left.min(x),
-                top: all.top.min(y),
-                right: all.right.max(x),
-                bottom: all.bottom.max(y),
-            },
-        )
+        let ((left, top), (right, bottom)) = extremes(points);
+        Self { left, top, right, bottom }
     }
 }
 
@@ -106,6 +96,23 @@ impl Outline {
         outline.drop_idle_corners();
         (outline.area() > 0.0 && Sides::around(&outline.corners) == bounds.into())
             .then_some(outline)
+    }
+
+    /// The polygon through `corners` of the input, as a result with this `mapping` shows it. A mesh
+    /// is taken to turn the picture and not to bend it. `None` as for [`new`](Self::new).
+    pub fn shown(corners: &[Point], mapping: &Mapping) -> Option<Self> {
+        let Mapping::Mesh(mesh) = mapping else {
+            return Self::new(corners.into(), mapping.bounds());
+        };
+        let [start, next] = [0.0, 1.0].map(|x| mesh.to_input((x, 0.0)));
+        let (cosine, sine) = (next.0 - start.0, next.1 - start.1);
+        let turned = corners.iter().map(|&(x, y)| (x * cosine + y * sine, y * cosine - x * sine));
+        Self::stretched(turned.collect(), mesh.size().frame().into())
+    }
+
+    /// The polygon through `corners` as they are, which must be clockwise.
+    pub(crate) fn through(corners: Vec<Point>) -> Self {
+        Self { corners }
     }
 
     /// Drops corners at which the outline does not turn, or turns right back.
@@ -212,6 +219,8 @@ impl Outline {
         stride: usize,
         mut visit: impl FnMut(usize, usize, i64),
     ) {
+        /// A centre that lies on an edge counts as left of it, whichever way the edge is rounded.
+        const ON_EDGE: f64 = 1e-9;
         let nearest = |position: f64| (position + 0.5) as i64 as usize;
         for edge in self.edges() {
             let slope = (edge.lower.0 - edge.upper.0) / (edge.lower.1 - edge.upper.1);
@@ -219,7 +228,7 @@ impl Outline {
             let first = top.saturating_sub(stride / 2).next_multiple_of(stride) + stride / 2;
             for y in (first..bottom).step_by(stride) {
                 let x = edge.upper.0 + slope * (y as f64 + 0.5 - edge.upper.1);
-                visit(y, nearest(x), edge.sign as i64);
+                visit(y, nearest(x + ON_EDGE), edge.sign as i64);
             }
         }
     }

@@ -32,10 +32,7 @@ pub(super) fn search(
     if let Some(bounds) = options.fixed {
         return fixed(bounds, barred);
     }
-    let allowance = 1.0 - options.threshold();
-    // No window can lose more than everything, and a threshold of 0 allows just that.
-    let limit = options.veto.map(|factor| factor * allowance);
-    let limit = limit.filter(|&limit| limit < 1.0 && 0.0 < allowance && allowance < 1.0);
+    let limit = options.veto_limit();
     let windows = limit.map(|_| Windows::new(exact));
     let problem = Problem {
         exact,

@@ -1,10 +1,10 @@
 //! Textbook routines that know nothing of panoramas.
 
+pub(crate) mod banded;
 pub(crate) mod components;
 pub(crate) mod diffuse;
 pub(crate) mod distance;
 pub(crate) mod edges;
 pub(crate) mod runs;
-#[allow(dead_code)]
 pub(crate) mod segments;
 pub(crate) mod summed;

@@ -25,16 +25,6 @@ pub(crate) struct Settings {
 pub(crate) struct Segment {
     pub start: [f32; 2],
     pub end: [f32; 2],
-    /// The mean gradient across it, in levels a pixel.
-    pub gradient: f32,
-    /// The root mean square distance of its crests from it, in pixels.
-    pub roughness: f32,
-}
-
-impl Segment {
-    pub fn length(self) -> f32 {
-        (self.end[0] - self.start[0]).hypot(self.end[1] - self.start[1])
-    }
 }
 
 /// A place where the gradient is stronger than on either side.
@@ -141,19 +131,11 @@ fn split(crests: &[Crest], settings: Settings, found: &mut Vec<Segment>) {
     let (centre, along) = fit_line(crests);
     let deviation = |crest: &Crest| cross(along, minus(crest.position, centre)).abs();
     if crests.iter().all(|crest| deviation(crest) <= settings.most_deviation) {
-        let mean =
-            |of: &dyn Fn(&Crest) -> f32| crests.iter().map(of).sum::<f32>() / crests.len() as f32;
         let [start, end] = [first, last].map(|end| {
             let distance = dot(minus(end, centre), along);
             [centre[0] + distance * along[0], centre[1] + distance * along[1]]
         });
-        let roughness = mean(&|crest| deviation(crest).powi(2)).sqrt();
-        return found.push(Segment {
-            start,
-            end,
-            gradient: mean(&|crest| crest.gradient),
-            roughness,
-        });
+        return found.push(Segment { start, end });
     }
     let off_chord = |index: usize| cross(chord, minus(crests[index].position, first)).abs();
     let corner = (1..crests.len() - 1).max_by(|&a, &b| off_chord(a).total_cmp(&off_chord(b)));
@@ -196,6 +178,10 @@ mod tests {
     const SETTINGS: Settings =
         Settings { least_gradient: 2.0, most_turn: 22.5, most_deviation: 1.0, least_length: 20.0 };
 
+    fn length(&Segment { start, end }: &Segment) -> f32 {
+        (end[0] - start[0]).hypot(end[1] - start[1])
+    }
+
     /// A noisy picture that is bright where `distance` is positive.
     fn edge(distance: impl Fn(f32, f32) -> f32 + Sync) -> Grid<f32> {
         Grid::from_fn(Size::new(200, 200), |x, y| {
@@ -210,7 +196,7 @@ mod tests {
             let (sine, cosine) = degrees.to_radians().sin_cos();
             let distance = |x: f32, y: f32| y * cosine - x * sine - 3.3;
             let [segment] = segments(&edge(distance), SETTINGS)[..] else { panic!("{degrees}") };
-            assert!(segment.length() > 190.0 && segment.roughness < 0.1, "{segment:?}");
+            assert!(length(&segment) > 190.0, "{segment:?}");
             for [x, y] in [segment.start, segment.end] {
                 assert!(distance(x - 100.0, y - 100.0).abs() < 0.1, "{degrees}: {segment:?}");
             }
@@ -221,8 +207,8 @@ mod tests {
     fn a_circle_is_a_chain_of_short_segments() {
         let found =
             segments(&edge(|x, y| x.hypot(y) - 90.0), Settings { least_length: 5.0, ..SETTINGS });
-        assert!(found.iter().all(|segment| segment.length() < 40.0));
-        assert!(found.iter().map(|segment| segment.length()).sum::<f32>() > 480.0);
+        assert!(found.iter().all(|segment| length(segment) < 40.0));
+        assert!(found.iter().map(length).sum::<f32>() > 480.0);
     }
 
     #[test]

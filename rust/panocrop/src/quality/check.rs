@@ -27,8 +27,7 @@ pub(crate) fn checked_map<T: Sample>(
     let carried;
     let known = match mapping {
         Mapping::Cut(area) => panorama.known.part(*area),
-        #[allow(unreachable_patterns)]
-        _ => {
+        Mapping::Mesh(_) => {
             carried = mapping.carry(panorama.known);
             carried.view()
         }

@@ -1,0 +1,98 @@
+//! The crop's exact measures, for outlines that are chosen elsewhere.
+
+use super::exact_sums::{ExactSums, Sums, WHOLE_LOSS};
+use super::gaps::Gaps;
+use super::veto::Windows;
+use super::{CropOptions, Outline, Point};
+use crate::{Grid, Result, Size, View};
+
+/// A picture's mask and maps, ready to be measured inside any outline.
+#[derive(Debug)]
+pub(crate) struct Survey<'a> {
+    exact: ExactSums<'a>,
+    options: CropOptions<'a>,
+    whole: Sums,
+}
+
+/// What is inside an outline.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Figures {
+    /// The share of the picture's worth: that of its known pixels, unless importance weighs them.
+    pub worth: f64,
+    pub known_kept: f64,
+    pub missing: i64,
+    pub filled_share: f64,
+    pub mean_quality: f64,
+    /// The highest mean loss in a window of the veto, or the veto's limit if none is over it.
+    pub worst_window: f64,
+    /// Whether all kept areas are inside.
+    pub holds_kept: bool,
+}
+
+/// Means over a square of pixels.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Cell {
+    /// 1 if it is wholly known and of average importance.
+    pub worth: f32,
+    /// The share that is missing.
+    pub missing: f32,
+    /// One minus the quality of that share.
+    pub loss: f32,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(
+        known: View<'_, bool>,
+        quality: View<'a, f32>,
+        options: &CropOptions<'a>,
+    ) -> Result<Self> {
+        let exact = ExactSums::new(&Gaps::new(known, options.wrap)?, quality, options.importance)?;
+        let Size { width, height } = known.size();
+        let whole = (0..height).fold(Sums::default(), |sum, y| sum + exact.before(y, width));
+        Ok(Self { exact, options: *options, whole })
+    }
+
+    pub fn known_count(&self) -> usize {
+        (self.whole.pixels - self.whole.missing) as usize
+    }
+
+    /// The picture in squares of `side` pixels.
+    pub fn cells(&self, side: usize) -> Grid<Cell> {
+        let Size { width, height } = self.exact.size;
+        let mean_worth = self.whole.worth as f32 / self.known_count() as f32;
+        Grid::from_rows(self.exact.size.in_cells(side), |v, row| {
+            let mut before = vec![Sums::default(); row.len() + 1];
+            for y in v * side..((v + 1) * side).min(height) {
+                let along = self.exact.along(y, (0..=row.len()).map(|u| (u * side).min(width)));
+                before.iter_mut().zip(along).for_each(|(sum, more)| *sum = *sum + more);
+            }
+            for (cell, ends) in row.iter_mut().zip(before.windows(2)) {
+                let Sums { pixels, missing, worth, loss, .. } = ends[1] - ends[0];
+                *cell = Cell {
+                    worth: worth as f32 / mean_worth / pixels as f32,
+                    missing: missing as f32 / pixels as f32,
+                    loss: loss as f32 / WHOLE_LOSS as f32 / missing.max(1) as f32,
+                };
+            }
+        })
+    }
+
+    /// A function that measures the inside of a clockwise polygon, which lies in the frame.
+    pub fn measurer(&self) -> impl Fn(&[Point]) -> Figures {
+        let veto = self.options.veto_limit().map(|limit| (Windows::new(&self.exact), limit));
+        move |corners| {
+            let outline = Outline::through(corners.to_vec());
+            let inside = self.exact.inside(&outline);
+            Figures {
+                worth: inside.worth as f64 / self.whole.worth as f64,
+                known_kept: (inside.pixels - inside.missing) as f64 / self.known_count() as f64,
+                missing: inside.missing,
+                filled_share: inside.missing as f64 / inside.pixels as f64,
+                mean_quality: inside.mean_quality(),
+                worst_window: (veto.as_ref())
+                    .map_or(0.0, |(windows, limit)| windows.worst(&outline).max(*limit)),
+                holds_kept: self.options.keep.iter().all(|&area| outline.area_missed(area) == 0.0),
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The mapping of a result that is warped or turned.
+
+use rayon::prelude::*;
+
+use crate::geometry::{Point, between, extremes};
+use crate::{Error, Grid, Rect, Result, Size, View};
+
+/// Where in the input each corner of a regular grid on the result lies. Between the corners the
+/// mapping is bilinear. A mesh never folds.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mesh {
+    corners: Grid<Point>,
+    size: Size,
+    input: Size,
+}
+
+impl Mesh {
+    /// The mesh with these `corners` for a result of `size`. They may lie outside the `input`.
+    ///
+    /// # Errors
+    /// If there is no cell or no pixel, a corner is not a number, a cell is folded or mirrored, or
+    /// the mesh lies far from the input.
+    pub fn new(corners: Grid<Point>, size: Size, input: Size) -> Result<Self> {
+        let Size { width, height } = corners.size();
+        let turns_right = |(x, y): (usize, usize)| {
+            let ring = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)].map(|at| corners[at]);
+            (0..4).all(|index| {
+                let [a, b, c] = [0, 1, 2].map(|step| ring[(index + step) % 4]);
+                let turn = (b.0 - a.0) * (c.1 - b.1) - (b.1 - a.1) * (c.0 - b.0);
+                turn > 0.0 && turn.is_finite()
+            })
+        };
+        if width < 2 || height < 2 || size.area() == 0 {
+            let problem = format!("a mesh of {width}x{height} corners for {size} pixels is empty");
+            return Err(Error::Invalid(problem));
+        }
+        let mut cells = Rect::new(0, 0, width - 1, height - 1).points();
+        if let Some((x, y)) = cells.find(|&cell| !turns_right(cell)) {
+            return Err(Error::Invalid(format!("the mesh folds in its cell {x},{y}")));
+        }
+        let mesh = Self { corners, size, input };
+        // No turn of the input reaches further.
+        let ((left, top), (right, bottom)) = mesh.extremes();
+        let far = (input.width + input.height) as f64;
+        if mesh.bounds().is_empty() || left.min(top) < -far || right.max(bottom) > 2.0 * far {
+            return Err(Error::Invalid(format!("the mesh lies far outside the {input} picture")));
+        }
+        Ok(mesh)
+    }
+
+    /// The mesh that shows `area` of an `input` as it is.
+    pub(crate) fn flat(area: Rect, input: Size) -> Self {
+        let corner = |u, v| ((area.x + u * area.width) as f64, (area.y + v * area.height) as f64);
+        Self { corners: Grid::from_fn(Size::new(2, 2), corner), size: area.size(), input }
+    }
+
+    /// The same result from another `input`, to which the points move without a fold.
+    pub(crate) fn moved(&self, input: Size, to: impl Fn(Point) -> Point + Sync) -> Self {
+        Self { corners: self.corners.view().map(|&corner| to(corner)), size: self.size, input }
+    }
+
+    /// The corners, in rows. The input's frame reaches from (0, 0) to its width and height.
+    pub fn corners(&self) -> View<'_, Point> {
+        self.corners.view()
+    }
+
+    /// The size of the result.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Where a point of the result lies in the input.
+    pub fn to_input(&self, (x, y): Point) -> Point {
+        let (u, across) = locate(x, self.size.width, self.corners.size().width);
+        let (v, down) = locate(y, self.size.height, self.corners.size().height);
+        let side = |u| between(self.corners[(u, v)], self.corners[(u, v + 1)], down);
+        between(side(u), side(u + 1), across)
+    }
+
+    /// Writes [`to_input`](Self::to_input) of the centres of the pixels from (`x`, `y`) rightwards.
+    pub(crate) fn centres(&self, mut x: usize, y: usize, mut out: &mut [Point]) {
+        let columns = self.corners.size().width;
+        let cell = self.size.width as f64 / (columns - 1) as f64;
+        let (v, down) = locate(y as f64 + 0.5, self.size.height, self.corners.size().height);
+        let side = |u| between(self.corners[(u, v)], self.corners[(u, v + 1)], down);
+        while !out.is_empty() {
+            let (u, across) = locate(x as f64 + 0.5, self.size.width, columns);
+            let (left, right) = (side(u), side(u + 1));
+            let first = between(left, right, across);
+            let step = ((right.0 - left.0) / cell, (right.1 - left.1) / cell);
+            let count = (((1.0 - across) * cell) as usize + 1).min(out.len());
+            let (in_cell, rest) = out.split_at_mut(count);
+            for (steps, centre) in (0..).map(|steps: i32| f64::from(steps)).zip(in_cell) {
+                *centre = (first.0 + steps * step.0, first.1 + steps * step.1);
+            }
+            (x, out) = (x + count, rest);
+        }
+    }
+
+    /// The corners around the edge, clockwise from the result's top left.
+    pub fn outline(&self) -> Vec<Point> {
+        let (right, bottom) = (self.corners.size().width - 1, self.corners.size().height - 1);
+        ((0..right).map(|u| (u, 0)).chain((0..bottom).map(|v| (right, v))))
+            .chain((1..=right).rev().map(|u| (u, bottom)))
+            .chain((1..=bottom).rev().map(|v| (0, v)))
+            .map(|at| self.corners[at])
+            .collect()
+    }
+
+    /// The least x and y of any corner, and the greatest.
+    pub(crate) fn extremes(&self) -> (Point, Point) {
+        extremes(self.corners.values())
+    }
+
+    /// The box around the part of the input that the result shows.
+    pub fn bounds(&self) -> Rect {
+        let ((left, top), (right, bottom)) = self.extremes();
+        let columns = left as usize..right.ceil() as usize;
+        Rect::spanning(columns, top as usize..bottom.ceil() as usize)
+            .intersection(self.input.frame())
+    }
+
+    /// For each pixel of the result, the value of `mask` under its centre; false beyond the input.
+    pub fn carry(&self, mask: View<'_, bool>) -> Grid<bool> {
+        Grid::from_rows(self.size, |y, row| {
+            row.iter_mut().zip(self.carried_row(mask, y)).for_each(|(to, from)| *to = from);
+        })
+    }
+
+    /// Whether all of [`carry`](Self::carry) would be true.
+    pub(crate) fn shows_only(&self, mask: View<'_, bool>) -> bool {
+        (0..self.size.height).into_par_iter().all(|y| self.carried_row(mask, y).all(|set| set))
+    }
+
+    fn carried_row(&self, mask: View<'_, bool>, y: usize) -> impl Iterator<Item = bool> {
+        let (width, height) = (mask.size().width as f64, mask.size().height as f64);
+        let mut centres = vec![(0.0, 0.0); self.size.width];
+        self.centres(0, y, &mut centres);
+        centres.into_iter().map(move |(x, y)| {
+            let inside = (0.0..width).contains(&x) && (0.0..height).contains(&y);
+            inside && mask[(x as u32 as usize, y as u32 as usize)]
+        })
+    }
+}
+
+/// The cell that holds `position` on an axis of `length` pixels, and how far through it that is.
+fn locate(position: f64, length: usize, corners: usize) -> (usize, f64) {
+    let position = position * (corners - 1) as f64 / length as f64;
+    let cell = (position as usize).min(corners - 2);
+    (cell, position - cell as f64)
+}

@@ -1,0 +1,253 @@
+//! Sets up the optimiser for one picture, and holds its results to the crop's rules at full size.
+
+use super::content::Content;
+use super::distortion::Stiffness;
+use super::gain::{Gains, Walls, gain};
+use super::lines::Line;
+use super::solver::Solver;
+use super::spline::Spline;
+use crate::crop::{Cell, CropOptions, Figures, Survey};
+use crate::geometry::Point;
+use crate::{Grid, Mesh, Progress, Rect, Result, Size, View};
+
+/// The gain is taken in about this many cells. More meet the gap more closely, and take longer.
+const CELLS: f64 = 500_000.0;
+
+/// A spline's cell becomes this many of a mesh each way. More hide the mesh's kinks better.
+const SUBDIVISIONS: usize = 3;
+
+/// How far inside the plain crop, in cells, a spline starts, so that it is clear of all walls.
+const START_INSET: f64 = Walls::CLEARANCE + 1.3;
+
+/// The factors on the price of a fill that are tried in turn, until the threshold is met.
+const STRICTNESS: [f32; 5] = [1.0, 2.0, 4.0, 10.0, 40.0];
+
+/// On how many of the gain's finest levels a spline is adjusted to a higher price.
+const LEVELS_TO_ADJUST: usize = 4;
+
+/// At how many places along the result a window of the wanted aspect is tried.
+const WINDOWS: usize = 9;
+
+/// What a warp is chosen from. All of it is in one frame, which is already turned.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Ground<'a> {
+    pub known: View<'a, bool>,
+    /// False where a missing pixel may not be filled.
+    pub allowed: Option<View<'a, bool>>,
+    pub quality: View<'a, f32>,
+    pub options: &'a CropOptions<'a>,
+    pub lines: &'a [Line],
+    /// The best crop without a warp.
+    pub plain: Rect,
+}
+
+/// A mesh that meets the crop's rules, and what is inside it.
+#[derive(Debug, Clone)]
+pub(super) struct Bent {
+    pub mesh: Mesh,
+    pub figures: Figures,
+}
+
+type Measurer<'a> = Box<dyn Fn(&[Point]) -> Figures + 'a>;
+
+pub(super) struct Bender<'a> {
+    ground: Ground<'a>,
+    /// The side of a cell in pixels.
+    cell: usize,
+    cells: Grid<Cell>,
+    /// The kept areas in cells.
+    kept: Vec<Rect>,
+    walls: Walls,
+    content: Content,
+    /// The known area in cells.
+    area: f64,
+    measure: Measurer<'a>,
+    /// Counts the pixels that may not be filled as missing, and has the plain crop's count.
+    barred: Option<(Measurer<'a>, i64)>,
+    pub plain: Figures,
+    progress: &'a Progress,
+}
+
+impl<'a> Bender<'a> {
+    /// Runs `work` with a bender for `ground`, unless its plain crop is too small to bend.
+    pub fn with<R>(
+        ground: Ground<'_>,
+        progress: &Progress,
+        work: impl FnOnce(&Bender<'_>) -> Result<Option<R>>,
+    ) -> Result<Option<R>> {
+        let cell = (ground.known.size().area() as f64 / CELLS).sqrt().round().max(1.0) as usize;
+        if (ground.plain.width.min(ground.plain.height) as f64) < 4.0 * START_INSET * cell as f64 {
+            return Ok(None);
+        }
+        let survey = Survey::new(ground.known, ground.quality, ground.options)?;
+        let barred = ground.allowed.map(|allowed| {
+            let options = CropOptions { wrap: ground.options.wrap, ..CropOptions::default() };
+            Survey::new(allowed, View::new(&[0.0], Size::new(1, 1))?, &options)
+        });
+        work(&Bender::new(ground, cell, &survey, barred.transpose()?.as_ref(), progress))
+    }
+
+    fn new(
+        ground: Ground<'a>,
+        cell: usize,
+        survey: &'a Survey<'a>,
+        barred: Option<&'a Survey<'a>>,
+        progress: &'a Progress,
+    ) -> Self {
+        let Ground { options, plain, .. } = ground;
+        let (frame, scale) = (ground.known.size(), 1.0 / cell as f64);
+        let mut cells = survey.cells(cell);
+        if let Some(aspect) = options.aspect {
+            // What no crop of this aspect near the plain one can show is not worth bending for.
+            let reachable = widest_around(plain, aspect, frame).in_cells(cell);
+            for (x, y) in cells.size().frame().points() {
+                if !reachable.contains(Rect::new(x, y, 1, 1)) {
+                    cells[(x, y)].worth = 0.0;
+                }
+            }
+        }
+        let barred_cells = barred.map(|barred| {
+            let cells = barred.cells(cell);
+            // What the plain crop could not leave out is no wall.
+            Grid::from_fn(cells.size(), |x, y| {
+                let pixels = Rect::new(x * cell, y * cell, cell, cell).intersection(frame.frame());
+                cells[(x, y)].missing > 0.0 && !plain.contains(pixels)
+            })
+        });
+        let corner = (frame.width as f64 * scale, frame.height as f64 * scale);
+        let kept: Vec<_> =
+            options.keep.iter().map(|area| area.in_cells(cell).grown(2, cells.size())).collect();
+        let lines: Vec<_> =
+            ground.lines.iter().map(|line| line.moved(|(x, y)| (x * scale, y * scale))).collect();
+        let area = survey.known_count() as f64 * scale * scale;
+        let (measure, outline) = (survey.measurer(), Mesh::flat(plain, frame).outline());
+        Self {
+            walls: Walls::new(corner, options.wrap, barred_cells),
+            content: Content::new(&lines, &kept, cells.size(), area.sqrt()),
+            plain: measure(&outline),
+            measure: Box::new(measure),
+            barred: barred.map(Survey::measurer).map(|measure| {
+                let count = measure(&outline).missing;
+                (Box::new(measure) as Measurer<'a>, count)
+            }),
+            ground,
+            cell,
+            cells,
+            kept,
+            area,
+            progress,
+        }
+    }
+
+    /// The plain crop as a spline, moved in by `inset` cells.
+    fn flat(&self, inset: f64) -> Spline {
+        let (Ground { plain, options, .. }, cell) = (self.ground, self.cell as f64);
+        let sides = if options.wrap { 0.0 } else { inset };
+        let whole = Spline::flat(
+            (plain.x as f64 / cell, plain.y as f64 / cell),
+            (plain.right() as f64 / cell, plain.bottom() as f64 / cell),
+            options.wrap,
+        );
+        whole.inset((sides * cell / plain.width as f64, inset * cell / plain.height as f64))
+    }
+
+    pub fn unbent(&self) -> Spline {
+        self.flat(0.0)
+    }
+
+    /// The best spline for so many times the recommended amount, and its mesh if that meets the
+    /// rules.
+    pub fn solve(&self, give: f64) -> Result<(Spline, Option<Bent>)> {
+        let allowance = 1.0 - self.ground.options.threshold() as f32;
+        let (mut spline, mut levels) = (self.flat(START_INSET), usize::MAX);
+        for strictness in STRICTNESS {
+            // Where all fill is barred, the walls keep the outline out of the gap.
+            let strictness = if allowance > 0.0 { strictness } else { 0.0 };
+            let gains = self.cells.view().map(|&cell| gain(cell, allowance, strictness));
+            let solver = Solver {
+                gains: &Gains::new(gains, &self.kept),
+                walls: &self.walls,
+                content: &self.content,
+                stiffness: Stiffness::new(give),
+                area: self.area,
+                progress: self.progress,
+            };
+            spline = solver.improve(spline, levels)?;
+            levels = LEVELS_TO_ADJUST;
+            if let Some(bent) = self.checked(&spline) {
+                return Ok((spline, Some(bent)));
+            }
+        }
+        Ok((spline, None))
+    }
+
+    /// The mesh of `spline` that keeps most, among those that meet the rules.
+    pub fn checked(&self, spline: &Spline) -> Option<Bent> {
+        let (width, height) = spline.extent();
+        let (width, height) = (width * self.cell as f64, height * self.cell as f64);
+        let (size, windows) = match self.ground.options.aspect {
+            Some(aspect) => (largest_within(width.round(), height.round(), aspect), WINDOWS),
+            None => (Size::new(width.round() as usize, height.round() as usize), 1),
+        };
+        if spline.wrap && size.width != self.ground.known.size().width {
+            return None;
+        }
+        let share = |side: usize, whole: f64| (side as f64 / whole.round()).min(1.0);
+        let shown = (share(size.width, width), share(size.height, height));
+        (0..windows)
+            .map(|index| index as f64 / (WINDOWS - 1) as f64)
+            .filter_map(|along| self.mesh(spline, size, shown, along))
+            .filter_map(|mesh| self.admitted(mesh))
+            .max_by(|a, b| a.figures.worth.total_cmp(&b.figures.worth))
+    }
+
+    /// The mesh for the shares `shown` of the spline, `along` the room that they leave.
+    fn mesh(&self, spline: &Spline, size: Size, shown: Point, along: f64) -> Option<Mesh> {
+        let (frame, cell) = (self.ground.known.size(), self.cell as f64);
+        let Size { width: columns, height: rows } = spline.cells();
+        let (columns, rows) = (columns * SUBDIVISIONS, rows * SUBDIVISIONS);
+        let place = |index: usize, count: usize, shown: f64| {
+            (1.0 - shown) * along + shown * index as f64 / count as f64
+        };
+        let corners = Grid::from_fn(Size::new(columns + 1, rows + 1), |u, v| {
+            let site = spline.site((place(u, columns, shown.0), place(v, rows, shown.1)));
+            let (x, y) = spline.position(site);
+            // Rounded, so that a mesh is short as text and is the same when read back.
+            let pixels = |at: f64, length: usize| {
+                ((at * cell * 100.0).round() / 100.0).clamp(0.0, length as f64)
+            };
+            (pixels(x, frame.width), pixels(y, frame.height))
+        });
+        Mesh::new(corners, size, frame).ok()
+    }
+
+    /// Measures `mesh`. It must meet each rule, or break it no more than the plain crop does.
+    fn admitted(&self, mesh: Mesh) -> Option<Bent> {
+        let outline = mesh.outline();
+        let figures = (self.measure)(&outline);
+        let least_quality = self.ground.options.threshold().min(self.plain.mean_quality);
+        let admitted = figures.holds_kept
+            && figures.mean_quality >= least_quality
+            && figures.worst_window <= self.plain.worst_window
+            && self.barred.iter().all(|(measure, most)| measure(&outline).missing <= *most);
+        admitted.then_some(Bent { mesh, figures })
+    }
+}
+
+/// The largest size of this `aspect`, to half a pixel, within a width and a height.
+fn largest_within(width: f64, height: f64, aspect: f64) -> Size {
+    if aspect < 1.0 {
+        let turned = largest_within(height, width, 1.0 / aspect);
+        return Size::new(turned.height, turned.width);
+    }
+    let height = height.min(((width + 0.5) / aspect).floor());
+    Size::new((height * aspect).round().min(width) as usize, height as usize)
+}
+
+/// The largest rectangle of this `aspect` in the frame, as near to being centred on `crop` as fits.
+fn widest_around(crop: Rect, aspect: f64, frame: Size) -> Rect {
+    let Size { width, height } = largest_within(frame.width as f64, frame.height as f64, aspect);
+    let x = (crop.x + crop.width / 2).saturating_sub(width / 2).min(frame.width - width);
+    let y = (crop.y + crop.height / 2).saturating_sub(height / 2).min(frame.height - height);
+    Rect::new(x, y, width, height)
+}

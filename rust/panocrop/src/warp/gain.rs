@@ -1,0 +1,155 @@
+//! What it is worth to take each place of the input into the result.
+//!
+//! A known pixel gains 1. A missing one costs a price that rises with the doubt about its fill, so
+//! the outline passes through a sky but stops at a crowd. Lengths here are in cells, the pixels of
+//! a working size.
+
+use crate::crop::Cell;
+use crate::geometry::{Point, between};
+use crate::math::distance::nearest;
+use crate::{Grid, Rect, Size};
+
+/// At a loss of this many times the crop's allowance, a filled pixel costs what a known one gains.
+/// More fills more and bends less.
+const BREAK_EVEN: f32 = 10.0;
+
+/// The price of a fill that is sure to look good, so that none is made for nothing.
+const LEAST_PRICE: f32 = 0.02;
+
+/// The price of a hopeless fill. More leaves out smaller notches, by bending more.
+const MOST_PRICE: f32 = 30.0;
+
+/// The gain in an area that is to be kept. It outweighs any bending.
+const KEPT_GAIN: f32 = 100.0;
+
+/// The coarsest level has about this many cells along the side of a square picture. Fewer let the
+/// outline feel the gap from further away, and blur its course.
+const COARSEST_SIDE: usize = 40;
+
+/// The gain of a cell. `allowance` is one minus the threshold of quality.
+pub(super) fn gain(cell: Cell, allowance: f32, strictness: f32) -> f32 {
+    let doubt = cell.loss / (BREAK_EVEN * allowance).max(f32::EPSILON);
+    let price = (LEAST_PRICE + doubt * doubt).min(MOST_PRICE);
+    cell.worth - cell.missing * price * strictness
+}
+
+/// The gain at halving sizes.
+#[derive(Debug)]
+pub(super) struct Gains {
+    /// The finest first.
+    levels: Vec<Grid<f32>>,
+}
+
+impl Gains {
+    /// `kept` areas are in cells.
+    pub fn new(mut finest: Grid<f32>, kept: &[Rect]) -> Self {
+        for at in kept.iter().flat_map(|area| area.points()) {
+            finest[at] = KEPT_GAIN;
+        }
+        let mut levels = vec![finest];
+        while let Some(last) = levels.last().filter(|last| {
+            let Size { width, height } = last.size();
+            width * height >= (2 * COARSEST_SIDE).pow(2) && width.min(height) >= COARSEST_SIDE / 2
+        }) {
+            let Size { width, height } = last.size();
+            levels.push(Grid::from_fn(last.size().in_cells(2), |x, y| {
+                let (right, bottom) = ((2 * x + 1).min(width - 1), (2 * y + 1).min(height - 1));
+                let row = |y| last[(2 * x, y)] + last[(right, y)];
+                (row(2 * y) + row(bottom)) / 4.0
+            }));
+        }
+        Self { levels }
+    }
+
+    pub fn levels(&self) -> usize {
+        self.levels.len()
+    }
+
+    /// The gain at a point, blurred over `2^level` cells, and its gradient.
+    #[inline]
+    pub fn at(&self, level: usize, (x, y): Point) -> (f64, Point) {
+        let scale = 1.0 / f64::from(1 << level);
+        let (gain, (across, down)) = bilinear(&self.levels[level], (x * scale, y * scale));
+        (gain, (across * scale, down * scale))
+    }
+}
+
+/// What the outline must not cross at any price: the frame, and pixels that may not be filled.
+#[derive(Debug)]
+pub(super) struct Walls {
+    frame: Point,
+    wrap: bool,
+    /// The distance to the nearest barred cell, if there is one.
+    distances: Option<Grid<f32>>,
+}
+
+impl Walls {
+    /// How far the outline may pass the frame. It is then pressed flat, and so meets it exactly.
+    const BEYOND_FRAME: f64 = 0.8;
+
+    /// How far the outline stays from the centre of a barred cell, so as to clear its corners.
+    pub const CLEARANCE: f64 = 1.2;
+
+    pub fn new(frame: Point, wrap: bool, barred: Option<Grid<bool>>) -> Self {
+        let barred = barred.filter(|barred| barred.values().contains(&true));
+        let distances = barred.map(|barred| nearest(barred.view()).view().map(|n| n.distance));
+        Self { frame, wrap, distances }
+    }
+
+    pub fn bar_cells(&self) -> bool {
+        self.distances.is_some()
+    }
+
+    /// The distance from a point to each kind of wall, and the direction away from it.
+    #[inline]
+    pub fn around(&self, (x, y): Point) -> impl Iterator<Item = (f64, Point)> {
+        let side = |at: f64, length: f64| match at < length / 2.0 {
+            true => (at + Self::BEYOND_FRAME, 1.0),
+            false => (length - at + Self::BEYOND_FRAME, -1.0),
+        };
+        let (across, down) = (side(x, self.frame.0), side(y, self.frame.1));
+        let sides = (!self.wrap).then_some((across.0, (across.1, 0.0)));
+        [Some((down.0, (0.0, down.1))), sides, self.barred((x, y))].into_iter().flatten()
+    }
+
+    /// Whether a point can go straight from one place to another without meeting a barred cell.
+    pub fn are_clear(&self, from: Point, to: Point) -> bool {
+        let length = (to.0 - from.0).hypot(to.1 - from.1);
+        let mut gone = 0.0;
+        while gone < length {
+            match self.barred(between(from, to, gone / length)) {
+                None => break,
+                Some((..=0.0, _)) => return false,
+                Some((distance, _)) => gone += distance.max(0.5),
+            }
+        }
+        true
+    }
+
+    #[inline]
+    fn barred(&self, point: Point) -> Option<(f64, Point)> {
+        let (distance, away) = bilinear(self.distances.as_ref()?, point);
+        Some((distance - Self::CLEARANCE, away))
+    }
+}
+
+/// The value at a point, where cell (0, 0) reaches from (0, 0) to (1, 1), and its gradient.
+#[inline]
+fn bilinear(grid: &Grid<f32>, (x, y): Point) -> (f64, Point) {
+    let between = |at: f64, length: usize| {
+        let before = (at + 0.5) as i32 - 1;
+        let inside = |cell: i32| cell.clamp(0, length as i32 - 1) as usize;
+        (inside(before), inside(before + 1), at - 0.5 - f64::from(before))
+    };
+    let (left, right, across) = between(x, grid.size().width);
+    let (top, bottom, down) = between(y, grid.size().height);
+    let row = |y| {
+        let (start, end) = (f64::from(grid[(left, y)]), f64::from(grid[(right, y)]));
+        (start + (end - start) * across, end - start)
+    };
+    let (upper, lower) = (row(top), row(bottom));
+    (
+        upper.0 + (lower.0 - upper.0) * down,
+        (upper.1 + (lower.1 - upper.1) * down, lower.0 - upper.0),
+    )
+}

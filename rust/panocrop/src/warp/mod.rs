@@ -1,0 +1,151 @@
+//! Warping and turning, which the paper lacks: its crop, with curved or tilted sides.
+//!
+//! The region that is kept may be any smooth four-sided one. It is filled like a crop, and then
+//! resampled to a rectangle. So a sky is filled, and a crowd or a facade is met by bending.
+//!
+//! The mesh is chosen at a working size, apart from the [`render`]. A [`spline`] starts on the
+//! plain crop, and the [`solver`] trades the [`gain`] inside its [`boundary`] against the
+//! [`distortion`] of its [`interior`], which the picture's [`content`] weighs. To turn, the masks
+//! and maps are moved to a [`turn`]ed frame first, and everything else happens there.
+
+mod amount;
+mod bend;
+mod boundary;
+mod canvas;
+mod content;
+mod distortion;
+mod gain;
+mod interior;
+mod lines;
+mod render;
+mod resample;
+mod solver;
+mod spline;
+mod straighten;
+mod system;
+mod turn;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use render::render;
+
+use crate::crop::{self, Crop, CropOptions, Outline};
+use crate::quality::quality_map;
+use crate::{Grid, Mesh, Model, Panorama, Progress, Rect, Result, Sample, Stage, View};
+use bend::{Bender, Bent, Ground};
+use canvas::Canvas;
+use lines::Line;
+use turn::Turn;
+
+/// How far beyond the frame a fill is predicted, as a share of the side of a square picture. Any
+/// further it counts as hopeless. More lets a steep turn keep more, and takes more memory.
+const PREDICTED_BEYOND: f64 = 0.15;
+
+/// The best crop of `panorama`, turned and warped as `options` ask. `model` predicted `quality`.
+pub(crate) fn best_crop<T: Sample>(
+    panorama: &Panorama<'_, T>,
+    model: &Model,
+    quality: View<'_, f32>,
+    options: &CropOptions<'_>,
+    progress: &Progress,
+) -> Result<Crop> {
+    options.check(panorama.size())?;
+    let needs_lines = options.warp > 0.0 || options.straighten;
+    let lines = if needs_lines { lines::lines(panorama) } else { Vec::new() };
+    let angle = match options.straighten {
+        true => straighten::levelling_angle(&lines, panorama.size()),
+        false => Some(options.rotate).filter(|&degrees| degrees != 0.0),
+    };
+    let crop = match angle.filter(|degrees| degrees % 360.0 != 0.0) {
+        None => upright(panorama.known, quality, &lines, options, progress)?,
+        Some(degrees) => turned(
+            panorama,
+            model,
+            Turn::new(degrees, panorama.size())?,
+            &lines,
+            options,
+            progress,
+        )?,
+    };
+    Ok(Crop { angle, ..crop })
+}
+
+/// The best crop or warp without a turn.
+fn upright(
+    known: View<'_, bool>,
+    quality: View<'_, f32>,
+    lines: &[Line],
+    options: &CropOptions<'_>,
+    progress: &Progress,
+) -> Result<Crop> {
+    let unwarped = CropOptions { warp: 0.0, rotate: 0.0, straighten: false, ..*options };
+    let plain = crop::best_crop(known, quality, &unwarped, progress)?;
+    if options.warp == 0.0 || plain.known_kept == 1.0 {
+        return Ok(plain);
+    }
+    let fills_nothing = options.threshold() == 1.0;
+    let fillable = (options.leave_out.filter(|_| !fills_nothing))
+        .map(|leave_out| known.zip(leave_out, |known, leave| known | !leave));
+    let allowed = if fills_nothing { Some(known) } else { fillable.as_ref().map(Grid::view) };
+    let ground = Ground { known, allowed, quality, options, lines, plain: plain.bounds };
+    let amount = options.warp.ceil() as u32;
+    let bent = progress.stage(Stage::Crop, || {
+        Bender::with(ground, progress, |bender| amount::bend(bender, amount))
+    })?;
+    let Some(Bent { mesh, figures }) = bent else { return Ok(plain) };
+    Ok(Crop {
+        bounds: mesh.bounds(),
+        outline: Outline::through(mesh.outline()),
+        mesh: Some(mesh),
+        known_kept: figures.known_kept,
+        filled_share: figures.filled_share,
+        mean_quality: figures.mean_quality,
+        meets_quality: match fills_nothing {
+            true => figures.missing == 0,
+            false => figures.mean_quality >= options.threshold(),
+        },
+        ..plain
+    })
+}
+
+/// The best crop or warp in the turned frame, in the input's pixels.
+fn turned<T: Sample>(
+    panorama: &Panorama<'_, T>,
+    model: &Model,
+    turn: Turn,
+    lines: &[Line],
+    options: &CropOptions<'_>,
+    progress: &Progress,
+) -> Result<Crop> {
+    let (frame, known) = (panorama.size(), turn.mask(panorama.known));
+    let quality = {
+        let reached = turn.applied(&Mesh::flat(known.view().bounds(), turn.size)).extremes();
+        let depth = PREDICTED_BEYOND * (frame.area() as f64).sqrt();
+        let canvas = Canvas::new(panorama, reached, depth as usize);
+        turn.map(quality_map(&canvas.panorama(), model, progress)?.view(), canvas.corners())
+    };
+    let corners = [(0.0, 0.0), (frame.width as f64, frame.height as f64)];
+    let importance = options.importance.map(|importance| turn.map(importance, corners));
+    let leave_out = options.leave_out.map(|mask| turn.mask(mask));
+    let keep: Vec<Rect> = options.keep.iter().map(|&area| turn.area(area)).collect();
+    let options = CropOptions {
+        keep: &keep,
+        importance: importance.as_ref().map(Grid::view),
+        leave_out: leave_out.as_ref().map(Grid::view),
+        ..*options
+    };
+    let lines: Vec<_> = lines.iter().map(|line| line.moved(|at| turn.to_turned(at))).collect();
+
+    let crop = upright(known.view(), quality.view(), &lines, &options, progress)?;
+    let mesh = turn.applied(crop.mesh.as_ref().unwrap_or(&Mesh::flat(crop.bounds, turn.size)));
+    Ok(Crop {
+        bounds: mesh.bounds(),
+        outline: Outline::through(
+            crop.outline.corners().iter().map(|&at| turn.to_input(at)).collect(),
+        ),
+        mesh: Some(mesh),
+        conservative: crop::conservative_crop(panorama.known)?,
+        ..crop
+    })
+}
