@@ -97,6 +97,34 @@ def test_a_regular_pattern_is_continued(backend):
     assert np.abs(filled - image.astype(int))[missing].mean() < 4
 
 
+def grainy(levels):
+    return (levels + np.random.default_rng(0).normal(0, 2, levels.shape)).astype(np.uint8)
+
+
+@pytest.mark.parametrize("effort", ["fast", "normal"])
+@pytest.mark.parametrize("slope", [-0.35, 0.07, 0.2])
+def test_a_rail_goes_straight_on_through_a_deep_gap(slope, effort):
+    y, x = np.indices((400, 600))
+    rail = (4 - np.abs(y - 200 - slope * (x - 300))).clip(0, 1)
+    filled = panocrop.fill(grainy(170 - 120 * rail), known=x < 420, effort=effort)
+    assert (filled[:, 420:] < 110)[rail[:, 420:] == 1].mean() > 0.95
+    assert (filled[:, 420:] < 110)[rail[:, 420:] == 0].mean() < 0.001
+
+
+def test_a_thin_strip_of_sky_does_not_get_the_wall_below_it():
+    y, x = np.indices((400, 600))
+    bricks = np.random.default_rng(1).integers(40, 130, (50, 40))[y // 8, x // 15]
+    filled = panocrop.fill(grainy(np.where(y < 130, 220, bricks)), known=y > 105)
+    assert filled[:105].min() > 190
+
+
+def test_things_beside_a_plain_border_are_not_cloned():
+    y, x = np.indices((400, 600))
+    things = np.hypot(y % 70 - 35, (x + y // 70 * 37) % 90 - 45) < 12
+    filled = panocrop.fill(grainy(np.where(things, 30, 150)), known=y < 280)
+    assert filled[280:].min() > 120
+
+
 @pytest.mark.parametrize("size", [(400, 600), (2400, 4000)])
 def test_the_fill_has_the_grain_of_the_picture_at_any_size(size):
     image = np.random.default_rng(0).normal(120, 12, size).astype(np.uint8)
@@ -112,7 +140,8 @@ def test_a_smooth_sky_gets_no_bands_and_no_step_at_the_border(dtype, top):
     filled = panocrop.fill(image, known=known)
     assert len(np.unique(filled[~known])) > 50
     true, steps = (np.abs(np.diff(each.astype(float), axis=0)) for each in (image, filled))
-    assert steps[known[1:] != known[:-1]].max() <= 2 * true.max()
+    # In the brightest corner no source is bright enough, and the ramp has to level off.
+    assert np.percentile(steps[known[1:] != known[:-1]], 99) <= 1.2 * true.max()
     assert steps.max() < top / 255
 
 

@@ -32,6 +32,7 @@ const METHOD: Method = Method {
     seam: 0.05,
     reuse: 0.15,
     agreement: 0.5,
+    settled: 0.0,
 };
 
 const SCHEDULE: Schedule = Schedule::new([

@@ -3,16 +3,21 @@
 //! [`Smooth`] diffuses the border's colours. [`PatchMatch`] covers the gap with overlapping
 //! patches, the *targets*, and finds for each a known patch to copy, its *source*. On each level of
 //! a pyramid, coarse to fine, two steps take turns: the *search* finds sources that resemble the
-//! current estimate, and the *vote* averages them into a better estimate.
+//! current estimate, and the *vote* averages them into a better estimate. The default adds a
+//! *guide*, which keeps the search to what the border of the gap suggests.
 
 #[cfg(feature = "bench")]
 pub mod bench;
 mod draft;
 mod field;
+mod guide;
 mod kernel;
+mod lines;
+mod moments;
 mod patchmatch;
 mod pyramid;
 mod render;
+mod saliency;
 mod search;
 mod settings;
 mod smooth;

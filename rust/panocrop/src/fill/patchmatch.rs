@@ -20,6 +20,10 @@ const REGION_PIXELS: usize = 500_000;
 /// The share of a fill's time that passes before it is rendered.
 const SEARCH_TIME: f32 = 0.85;
 
+/// The [`Render::focus`] of the two fillers. More is sharper, and shows more seams.
+const FOCUS: f32 = 3.0;
+const PAPER_FOCUS: f32 = 1.5;
+
 /// Fills by copying patches from the picture itself.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct PatchMatch {
@@ -71,12 +75,13 @@ impl Filler for PatchMatch {
         // The result is made only now, so that it is never in memory beside a pyramid.
         let channels = task.picture.channels();
         let mut image = Image::from_rows(task.area.size(), channels, |_, _| ());
+        let focus = if self.as_published { PAPER_FOCUS } else { FOCUS };
         for Solved { window, original, field, scale } in &solved {
             let place = window.area.within(task.area);
             let mut rows: Vec<_> = (image.rows_mut().skip(place.y).take(place.height))
                 .map(|row| &mut row[place.x * channels..place.right() * channels])
                 .collect();
-            Render { original: *original, field, scale: *scale, progress }
+            Render { original: *original, field, scale: *scale, focus, progress }
                 .write(window.area.within(window.surroundings), &mut rows);
         }
         progress.check().map(|()| image)

@@ -52,6 +52,18 @@ impl Level {
         self.sources.values().contains(&true)
     }
 
+    /// Whether the patch at (`x`, `y`), which may be anywhere, can be copied.
+    #[inline]
+    pub fn has_source(&self, (x, y): (usize, usize)) -> bool {
+        x < self.size().width && y < self.size().height && self.sources[(x, y)]
+    }
+
+    /// Whether a pixel is at least partly known, and not avoided.
+    #[inline]
+    pub fn is_usable(&self, at: (usize, usize)) -> bool {
+        self.working.share[at] > 0 && !self.avoid.as_ref().is_some_and(|avoid| avoid[at])
+    }
+
     #[inline]
     pub fn size(&self) -> Size {
         self.working.size()
@@ -146,7 +158,7 @@ fn sources(
     })
 }
 
-fn any_in_cells(mask: View<'_, bool>, side: usize) -> Grid<bool> {
+pub(super) fn any_in_cells(mask: View<'_, bool>, side: usize) -> Grid<bool> {
     Grid::from_rows(mask.size().in_cells(side), |y, row| {
         for y in y * side..((y + 1) * side).min(mask.size().height) {
             for (any, cell) in row.iter_mut().zip(mask.row(y).chunks(side)) {

@@ -11,12 +11,9 @@ use crate::{Progress, Rect, Sample};
 /// The side of the cells that are rendered one at a time, in pixels of the field.
 const CELL: usize = 32;
 
-/// How strongly a patch's vote falls off from its middle. More is sharper, and shows more seams.
-const FOCUS: f32 = 1.5;
-
 /// How much a patch's vote counts at `at` of its `side` pixels.
-fn window(at: usize, side: usize) -> f32 {
-    (std::f32::consts::PI * (at as f32 + 0.5) / side as f32).sin().powf(FOCUS)
+fn window(at: usize, side: usize, focus: f32) -> f32 {
+    (std::f32::consts::PI * (at as f32 + 0.5) / side as f32).sin().powf(focus)
 }
 
 pub(super) struct Render<'a, T> {
@@ -24,6 +21,8 @@ pub(super) struct Render<'a, T> {
     pub field: &'a Field,
     /// Full-size pixels to one of the field's.
     pub scale: usize,
+    /// How strongly a patch's vote falls off from its middle.
+    pub focus: f32,
     pub progress: &'a Progress,
 }
 
@@ -34,7 +33,7 @@ impl<T: Sample> Render<'_, T> {
     /// Writes the missing pixels of `area` to `rows`, one slice of samples for each of its rows.
     pub fn write(&self, area: Rect, rows: &mut [&mut [T]]) {
         let (side, cell) = (PATCH * self.scale, CELL * self.scale);
-        let window: Vec<f32> = (0..side).map(|at| window(at, side)).collect();
+        let window: Vec<f32> = (0..side).map(|at| window(at, side, self.focus)).collect();
         let range = self.range();
         rows.par_chunks_mut(cell).enumerate().for_each(|(index, rows)| {
             let mut votes = Vec::new();

@@ -1,7 +1,9 @@
 //! One pass of PatchMatch (Barnes et al. 2009): each target tries its neighbours' offsets, random
-//! patches of its restriction region, and random offsets around its best.
+//! patches of its restriction region, and random offsets around its best. A target on a line also
+//! tries a patch of that line.
 
 use super::field::{Block, Field, Lattice, Match, Neighbours, Offset, between, moved};
+use super::guide::{Advice, Guide};
 use super::kernel::{Fit, PATCH, Simd, Target, Vectorised, vectorised};
 use super::pyramid::{Depth, Level};
 use super::settings::{Method, Rounds};
@@ -16,6 +18,9 @@ pub(super) struct Search<'a> {
     pub level: &'a Level,
     pub sources: &'a Sources<'a>,
     pub depth: &'a Depth,
+    pub guide: Option<&'a Guide>,
+    /// Targets whose matches cost less than this are left as they are.
+    pub settled: f32,
     /// The current fill, and how much each of its pixels counts in the distance.
     pub estimate: (&'a Grid<Pixel>, &'a Grid<u8>),
     pub method: Method,
@@ -56,8 +61,10 @@ impl Vectorised for BlockSearch<'_> {
         while let Some((index, point)) =
             if backwards { targets.next_back() } else { targets.next() }
         {
-            let current = self.block.matches[index].offset;
-            self.block.matches[index] = self.improved(simd, point, current);
+            let Match { offset, fit, .. } = self.block.matches[index];
+            if fit.cost >= self.search.settled {
+                self.block.matches[index] = self.improved(simd, point, offset);
+            }
         }
     }
 }
@@ -65,7 +72,7 @@ impl Vectorised for BlockSearch<'_> {
 impl BlockSearch<'_> {
     #[inline(always)]
     fn improved<S: Simd>(&self, simd: S, point: Point, current: Offset) -> Match {
-        let Search { level, sources, method, rounds, .. } = *self.search;
+        let Search { level, sources, guide, method, rounds, .. } = *self.search;
         let corner = self.lattice.corner(point);
         let start = corner.1 * level.size().width + corner.0;
         let mut around = [None; 4];
@@ -78,6 +85,7 @@ impl BlockSearch<'_> {
             corner,
             region: sources.region(corner),
             around,
+            advice: guide.map(|guide| guide.advice(corner)).unwrap_or_default(),
             best: (f32::INFINITY, current, Fit::default()),
         };
 
@@ -91,6 +99,9 @@ impl BlockSearch<'_> {
         let mut random = self.search.random.keyed(start);
         for _ in 0..rounds.draws {
             choice.consider(between(corner, sources.draw(choice.region, &mut random)));
+        }
+        if let Some(offset) = choice.advice.draw_on_line(&mut random) {
+            choice.consider(offset);
         }
         let mut radius = rounds.radius;
         while radius > 0 {
@@ -120,6 +131,7 @@ struct Choice<'a, S: Simd> {
     region: &'a TileSet,
     /// The offsets of the four neighbours.
     around: [Option<Offset>; 4],
+    advice: Advice<'a>,
     /// The lowest handicapped cost, and what has it.
     best: (f32, Offset, Fit),
 }
@@ -130,7 +142,7 @@ impl<S: Simd> Choice<'_, S> {
         let BlockSearch { search, usage, travel, .. } = *self.within;
         let Search { level, sources, method, .. } = search;
         let source = moved(self.corner, offset);
-        if !sources.exists(source) {
+        if !level.has_source(source) {
             return;
         }
         let (across, down) = (offset.0 as f32, offset.1 as f32 * method.climb);
@@ -138,11 +150,17 @@ impl<S: Simd> Choice<'_, S> {
         let handicap = if sources.is_in(self.region, source) { 1.0 } else { method.stray }
             * (1.0 + travel * (across * across + down * down).sqrt())
             * (1.0 + method.seam * seams.count() as f32)
-            * (1.0 + method.reuse * (usage.at(source) - 1.0).max(0.0));
+            * (1.0 + method.reuse * (usage.at(source) - 1.0).max(0.0))
+            * self.advice.handicap(offset);
+        let floor = method.noise + self.advice.cost(source);
+        // Even a perfect fit would lose.
+        if floor * handicap >= self.best.0 {
+            return;
+        }
         let fit = self.target.fit(&level.working.pixels, source.1 * level.size().width + source.0);
         let [red, green, blue, _] = fit.shift;
         let tint = (red - green) * (red - green) + (blue - green) * (blue - green);
-        let score = (fit.cost + method.tint * tint + method.noise) * handicap;
+        let score = (fit.cost + method.tint * tint + floor) * handicap;
         if score < self.best.0 {
             self.best = (score, offset, fit);
         }

@@ -33,6 +33,9 @@ pub(super) struct Method {
     pub reuse: f32,
     /// How much stronger a vote is for each neighbour that agrees with it. More keeps more grain.
     pub agreement: f32,
+    /// A match that costs less than this is settled, and sits out most rounds. That saves in the
+    /// sky what is spent on structure; more lets poor matches stand.
+    pub settled: f32,
 }
 
 impl Method {
@@ -48,10 +51,11 @@ impl Method {
         seam: 0.0,
         reuse: 0.0,
         agreement: 0.0,
+        settled: 0.0,
     };
 
     pub const IMPROVED: Self = Self {
-        texture_gain: 6,
+        texture_gain: 8,
         noise: 12.0,
         tint: 0.3,
         max_shift: 8.0,
@@ -62,6 +66,7 @@ impl Method {
         seam: 0.05,
         reuse: 0.15,
         agreement: 0.5,
+        settled: 25.0,
     };
 }
 
@@ -103,6 +108,9 @@ pub(super) struct Schedule {
     rounds: [Rounds; MISSING_PIXELS.len() + 1],
     /// Large pictures are searched at no more than one pixel in this many.
     reduction: usize,
+    /// Levels of up to this many pixels are guided everywhere, and finer ones only along lines.
+    /// More finds a thin strip of sky, and takes longer. With 0 there is no [guide](super::guide).
+    pub guided_pixels: usize,
 }
 
 impl Schedule {
@@ -112,10 +120,31 @@ impl Schedule {
 
     /// A schedule that searches pictures at their full size.
     pub const fn new(rounds: [Rounds; MISSING_PIXELS.len() + 1]) -> Self {
-        Self { rounds, reduction: 1 }
+        Self { rounds, reduction: 1, guided_pixels: 0 }
     }
 
     pub fn improved(effort: Effort) -> Self {
+        let schedule = Self::basic(effort);
+        match effort {
+            Effort::Fast => Self { guided_pixels: 60_000, ..schedule },
+            Effort::Best => Self { guided_pixels: 300_000, ..schedule },
+            // Settled matches leave time for more rounds where the structure is decided.
+            Effort::Normal => {
+                let mut schedule = Self { guided_pixels: 300_000, ..schedule };
+                schedule.rounds[2] = rounds(12, 2, 2, 4);
+                schedule
+            }
+        }
+    }
+
+    /// The paper has a target at every pixel.
+    pub fn paper(effort: Effort) -> Self {
+        let schedule = Self::basic(effort);
+        Self { rounds: schedule.rounds.map(|rounds| Rounds { stride: 1, ..rounds }), ..schedule }
+    }
+
+    /// What both fillers start from. A change here outdates the models of both.
+    fn basic(effort: Effort) -> Self {
         let rounds = match effort {
             Effort::Fast => [
                 rounds(12, 1, 2, 8),
@@ -139,13 +168,7 @@ impl Schedule {
                 rounds(8, 3, 0, 2),
             ],
         };
-        Self { rounds, reduction: if effort == Effort::Fast { 16 } else { 1 } }
-    }
-
-    /// The paper has a target at every pixel.
-    pub fn paper(effort: Effort) -> Self {
-        let schedule = Self::improved(effort);
-        Self { rounds: schedule.rounds.map(|rounds| Rounds { stride: 1, ..rounds }), ..schedule }
+        Self { reduction: if effort == Effort::Fast { 16 } else { 1 }, ..Self::new(rounds) }
     }
 
     pub fn rounds(&self, missing_pixels: usize) -> Rounds {

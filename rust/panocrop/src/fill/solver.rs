@@ -2,12 +2,15 @@
 //! a pyramid, search and vote in turn; then carry the matches to the next.
 
 use super::field::{Field, Lattice, Match, between, moved};
+use super::guide::Guide;
 use super::kernel::{MAX_WEIGHT, PATCH};
+use super::lines::{self, Line};
 use super::pyramid::{Level, Pyramid};
 use super::search::Search;
-use super::settings::{Method, Schedule};
+use super::settings::{Method, Rounds, Schedule};
 use super::sources::{Point, Sources};
 use super::vote::vote;
+use crate::progress::spans;
 use crate::random::Random;
 use crate::regions::Regions;
 use crate::working_image::WHOLE;
@@ -19,6 +22,16 @@ const MARGIN: usize = 6;
 /// The weight of a match that has not been searched for yet.
 const UNTRIED: f32 = 1e-15;
 
+/// Settled matches are searched in one round of this many, and in the last.
+const FULL_ROUND: usize = 4;
+
+/// One in this many of the finest level's rounds, the last ones, is not restrained by the guide,
+/// which would otherwise leave its mark in the sources' colour shifts.
+const FREE_ROUND: usize = 4;
+
+/// Preparing this many pixels of a level takes as long as one target in one round.
+const PIXELS_PER_SEARCH: usize = 50;
+
 pub(super) struct Solver<'a> {
     pub pyramid: &'a Pyramid,
     pub regions: Option<&'a Regions>,
@@ -29,29 +42,62 @@ pub(super) struct Solver<'a> {
     pub progress: &'a Progress,
 }
 
+/// The work to do on one level.
+struct Plan<'a> {
+    level: &'a Level,
+    /// What to fill, in the level's pixels.
+    area: Rect,
+    rounds: Rounds,
+    /// In how many of the rounds the guide restrains the estimate.
+    restrained: usize,
+    /// About how long it takes, in searches of one target.
+    cost: usize,
+}
+
 impl Solver<'_> {
     /// The matches at the finest level.
     pub fn solve(&self, random: Random) -> Result<Field> {
-        let mut field = None;
         let levels = &self.pyramid.levels;
-        for (index, level) in levels.iter().enumerate().rev() {
-            field = Some(self.solve_level(level, field, random.keyed(index))?);
-            self.progress.report(1.0 - index as f32 / levels.len() as f32)?;
+        // Only a shallow gap has no level this small, and lines cross that by themselves.
+        let line_pixels = 2 * self.schedule.guided_pixels;
+        let small = levels.iter().find(|level| level.size().area() <= line_pixels);
+        let lines = small.map(lines::entering).unwrap_or_default();
+        let indices = (0..levels.len()).rev();
+        let plans: Vec<_> = indices.clone().map(|index| self.plan(index)).collect();
+        let spans = spans(plans.iter().map(|plan| plan.cost));
+        let mut field = None;
+        for ((index, plan), span) in indices.zip(&plans).zip(spans) {
+            field = Some(self.solve_level(plan, &lines, field, random.keyed(index))?);
+            self.progress.report(span.end)?;
         }
         Ok(field.expect("a pyramid has a level"))
     }
 
-    fn solve_level(&self, level: &Level, coarser: Option<Field>, random: Random) -> Result<Field> {
-        let (method, progress, working) = (self.method, self.progress, &level.working);
+    fn plan(&self, index: usize) -> Plan<'_> {
+        let level = &self.pyramid.levels[index];
         let area = self.area.in_cells(level.scale).grown(MARGIN, level.size());
-        let missing = working.share.view().part(area).count_where(|&share| share < WHOLE);
+        let missing = level.working.share.view().part(area).count_where(|&share| share < WHOLE);
         let rounds = self.schedule.rounds(missing);
-        let rounds = if coarser.is_some() { rounds } else { rounds.at_coarsest() };
+        let is_coarsest = index + 1 == self.pyramid.levels.len();
+        let rounds = if is_coarsest { rounds.at_coarsest() } else { rounds };
+        let searches = missing * rounds.count / rounds.stride.pow(2);
+        let cost = searches + level.size().area() / PIXELS_PER_SEARCH;
+        let restrained = rounds.count - if index == 0 { rounds.count / FREE_ROUND } else { 0 };
+        Plan { level, area, rounds, restrained, cost }
+    }
 
+    fn solve_level(
+        &self,
+        &Plan { level, area, rounds, restrained, .. }: &Plan<'_>,
+        lines: &[Line],
+        coarser: Option<Field>,
+        random: Random,
+    ) -> Result<Field> {
+        let (method, progress, working) = (self.method, self.progress, &level.working);
         let sources = &Sources::new(level, self.regions);
         let lattice = Lattice { frame: level.size(), stride: rounds.stride };
         let mut field = Field::new(lattice, &working.share, area, |corner| {
-            let inherited = coarser.as_ref().and_then(|coarser| inherit(coarser, corner, sources));
+            let inherited = coarser.as_ref().and_then(|coarser| inherit(coarser, corner, level));
             inherited.unwrap_or_else(|| {
                 let mut random = random.keyed(corner.0).keyed(corner.1);
                 let source = sources.draw(sources.region(corner), &mut random);
@@ -64,14 +110,34 @@ impl Solver<'_> {
             working.share.view().map(move |&s| least + (range * (u16::from(s) + 1) / 256) as u8);
         let mut estimate =
             if coarser.is_some() { working.pixels.view().map(|&p| p) } else { working.diffused() };
+        let pixels = self.schedule.guided_pixels;
+        let guide = (pixels > 0).then(|| Guide::new(level, area, lines, method.max_shift, pixels));
+        let guide = guide.as_ref();
         for round in 0..rounds.count {
             if round > 0 || coarser.is_some() {
                 vote(&field, working, &mut estimate);
+                guide.filter(|_| round < restrained).inspect(|guide| guide.restrain(&mut estimate));
+            } else {
+                guide.inspect(|guide| guide.start(&mut estimate));
             }
+            let is_full = round % FULL_ROUND == 0 || round + 1 == rounds.count;
+            let settled = if is_full { 0.0 } else { method.settled };
             let (depth, estimate) = (&self.pyramid.depth, (&estimate, &weights));
             let (random, backwards) = (random.keyed(round), round % 2 == 1);
-            Search { level, sources, depth, estimate, method, rounds, random, backwards, progress }
-                .improve(&mut field);
+            Search {
+                level,
+                sources,
+                depth,
+                guide,
+                settled,
+                estimate,
+                method,
+                rounds,
+                random,
+                backwards,
+                progress,
+            }
+            .improve(&mut field);
             progress.check()?;
         }
         Ok(field)
@@ -79,7 +145,7 @@ impl Solver<'_> {
 }
 
 /// The match of the nearest coarser target whose source can still be copied at this level.
-fn inherit(coarser: &Field, corner: Point, sources: &Sources<'_>) -> Option<Match> {
+fn inherit(coarser: &Field, corner: Point, level: &Level) -> Option<Match> {
     let (stride, size) = (coarser.lattice.stride, coarser.lattice.size());
     let nearest = |at: usize, count: usize| {
         ((at + stride).saturating_sub(PATCH / 2) / (2 * stride)).min(count - 1)
@@ -87,7 +153,7 @@ fn inherit(coarser: &Field, corner: Point, sources: &Sources<'_>) -> Option<Matc
     let doubled = |point: Point| {
         let found = coarser.get(point)?;
         let offset = (2 * found.offset.0, 2 * found.offset.1);
-        sources.exists(moved(corner, offset)).then_some(Match { offset, ..*found })
+        level.has_source(moved(corner, offset)).then_some(Match { offset, ..*found })
     };
     let (x, y) = (nearest(corner.0, size.width), nearest(corner.1, size.height));
     doubled((x, y)).or_else(|| Rect::new(x, y, 1, 1).grown(1, size).points().find_map(doubled))

@@ -84,14 +84,7 @@ impl<'a> Sources<'a> {
         (1..=PATCH / 2).flat_map(around).find_map(|at| self.regions[self.tile(at)].as_ref())
     }
 
-    /// Whether the patch at (`x`, `y`), which may be anywhere, can be copied at all.
-    #[inline]
-    pub fn exists(&self, (x, y): Point) -> bool {
-        let size = self.level.size();
-        x < size.width && y < size.height && self.level.sources[(x, y)]
-    }
-
-    /// Whether a patch that [exists](Self::exists) is in `region`.
+    /// Whether the source at `corner` is in `region`.
     #[inline]
     pub fn is_in(&self, region: &TileSet, corner: Point) -> bool {
         region.contains(self.tile(corner))

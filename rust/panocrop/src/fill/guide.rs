@@ -1,0 +1,266 @@
+//! The guide: what the border leads one to expect in the gap. This is not in the paper.
+//!
+//! Left alone, search and vote accept anything that agrees with itself, such as a wall in the sky.
+//! The guide steers the search in three ways. Every pixel of the result is still a copy.
+//!
+//! - It gives each missing pixel an expected colour and a tolerance, and holds the estimate within
+//!   them. Both come from the nearest border: a plain one allows little, and a busy one much.
+//! - On a [line](super::lines) that enters the gap, both come from that line instead, and a target
+//!   is to copy from further along it.
+//! - A source that is more [salient](super::saliency) than the border costs more.
+
+use std::array::from_fn;
+
+use super::field::Offset;
+use super::kernel::PATCH;
+use super::lines::{Line, Vector};
+use super::moments::{Moments, Opponents, deviation, opponents, pixel};
+use super::pyramid::{Level, any_in_cells};
+use super::saliency::Saliency;
+use super::sources::Point;
+use crate::math::diffuse::{Weighted, diffuse, interpolate};
+use crate::math::distance::nearest;
+use crate::random::Random;
+use crate::working_image::{Pixel, WHOLE};
+use crate::{Grid, Rect};
+
+/// A line is continued with this many pixels of its surroundings on each side.
+const FLANK: usize = 3;
+
+/// A line's cross-section is measured at this many places to a pixel...
+const SECTION_STEPS: usize = 2;
+/// ...and at up to this many along it.
+const SECTIONS: usize = 24;
+
+/// A shorter line is not continued at a level, in its pixels...
+const SHORTEST_LINE: f32 = 3.0;
+/// ...and one shorter than this has no patch to copy.
+const SHORTEST_SOURCE: f32 = 8.0;
+
+/// The levels of tolerance at the start of a line, and what its far end has more, so that it fades.
+const LINE_SLACK: (f32, f32) = (4.0, 30.0);
+
+/// The handicap for each squared pixel that a source lies off its target's line, and the most of it.
+const BEND: (f32, f32) = (0.5, 2.0);
+
+/// The border is measured in cells, of which there are this many times fewer than guided pixels...
+const PIXELS_PER_CELL: usize = 12;
+/// ...to this many cells from the gap. More takes the roof below a thin sky for part of it.
+const RIM: f32 = 2.5;
+
+/// How much a known pixel at the gap counts, and one of a line. Less averages over a wider area.
+const KNOWN_WEIGHT: f32 = 0.7;
+const LINE_WEIGHT: f32 = 0.35;
+
+/// Levels with this many times fewer pixels than are guided decide what goes where.
+const COARSE: usize = 6;
+
+/// The tolerance in standard deviations of the border: at coarse levels, at fine ones, and for
+/// texture at both. Less invents less, and flattens the grain.
+const COARSE_TOLERANCE: f32 = 1.1;
+const FINE_TOLERANCE: f32 = 2.0;
+const TEXTURE_TOLERANCE: f32 = 0.6;
+
+/// Levels that are added to those, so that a sky may still darken.
+const SLACK: f32 = 3.0;
+
+struct Expectation {
+    at: Point,
+    colour: Opponents,
+    tolerance: Opponents,
+}
+
+pub(super) struct Guide {
+    expectations: Vec<Expectation>,
+    /// In the level's pixels.
+    lines: Vec<Line>,
+    /// For each pixel, the number of the line that is continued through it, from 1.
+    line_numbers: Grid<u8>,
+    saliency: Option<Saliency>,
+}
+
+impl Guide {
+    /// The guide for `area` of `level`. `lines` are in full-size pixels, the longest first. A level
+    /// with more than `guided_pixels` is guided by them alone.
+    pub fn new(
+        level: &Level,
+        area: Rect,
+        lines: &[Line],
+        max_shift: f32,
+        guided_pixels: usize,
+    ) -> Self {
+        let is_coarse = level.size().area() * COARSE <= guided_pixels;
+        let mut guide = Self {
+            expectations: Vec::new(),
+            lines: Vec::new(),
+            line_numbers: Grid::new(level.size(), 0),
+            saliency: is_coarse.then(|| Saliency::new(level, max_shift)),
+        };
+        let lines = lines.iter().map(|line| line.scaled(1.0 / level.scale as f32));
+        for line in lines.filter(|line| line.length >= SHORTEST_LINE) {
+            guide.add_line(level, area, line);
+        }
+        if level.size().area() <= guided_pixels {
+            let tolerance = if is_coarse { COARSE_TOLERANCE } else { FINE_TOLERANCE };
+            guide.add_border(level, area, guided_pixels / PIXELS_PER_CELL, tolerance);
+        }
+        guide
+    }
+
+    /// Writes the expected colours to `estimate`.
+    pub fn start(&self, estimate: &mut Grid<Pixel>) {
+        self.expectations
+            .iter()
+            .for_each(|expected| estimate[expected.at] = pixel(expected.colour));
+    }
+
+    /// Moves each pixel of `estimate` to within its tolerance.
+    pub fn restrain(&self, estimate: &mut Grid<Pixel>) {
+        for &Expectation { at, colour, tolerance } in &self.expectations {
+            let found = opponents(estimate[at]);
+            estimate[at] = pixel(from_fn(|c| {
+                found[c].max(colour[c] - tolerance[c]).min(colour[c] + tolerance[c])
+            }));
+        }
+    }
+
+    /// The advice for the target at `corner`.
+    #[inline(always)]
+    pub fn advice(&self, corner: Point) -> Advice<'_> {
+        let line = usize::from(self.line_numbers[middle(corner)]).checked_sub(1);
+        let line = line.map(|index| &self.lines[index]).filter(|l| l.length >= SHORTEST_SOURCE);
+        Advice { corner, line, saliency: self.saliency.as_ref() }
+    }
+
+    /// Continues the cross-section of `line` over the missing pixels that no longer line has.
+    fn add_line(&mut self, level: &Level, area: Rect, line: Line) {
+        self.lines.push(line);
+        let (sections, flank) = (cross_section(level, &line), FLANK as f32);
+        let steps = (0..).map(|step| step as f32 - flank).take_while(|&along| along < line.reach);
+        for [x, y] in steps.map(|along| line.at(along, 0.0)) {
+            let around = Rect::new(x as usize, y as usize, 1, 1).grown(FLANK, level.size());
+            for at in around.intersection(area).points() {
+                let (along, aside) = line.locate(at);
+                if aside.abs() > flank || self.line_numbers[at] > 0 || level.working.share[at] > 0 {
+                    continue;
+                }
+                let section = &sections[((aside + flank) * SECTION_STEPS as f32 + 0.5) as usize];
+                // One colour alone has no spread to go by.
+                if section.weight >= 2.0 {
+                    let slack = LINE_SLACK.0 + LINE_SLACK.1 * (along / line.reach).powi(2);
+                    let colour = section.mean();
+                    let tolerance = deviation(colour, section.mean_square()).map(|d| d + slack);
+                    self.expectations.push(Expectation { at, colour, tolerance });
+                    self.line_numbers[at] = self.lines.len() as u8;
+                }
+            }
+        }
+    }
+
+    /// Diffuses the mean and the spread of the border, and of the lines, over the rest of the gap.
+    /// It works on about `cells` cells, and allows `deviations` from the mean.
+    fn add_border(&mut self, level: &Level, area: Rect, cells: usize, deviations: f32) {
+        let side = (level.size().area() as f32 / cells as f32).sqrt().ceil() as usize;
+        let mut cells = border(level, side);
+        for &Expectation { at: (x, y), colour, .. } in &self.expectations {
+            cells[(x / side, y / side)].add(colour, LINE_WEIGHT);
+        }
+        let [means, squares] = [Moments::mean, Moments::mean_square].map(|values| {
+            let weight = |cell: &Moments| cell.weight / (side * side) as f32;
+            diffuse(
+                &cells.view().map(|cell| Weighted { values: values(cell), weight: weight(cell) }),
+            )
+        });
+        let deviations = [deviations, deviations, deviations, TEXTURE_TOLERANCE];
+        let centre = |at: usize| (at as f32 + 0.5) / side as f32 - 0.5;
+        let is_open = |&at: &Point| level.working.share[at] == 0 && self.line_numbers[at] == 0;
+        self.expectations.extend(area.points().filter(is_open).map(|at| {
+            let [colour, square] =
+                [&means, &squares].map(|grid| interpolate(grid, centre(at.0), centre(at.1)));
+            let deviation = deviation(colour, square);
+            Expectation { at, colour, tolerance: from_fn(|c| deviations[c] * deviation[c] + SLACK) }
+        }));
+    }
+}
+
+/// What the guide says of one target's sources. The default says nothing.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Advice<'a> {
+    corner: Point,
+    /// The line that is continued through the target.
+    line: Option<&'a Line>,
+    saliency: Option<&'a Saliency>,
+}
+
+impl Advice<'_> {
+    /// The offset to a random place on the known part of the target's line, if it has one.
+    #[inline(always)]
+    pub fn draw_on_line(&self, random: &mut Random) -> Option<Offset> {
+        let line = self.line?;
+        let back = line.locate(middle(self.corner)).0 + line.length * random.unit() as f32;
+        Some(line.direction.map(|part| (-back * part).round() as i32).into())
+    }
+
+    /// The factor on the cost of a source at `offset`, for the step that it would put in the line.
+    #[inline(always)]
+    pub fn handicap(&self, (across, down): Offset) -> f32 {
+        let aside = self.line.map_or(0.0, |line| line.split([across as f32, down as f32]).1);
+        1.0 + (BEND.0 * aside * aside).min(BEND.1)
+    }
+
+    /// What is added to the cost of the source at a corner. A handicap would not do: the copy of a
+    /// whole object agrees with itself, and so costs nearly nothing.
+    #[inline(always)]
+    pub fn cost(&self, source: Point) -> f32 {
+        self.saliency.map_or(0.0, |saliency| saliency.cost(self.corner, source))
+    }
+}
+
+#[inline(always)]
+fn middle((x, y): Point) -> Point {
+    (x + PATCH / 2, y + PATCH / 2)
+}
+
+/// The colours near the gap, in cells of `side`. What is avoided counts as gap.
+fn border(level: &Level, side: usize) -> Grid<Moments> {
+    let (size, working) = (level.size(), &level.working);
+    let unusable = Grid::from_fn(size, |x, y| !level.is_usable((x, y)));
+    let gaps = nearest(any_in_cells(unusable.view(), side).view());
+    Grid::from_fn(gaps.size(), |x, y| {
+        let (mut moments, nearness) = (Moments::default(), 1.0 - gaps[(x, y)].distance / RIM);
+        if nearness > 0.0 {
+            let cell = Rect::new(x * side, y * side, side, side).intersection(size.frame());
+            for at in cell.points().filter(|&at| !unusable[at]) {
+                let share = f32::from(working.share[at]) / f32::from(WHOLE);
+                moments.add(opponents(working.pixels[at]), KNOWN_WEIGHT * share * nearness);
+            }
+        }
+        moments
+    })
+}
+
+/// The colours along the known part of `line`, at each step from one flank to the other.
+fn cross_section(level: &Level, line: &Line) -> [Moments; 2 * FLANK * SECTION_STEPS + 1] {
+    let count = SECTIONS.min(line.length as usize);
+    from_fn(|step| {
+        let aside = step as f32 / SECTION_STEPS as f32 - FLANK as f32;
+        let points = (0..count).map(|i| line.at(-line.length * i as f32 / count as f32, aside));
+        let mut moments = Moments::default();
+        points.filter_map(|point| sample(level, point)).for_each(|colour| moments.add(colour, 1.0));
+        moments
+    })
+}
+
+/// The bilinear colour at a point, if the pixels around it are known and not avoided.
+fn sample(level: &Level, point: Vector) -> Option<Opponents> {
+    let [x, y] = point.map(|at| at - 0.5);
+    let around = Rect::new(x as usize, y as usize, 2, 2);
+    if x < 0.0 || y < 0.0 || !level.size().frame().contains(around) {
+        return None;
+    }
+    around.points().try_fold([0.0; 4], |sums: Opponents, at| {
+        let weight = (1.0 - (x - at.0 as f32).abs()) * (1.0 - (y - at.1 as f32).abs());
+        let colour = opponents(level.working.pixels[at]);
+        level.is_usable(at).then(|| from_fn(|c| sums[c] + weight * colour[c]))
+    })
+}
