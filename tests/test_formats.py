@@ -170,7 +170,7 @@ def test_a_name_need_not_be_utf8(tmp_path):
 def test_without_the_extra_the_message_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pi_heif", None)
     monkeypatch.setitem(sys.modules, "OpenImageIO", None)
-    with pytest.raises(InputError, match=r"HEIC needs .* pip install 'panocrop\[formats\]'"):
+    with pytest.raises(InputError, match=r"HEIC needs .* pip install '.\[formats\]'"):
         files.read(HEIC)
     with pytest.raises(OutputError, match=r"panocrop\[formats\]"):
         files.write(tmp_path / "a.jxl", PHOTO)

@@ -47,7 +47,7 @@ class Format:
     def lacks(self) -> str | None:
         """What to install before it can be used, if anything."""
         if self.needs and not find_spec(self.needs):
-            return f"{self.name} needs the formats extra; run: pip install 'panocrop[formats]'"
+            return f"{self.name} needs panocrop[formats]; in a clone, pip install '.[formats]'"
         return None
 
 
