@@ -11,6 +11,8 @@
 
 use std::array::from_fn;
 
+use rayon::prelude::*;
+
 use super::field::Offset;
 use super::kernel::PATCH;
 use super::lines::{Line, Vector};
@@ -132,7 +134,7 @@ impl Guide {
         Advice { corner, line, saliency: self.saliency.as_ref() }
     }
 
-    /// Continues the cross-section of `line` over the missing pixels that no longer line has.
+    /// Continues the cross-section of `line` over the missing pixels that no other line has taken.
     fn add_line(&mut self, level: &Level, area: Rect, line: Line) {
         self.lines.push(line);
         let (sections, flank) = (cross_section(level, &line), FLANK as f32);
@@ -165,16 +167,19 @@ impl Guide {
         for &Expectation { at: (x, y), colour, .. } in &self.expectations {
             cells[(x / side, y / side)].add(colour, LINE_WEIGHT);
         }
-        let [means, squares] = [Moments::mean, Moments::mean_square].map(|values| {
+        let diffused = |values: fn(&Moments) -> Opponents| {
             let weight = |cell: &Moments| cell.weight / (side * side) as f32;
-            diffuse(
-                &cells.view().map(|cell| Weighted { values: values(cell), weight: weight(cell) }),
-            )
-        });
+            let weighted = |cell: &Moments| Weighted { values: values(cell), weight: weight(cell) };
+            diffuse(&cells.view().map(weighted))
+        };
+        let (means, squares) =
+            rayon::join(|| diffused(Moments::mean), || diffused(Moments::mean_square));
         let deviations = [deviations, deviations, deviations, TEXTURE_TOLERANCE];
         let centre = |at: usize| (at as f32 + 0.5) / side as f32 - 0.5;
         let is_open = |&at: &Point| level.working.share[at] == 0 && self.line_numbers[at] == 0;
-        self.expectations.extend(area.points().filter(is_open).map(|at| {
+        let points =
+            area.rows().into_par_iter().flat_map_iter(|y| area.columns().map(move |x| (x, y)));
+        self.expectations.par_extend(points.filter(is_open).map(|at| {
             let [colour, square] =
                 [&means, &squares].map(|grid| interpolate(grid, centre(at.0), centre(at.1)));
             let deviation = deviation(colour, square);

@@ -9,6 +9,9 @@ use super::pyramid::Level;
 use crate::Grid;
 use crate::math::edges::gradients;
 
+/// A line is followed from at most this many pixels from the gap. Gradients begin at two.
+const START: usize = 3;
+
 /// The weakest gradient that starts a line, in levels a pixel. Less finds lines in grain.
 const WEAKEST: f32 = 3.5;
 
@@ -162,22 +165,24 @@ impl Tracker<'_> {
         self.pixel(point).is_some_and(|pixel| self.share[pixel] == 0)
     }
 
-    /// Whether a pixel is on the crest of an edge, just short of the gap.
+    /// Whether a pixel is just short of the gap, and on the crest of an edge.
+    #[inline]
     fn is_start(&self, (x, y): (usize, usize)) -> bool {
-        let square = |[across, down]: Vector| across * across + down * down;
-        let gradient @ [across, down] = self.gradients[(x, y)];
-        if square(gradient) < WEAKEST * WEAKEST {
+        let size = self.share.size();
+        let is_missing = |(x, y)| x < size.width && y < size.height && self.share[(x, y)] == 0;
+        let (left, up) = (x.wrapping_sub(START), y.wrapping_sub(START));
+        if ![(x + START, y), (left, y), (x, y + START), (x, up)].into_iter().any(is_missing) {
             return false;
         }
-        let beside = |(right, below): (f32, f32)| [x as f32 + right, y as f32 + below];
-        let around = [(3.0, 0.0), (-3.0, 0.0), (0.0, 3.0), (0.0, -3.0)];
-        let slopes = if across.abs() > down.abs() {
-            [(x - 1, y), (x + 1, y)]
-        } else {
-            [(x, y - 1), (x, y + 1)]
+        let square = |[across, down]: Vector| across * across + down * down;
+        let gradient @ [across, down] = self.gradients[(x, y)];
+        // The frame's outermost pixels have no gradient, so one that has any has neighbours.
+        let slopes = || match across.abs() > down.abs() {
+            true => [(x - 1, y), (x + 1, y)],
+            false => [(x, y - 1), (x, y + 1)],
         };
-        around.into_iter().any(|step| self.is_missing(beside(step)))
-            && slopes.into_iter().all(|at| square(self.gradients[at]) <= square(gradient))
+        square(gradient) >= WEAKEST * WEAKEST
+            && slopes().into_iter().all(|at| square(self.gradients[at]) <= square(gradient))
     }
 
     /// The line through `start`, if it enters the gap on the side of the gradient that `sign` says.
