@@ -13,10 +13,10 @@ const MOST_TILT: f64 = 10.0;
 const STEP: f64 = 0.05;
 
 /// By how many degrees even a long line may miss the tilt that it votes for.
-const TOLERANCE: f64 = 0.4;
+const TOLERANCE: f64 = 0.3;
 
 /// What a line of length 1 adds to that. A shorter one adds more, as its direction is less sure.
-const SHORT_TOLERANCE: f64 = 0.04;
+const SHORT_TOLERANCE: f64 = 0.02;
 
 /// The vote of a level line against an upright's, for each length. Most level edges run into the
 /// distance and so are not level in the picture.
@@ -26,7 +26,7 @@ const LEVEL_VOTE: f64 = 0.3;
 const HORIZON_POWER: f64 = 0.5;
 
 /// The factor on the vote of a soft line, which is as often a hill or a cloud.
-const SOFT_VOTE: f64 = 0.2;
+const SOFT_VOTE: f64 = 0.1;
 
 /// One over the least distance from the centre at which uprights may meet, and how many steps lead
 /// there from parallel ones.
@@ -35,15 +35,15 @@ const CONVERGENCE_STEPS: i32 = 48;
 
 /// The share of their vote that the most convergent uprights lose, so that a few on one side of the
 /// picture are taken as parallel.
-const CONVERGENCE_DOUBT: f64 = 0.25;
+const CONVERGENCE_DOUBT: f64 = 0.15;
 
 /// Tilts that are more degrees than this from the winner are its rivals.
 const RIVAL_DISTANCE: f64 = 2.0;
 
 /// The winner needs so many times its best rival's votes, and so many more. Less straightens more
 /// pictures, and some of them wrongly.
-const LEAD_FACTOR: f64 = 1.3;
-const LEAD: f64 = 0.1;
+const LEAD_FACTOR: f64 = 1.2;
+const LEAD: f64 = 0.2;
 
 /// A line's say in the vote.
 #[derive(Debug, Clone, Copy)]
