@@ -150,6 +150,14 @@ def test_a_turn_fills_the_corners_that_a_crop_would_lose():
     assert filling.image[beyond].mean() == pytest.approx(128, abs=5)
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+def test_all_that_a_mesh_shows_of_the_gap_is_filled(dtype):
+    bright = (SCENE // 4 + 150).astype(dtype) * KNOWN[..., None]
+    result = warped(bright, rotate=9, min_quality=0.9, warp=30)
+    assert result.filled_share > 0.02
+    assert result.image.min() >= 140
+
+
 def test_a_shape_is_upright_in_a_turned_result():
     alpha = library.run(SCENE, rotate=20, shape="ellipse", min_quality=1).image[..., 3]
     assert np.abs(alpha.astype(int) - alpha[::-1]).max() <= 1

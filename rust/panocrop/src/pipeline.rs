@@ -9,7 +9,7 @@ use crate::quality::{checked_map, doubts, quality_map, with_surprises};
 use crate::{
     Backend, Doubt, Effort, Error, Filler, Grid, Image, Mapping, Model, Panorama, Progress,
 };
-use crate::{Picture, Projection, Rect, Result, Sample, Stage, Task, warp};
+use crate::{Picture, Projection, Rect, Result, Sample, Stage, Task, View, warp};
 
 /// What [`run`] is asked for.
 #[derive(Clone, Default)]
@@ -186,10 +186,11 @@ pub fn render<T: Sample>(
     options: FillOptions,
     progress: &Progress,
 ) -> Result<Image<T>> {
-    let fill =
-        |panorama: &Panorama<'_, T>, area| fill_area(panorama, area, filler, options, progress);
+    let fill = |panorama: &Panorama<'_, T>, area, wanted: Option<View<'_, bool>>| {
+        fill_area(panorama, area, wanted, filler, options, progress)
+    };
     progress.stage(Stage::Fill, || match mapping {
-        Mapping::Cut(area) => fill(panorama, *area),
+        Mapping::Cut(area) => fill(panorama, *area, None),
         Mapping::Mesh(mesh) => warp::render(panorama, mesh, fill, progress),
     })
 }
@@ -212,6 +213,7 @@ pub fn fill<T: Sample>(
 fn fill_area<T: Sample>(
     panorama: &Panorama<'_, T>,
     area: Rect,
+    wanted: Option<View<'_, bool>>,
     filler: &impl Filler,
     FillOptions { effort, seed }: FillOptions,
     progress: &Progress,
@@ -220,7 +222,7 @@ fn fill_area<T: Sample>(
     if area.is_empty() || !picture.size().frame().contains(area) {
         return Err(Error::Invalid(format!("the area {area} is not inside {}", picture.size())));
     }
-    let task = Task { picture, known, avoid, area, effort, seed, progress };
+    let task = Task { picture, known, avoid, area, wanted, effort, seed, progress };
     let mut filled = match projection {
         Projection::Flat => task.run(filler),
         Projection::Circle => task.run(&Wrapped(filler)),

@@ -127,7 +127,12 @@ impl PatchMatch {
                 (false, _) => scale /= 2,
             }
         };
-        let pyramid = &Pyramid::new(finest, area);
+        let mut pyramid = Pyramid::new(finest, area);
+        if let Some(wanted) = task.wanted {
+            let frame = task.picture.size();
+            pyramid.levels.iter_mut().for_each(|level| level.narrow(wanted, frame, part));
+        }
+        let pyramid = &pyramid;
         let regions = self.restricted.then(|| {
             Regions::new(&pyramid.level_within(REGION_PIXELS).working, Regions::tiling(size))
         });

@@ -25,6 +25,7 @@ pub(super) struct Level {
     /// True at the top left of each patch that may be copied.
     pub sources: Grid<bool>,
     avoid: Option<Grid<bool>>,
+    open: Option<Grid<u8>>,
 }
 
 impl Level {
@@ -38,14 +39,37 @@ impl Level {
         let avoid = avoid.map(|avoid| any_in_cells(avoid, scale));
         let whole = Size::new(full.width / scale, full.height / scale);
         let sources = sources(&working, WHOLE, avoid.as_ref(), whole);
-        Self { working, scale, sources, avoid }
+        Self { working, scale, sources, avoid, open: None }
     }
 
     fn halved(&self) -> Self {
         let working = self.working.halved();
         let avoid = self.avoid.as_ref().map(|avoid| any_in_cells(avoid.view(), 2));
         let sources = sources(&working, NEARLY_WHOLE, avoid.as_ref(), working.size());
-        Self { working, scale: self.scale * 2, sources, avoid }
+        Self { working, scale: self.scale * 2, sources, avoid, open: None }
+    }
+
+    /// The known share of each pixel, or [`WHOLE`] where it need not be filled.
+    pub fn open(&self) -> &Grid<u8> {
+        self.open.as_ref().unwrap_or(&self.working.share)
+    }
+
+    /// Closes all that is more than a patch away from what is `wanted`. That mask is stretched over
+    /// a `frame`, of which this level shows a `part`.
+    pub fn narrow(&mut self, wanted: View<'_, bool>, frame: Size, part: Rect) {
+        let side = PATCH * self.scale;
+        let near = Grid::from_fn(self.size().in_cells(PATCH), |u, v| {
+            let block =
+                Rect::new(part.x + u * side, part.y + v * side, side, side).grown(side, frame);
+            let cell = |x: usize, y: usize| frame.locate((x as f64, y as f64), wanted.size());
+            let (first, last) = (cell(block.x, block.y), cell(block.right(), block.bottom()));
+            Rect::spanning(first.0..last.0 + 1, first.1..last.1 + 1).points().any(|at| wanted[at])
+        });
+        self.open = Some(Grid::from_rows(self.size(), |y, row| {
+            row.copy_from_slice(self.working.share.row(y));
+            let blocks = row.chunks_mut(PATCH).zip(near.row(y / PATCH));
+            blocks.filter(|(_, near)| !**near).for_each(|(block, _)| block.fill(WHOLE));
+        }));
     }
 
     pub fn has_sources(&self) -> bool {

@@ -106,7 +106,8 @@ impl<T: Sample> Render<'_, T> {
         for ((y, votes), row) in cell.rows().zip(votes.chunks(cell.width)).zip(rows) {
             let pixels = row[left * picture.channels()..].chunks_exact_mut(picture.channels());
             let known = &known.row(y)[cell.columns()];
-            for ((votes, pixel), _) in votes.iter().zip(pixels).zip(known).filter(|p| !p.1) {
+            let missing = votes.iter().zip(pixels).zip(known).filter(|p| !p.1);
+            for ((votes, pixel), _) in missing.filter(|((votes, _), _)| votes[3] > 0.0) {
                 for (sample, sum) in pixel[..picture.colours()].iter_mut().zip(votes) {
                     *sample = T::from_f32(tone.sample(sum / votes[3]).clamp(range.0, range.1));
                 }

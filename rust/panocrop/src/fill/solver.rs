@@ -76,7 +76,7 @@ impl Solver<'_> {
     fn plan(&self, index: usize) -> Plan<'_> {
         let level = &self.pyramid.levels[index];
         let area = self.area.in_cells(level.scale).grown(MARGIN, level.size());
-        let missing = level.working.share.view().part(area).count_where(|&share| share < WHOLE);
+        let missing = level.open().view().part(area).count_where(|&share| share < WHOLE);
         let rounds = self.schedule.rounds(missing);
         let is_coarsest = index + 1 == self.pyramid.levels.len();
         let rounds = if is_coarsest { rounds.at_coarsest() } else { rounds };
@@ -96,7 +96,7 @@ impl Solver<'_> {
         let (method, progress, working) = (self.method, self.progress, &level.working);
         let sources = &Sources::new(level, self.regions);
         let lattice = Lattice { frame: level.size(), stride: rounds.stride };
-        let mut field = Field::new(lattice, &working.share, area, |corner| {
+        let mut field = Field::new(lattice, level.open(), area, |corner| {
             let inherited = coarser.as_ref().and_then(|coarser| inherit(coarser, corner, level));
             inherited.unwrap_or_else(|| {
                 let mut random = random.keyed(corner.0).keyed(corner.1);

@@ -46,6 +46,9 @@ pub struct Task<'a, T> {
     pub avoid: Option<View<'a, bool>>,
     /// The part that is wanted. Sources may come from outside it.
     pub area: Rect,
+    /// A hint: a mask of any size, stretched over the picture. Where it is false nobody will look,
+    /// so any finite value will do.
+    pub wanted: Option<View<'a, bool>>,
     /// How hard to try.
     pub effort: Effort,
     /// The same seed must give the same result.

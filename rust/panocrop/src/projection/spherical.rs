@@ -118,6 +118,7 @@ impl<F: Filler> Spherical<'_, F> {
             known: known.view(),
             avoid: Some(avoid.view()),
             area: Rect::new(outer - inner, outer - inner, 2 * inner, 2 * inner),
+            wanted: None,
             ..*task
         };
         task.run(self.0)

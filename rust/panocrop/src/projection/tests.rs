@@ -66,6 +66,7 @@ fn fill(
         known: known.view(),
         avoid: avoid.map(Grid::view),
         area: image.size().frame(),
+        wanted: None,
         effort: Effort::Normal,
         seed: 0,
         progress: &Progress::new(),

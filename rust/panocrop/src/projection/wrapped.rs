@@ -85,6 +85,7 @@ impl<F: Filler> Wrapped<'_, F> {
             known: known.view(),
             avoid: avoid.as_ref().map(Grid::view),
             area: Rect { x: strip.left - band.left, width: band.width(), ..task.area },
+            wanted: None,
             ..*task
         }
         .run(self.0)
