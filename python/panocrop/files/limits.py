@@ -24,6 +24,9 @@ WORK_BYTES_PER_PIXEL = 300
 SPHERE_BYTES_PER_PIXEL = 6
 """The turned views in which a sphere's poles are filled, for 8-bit samples."""
 
+TURN_GROWTH = 0.5
+"""What the corners of a turn by a few degrees add, as a share of the input and its mask."""
+
 
 @dataclass(frozen=True)
 class Needs:
@@ -32,6 +35,8 @@ class Needs:
     output: Format | None = None
     shaped: bool = False
     sphere: bool = False
+    warped: bool = False
+    turned: bool = False
 
 
 def check_size(header: Header, format: Format, max_pixels: int, needs: Needs) -> None:
@@ -61,7 +66,10 @@ def needed_memory(header: Header, format: Format, needs: Needs) -> int:
     reading = layout.nbytes + header.buffer_bytes + format.reading_bytes * plane
     search = SEARCH_BYTES_PER_PIXEL * min(pixels, SEARCHED_PIXELS)
     finishing = result + (layout.nbytes if needs.shaped else 0)  # A shape is cut from a copy.
+    if needs.warped or needs.turned:
+        finishing = max(finishing, 2 * layout.nbytes)  # It is resampled from a filled copy.
     working = layout.nbytes + pixels + max(search, finishing)
+    working += int(TURN_GROWTH * (layout.nbytes + pixels)) * needs.turned
     working += SPHERE_BYTES_PER_PIXEL * plane * needs.sphere
     writing = result + (needs.output.writing_bytes * plane if needs.output else 0)
     return max(reading, working, writing) + min(WORK_BYTES, WORK_BYTES_PER_PIXEL * pixels)

@@ -28,7 +28,7 @@ from panocrop.jobs import tagging
 from panocrop.jobs.result import FileResult
 from panocrop.mapping import Mapping
 from panocrop.masks import PackedMask, as_mask
-from panocrop.options import SceneOptions
+from panocrop.options import CropOptions, SceneOptions
 from panocrop.scene import Projection, Scene
 
 
@@ -88,7 +88,12 @@ class FilePair:
         formats.check_holds(self.output, self._map_layout(), transparent=False)
 
     def read(
-        self, options: SceneOptions, call: _core.Call, *, leave_own_gap: bool = False
+        self,
+        options: SceneOptions,
+        call: _core.Call,
+        crop: CropOptions | None = None,
+        *,
+        leave_own_gap: bool = False,
     ) -> Scene:
         """Decodes the input and the masks that are files, and finds the gap."""
         stated, layout = self._stated_projection(), self.source.layout
@@ -101,6 +106,8 @@ class FilePair:
         two_to_one = abs(layout.width - 2 * layout.height) <= gpano.ROUNDING
         sphere = two_to_one and (options.wrap or stated == "sphere")
         needs = limits.Needs(self.format, self.shaped, sphere)
+        if crop:
+            needs = replace(needs, warped=crop.warp > 0, turned=crop.rotate != 0 or crop.straighten)
         self.source.check_size(self.options.max_pixels, needs)
         start = time.perf_counter()
         options = options.with_masks(self._read_mask)

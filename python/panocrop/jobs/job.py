@@ -80,7 +80,9 @@ class RunJob(Job):
 
     def do(self, pair: FilePair, call: _core.Call) -> FileResult:
         pair.check_format(transparent=self.options.crop.shape != "rectangle")
-        result = run_scene(pair.read(self.options.scene, call), self.options, call)
+        result = run_scene(
+            pair.read(self.options.scene, call, self.options.crop), self.options, call
+        )
         report = replace(
             pair.report(result.missing_share, result.seconds, result.notes),
             crop=result.crop,
