@@ -35,6 +35,13 @@ def outline(shape: tuple[int, ...], seed: int) -> Mask:
     return resized_mask(small, (shape[0], shape[1]))
 
 
+def stitched(photo: Pixels, megapixels: float) -> Pixels:
+    """`photo` at this size, with a stitch's outline as its alpha."""
+    scale = (megapixels * 1e6 / photo[..., 0].size) ** 0.5
+    rgb = resized(photo, (round(photo.shape[0] * scale), round(photo.shape[1] * scale)))
+    return np.dstack([rgb, outline(rgb.shape, 0) * np.uint8(255)])
+
+
 def print_sharpness(paths: list[Path], fillers: list[str]) -> None:
     print(f"| Photograph | megapixels | {' | '.join(f'blurred, {name}' for name in fillers)} |")
     print("|---" * (2 + len(fillers)) + "|")
@@ -50,11 +57,9 @@ def print_sizes(photo: Pixels) -> None:
     print("\n| Megapixels | seconds | over the first | peak memory |\n|---|---|---|---|")
     times = []
     for megapixels in 10, 30, 100:
-        scale = (megapixels * 1e6 / photo[..., 0].size) ** 0.5
-        rgb = resized(photo, (round(photo.shape[0] * scale), round(photo.shape[1] * scale)))
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "panorama.tif")
-            files.write(path, np.dstack([rgb, outline(rgb.shape, 0) * np.uint8(255)]))
+            files.write(path, stitched(photo, megapixels))
             command = [sys.executable, "-c", MEASURE, *RUN, str(path)]
             peak, seconds = timed(partial(subprocess.check_output, command))
         times.append(seconds)
