@@ -82,5 +82,5 @@ clean:
 
 .venv/tools: pyproject.toml | .venv/built
 	cargo clippy --version && cargo fmt --version || rustup component add clippy rustfmt
-	$(PIP) --editable '.[dask,faces,formats,train]' --group dev
+	$(PIP) --editable '.[dask,edit,faces,formats,train]' --group dev
 	touch $@

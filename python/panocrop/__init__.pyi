@@ -4,6 +4,7 @@ from .backends import Backend
 from .batch import Batch, fill_files, run_files
 from .crops import Crop, Rect, best_crop, conservative_crop
 from .doubts import Doubt
+from .edits import Edits
 from .errors import BackendError, InputError, ModelError, OptionError, OutputError, PanocropError
 from .jobs import FileResult, fill_file, predict_file, run_file
 from .mapping import Mapping
@@ -20,6 +21,7 @@ __all__ = [
     "Batch",
     "Crop",
     "Doubt",
+    "Edits",
     "FileResult",
     "InputError",
     "Mapping",

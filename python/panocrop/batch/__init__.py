@@ -68,8 +68,8 @@ def run_files(
     """
     scene, crop = _take(SceneOptions, options), _take(CropOptions, options)
     fill, files = _take(FillOptions, options), _file_options(options)
-    preview = options.pop("preview", False)
-    job = RunJob(Options(scene=scene, crop=crop, fill=fill, **options), files, preview)
+    preview, edits = options.pop("preview", False), options.pop("edits", None)
+    job = RunJob.of(Options(scene=scene, crop=crop, fill=fill, **options), files, preview, edits)
     return run_batch(job, inputs, output, recursive, executor, progress, on_outcome)
 
 

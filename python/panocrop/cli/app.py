@@ -7,6 +7,7 @@ import typer
 from panocrop import __version__
 from panocrop.cli.backends import backends
 from panocrop.cli.demo import demo
+from panocrop.cli.edit import edit
 from panocrop.cli.label import label
 from panocrop.cli.pictures import fill, predict, run
 from panocrop.cli.train import train
@@ -19,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (run, fill, predict, train, label, backends, demo):
+for command in (run, edit, fill, predict, train, label, backends, demo):
     app.command()(command)
 
 

@@ -97,6 +97,9 @@ Rotate = Annotated[float, Option(metavar="DEGREES", help="Turn the picture antic
 Straighten = Annotated[
     bool, Option("--straighten", help="Turn the picture so that its horizon is level.")
 ]
+Edits = Annotated[
+    str | None, Option(metavar="FILE", help="Start from the edits that `panocrop edit` saved.")
+]
 NoFill = Annotated[
     str | None,
     Option(metavar="FILE", help="A mask that is white where the crop must leave the gap out."),

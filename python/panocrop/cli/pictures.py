@@ -46,6 +46,7 @@ def run(
     warp: o.Warp = 0,
     rotate: o.Rotate = 0,
     straighten: o.Straighten = False,
+    edits: o.Edits = None,
     no_fill: o.NoFill = None,
     avoid: o.Avoid = None,
     faces: o.Faces = False,
@@ -113,8 +114,8 @@ def run(
             resumed = not is_one_file(list(map(Path, inputs))) or dask is not None
             renew = overwrite or (resumed and is_report(Path(report)))
             check_page("--report", Path(report), overwrite=renew)
-        job = RunJob(options, files, preview=report is not None)
-        plain = shape == "rectangle" and not (warp or aspect or crop)
+        job = RunJob.of(options, files, report is not None, edits)
+        plain = shape == "rectangle" and not (warp or aspect or crop or edits)
         printer = Printer(json=json, quiet=quiet, may_warp=plain)
         batch = _process(job, inputs, output, printer, recursive, dask)
         if report is not None:

@@ -37,6 +37,8 @@ class Needs:
     sphere: bool = False
     warped: bool = False
     turned: bool = False
+    copies: int = 0
+    """Of the whole picture and a mask, beyond those of a plain job."""
 
 
 def check_size(header: Header, format: Format, max_pixels: int, needs: Needs) -> None:
@@ -70,6 +72,7 @@ def needed_memory(header: Header, format: Format, needs: Needs) -> int:
         finishing = max(finishing, 2 * layout.nbytes)  # It is resampled from a filled copy.
     working = layout.nbytes + pixels + max(search, finishing)
     working += int(TURN_GROWTH * (layout.nbytes + pixels)) * needs.turned
+    working += (layout.nbytes + pixels) * needs.copies
     working += SPHERE_BYTES_PER_PIXEL * plane * needs.sphere
     writing = result + (needs.output.writing_bytes * plane if needs.output else 0)
     return max(reading, working, writing) + min(WORK_BYTES, WORK_BYTES_PER_PIXEL * pixels)

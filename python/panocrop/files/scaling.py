@@ -19,6 +19,11 @@ def as_webp(image: Pixels, quality: int) -> bytes:
     return gateway.run(partial(_compress, as_pixels(image), quality))
 
 
+def as_png(image: Pixels) -> bytes:
+    """8-bit RGB or RGBA as a PNG file that is quick to make, since it is not compressed."""
+    return gateway.run(partial(_store, as_pixels(image)))
+
+
 def _resize(pixels: Pixels, size: tuple[int, int], kernel: str, _: gateway.Call) -> Pixels:
     from panocrop.files.codecs import libvips
 
@@ -33,3 +38,9 @@ def _compress(pixels: Pixels, quality: int, _: gateway.Call) -> bytes:
 
     image = libvips.as_image(pixels)
     return bytes(image.webpsave_buffer(Q=quality, effort=2, keep="none"))
+
+
+def _store(pixels: Pixels, _: gateway.Call) -> bytes:
+    from panocrop.files.codecs import libvips
+
+    return bytes(libvips.as_image(pixels).pngsave_buffer(compression=0, keep="none"))

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from panocrop.arrays import Watcher
 from panocrop.backends import Backend, ModelSource
+from panocrop.edits import Edits
 from panocrop.files import MAX_PIXELS, Export
 from panocrop.files.atomic import StrPath
 from panocrop.files.naming import map_path, output_path
@@ -49,6 +50,7 @@ def run_file(
     warp: float = 0,
     rotate: float = 0,
     straighten: bool = False,
+    edits: Edits | StrPath | None = None,
     backend: str | Backend = "patchmatch",
     model: ModelSource = None,
     effort: Effort = "normal",
@@ -73,7 +75,8 @@ def run_file(
     `wrap=None` follows the file's GPano tags, and `gpano` gives such tags to a full circle that has
     none, with the horizon on the input's row `horizon`. `format` to `strip` are described in
     `files.Export`. `filled_mask` names a file or folder for the mask of the pixels that were made
-    up. `preview` adds what a report page needs to the result.
+    up. `preview` adds what a report page needs to the result. `edits` replays what the editor
+    saved.
     """
     scene = SceneOptions(
         known=known,
@@ -112,7 +115,7 @@ def run_file(
         overwrite=overwrite,
         max_pixels=max_pixels,
     )
-    return RunJob(options, files, preview)(input, output, progress)
+    return RunJob.of(options, files, preview, edits)(input, output, progress)
 
 
 def fill_file(

@@ -94,6 +94,7 @@ class FilePair:
         crop: CropOptions | None = None,
         *,
         leave_own_gap: bool = False,
+        copies: int = 0,
     ) -> Scene:
         """Decodes the input and the masks that are files, and finds the gap."""
         stated, layout = self._stated_projection(), self.source.layout
@@ -105,7 +106,7 @@ class FilePair:
             )
         two_to_one = abs(layout.width - 2 * layout.height) <= gpano.ROUNDING
         sphere = two_to_one and (options.wrap or stated == "sphere")
-        needs = limits.Needs(self.format, self.shaped, sphere)
+        needs = limits.Needs(self.format, self.shaped, sphere, copies=copies)
         if crop:
             needs = replace(needs, warped=crop.warp > 0, turned=crop.rotate != 0 or crop.straighten)
         self.source.check_size(self.options.max_pixels, needs)

@@ -2,7 +2,9 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from attrs import evolve, field, frozen
@@ -11,6 +13,8 @@ from panocrop import _core
 from panocrop.analysis import Analysis
 from panocrop.arrays import Watcher, new_call
 from panocrop.backends import choose_model, get_backend
+from panocrop.edits import Edits, replay
+from panocrop.edits.replayer import REPLAY_COPIES
 from panocrop.errors import OptionError
 from panocrop.files import formats, write
 from panocrop.files.atomic import StrPath, check_writable
@@ -21,7 +25,8 @@ from panocrop.jobs.preview import make_preview
 from panocrop.jobs.result import FileResult
 from panocrop.mapping import Mapping
 from panocrop.masks import PackedMask
-from panocrop.pipeline import Options, run_scene
+from panocrop.pipeline import Options, Result, run_scene
+from panocrop.scene import Scene
 
 
 @frozen(eq=False)
@@ -32,14 +37,19 @@ class Job(ABC):
     def __call__(
         self, input: StrPath, output: StrPath | None = None, progress: Watcher | None = None
     ) -> FileResult:
-        output = self.output_for(input, output)
-        pair = FilePair(Path(input), output, self.files, progress, self.options.threads)
+        pair = self.pair_for(input, output, progress)
         mask_path = self._mask_path(pair)
         with pair.naming_the_input():
             result = self.do(pair, new_call(self.options.threads, progress))
         if mask_path and (mask := result.filled_mask) is not None:
             write(mask_path, mask * np.uint8(255), overwrite=self.files.overwrite)
         return result
+
+    def pair_for(
+        self, input: StrPath, output: StrPath | None, progress: Watcher | None
+    ) -> FilePair:
+        output = self.output_for(input, output)
+        return FilePair(Path(input), output, self.files, progress, self.options.threads)
 
     def _mask_path(self, pair: FilePair) -> Path | None:
         """Where the filled mask goes, if one is wanted and can be written."""
@@ -73,6 +83,17 @@ class RunJob(Job):
     options: Options = field(converter=_with_model)
     files: FileOptions
     preview: bool = False
+    edits: Edits | None = None
+
+    @classmethod
+    def of(
+        cls, options: Options, files: FileOptions, preview: bool, edits: Edits | StrPath | None
+    ) -> Self:
+        """The job that replays `edits`, if there are any, with their settings in its options."""
+        if edits is None:
+            return cls(options, files, preview)
+        edits = edits if isinstance(edits, Edits) else Edits.load(edits)
+        return cls(edits.completing(options), files, preview, edits)
 
     def __attrs_post_init__(self) -> None:
         if self.files.gpano and self.options.crop.warp:
@@ -80,9 +101,14 @@ class RunJob(Job):
 
     def do(self, pair: FilePair, call: _core.Call) -> FileResult:
         pair.check_format(transparent=self.options.crop.shape != "rectangle")
-        result = run_scene(
-            pair.read(self.options.scene, call, self.options.crop), self.options, call
-        )
+        make = run_scene if self.edits is None else partial(replay, self.edits)
+        return self.write(pair, make(self.read(pair, call), self.options, call))
+
+    def read(self, pair: FilePair, call: _core.Call) -> Scene:
+        copies = 0 if self.edits is None else REPLAY_COPIES
+        return pair.read(self.options.scene, call, self.options.crop, copies=copies)
+
+    def write(self, pair: FilePair, result: Result) -> FileResult:
         report = replace(
             pair.report(result.missing_share, result.seconds, result.notes),
             crop=result.crop,

@@ -12,7 +12,7 @@ import numpy as np
 from attrs import evolve
 
 from panocrop.analysis import Analysis
-from panocrop.arrays import Mask, Pixels, full_scale, has_alpha
+from panocrop.arrays import Floats, Mask, Pixels, full_scale, has_alpha
 from panocrop.backends import abilities_of
 from panocrop.crops import Crop, Rect
 from panocrop.errors import InputError, OptionError
@@ -63,7 +63,7 @@ def make_preview(result: Result, name: str) -> Preview:
         "layers": {
             "filled": picture_url(filled),
             "gap": _over_gap(np.broadcast_to(GAP_COLOUR, filled.shape), known),
-            "heat": _over_gap(_heat(analysis, size), known),
+            "heat": _over_gap(heat(resized(analysis.coarse_quality, size, "nearest")), known),
         },
         "crops": _slider_stops(result),
         "conservative": _conservative(result.conservative, result.known),
@@ -120,8 +120,8 @@ def _put_back(result: Result, picture: Pixels, settled: Mask) -> None:
     settled[row[taken], column[taken]] = True
 
 
-def _heat(analysis: Analysis, size: tuple[int, int]) -> Pixels:
-    quality = resized(analysis.coarse_quality, size, "nearest")
+def heat(quality: Floats) -> Pixels:
+    """The colours in which the pages show a quality map, from 0 to 255."""
     return np.dstack([np.interp(quality, RAMP_QUALITIES, ramp) for ramp in np.transpose(RAMP)])
 
 

@@ -1,0 +1,115 @@
+"""`panocrop edit`: the editor, served until Ctrl-C."""
+
+import tempfile
+import time
+import webbrowser
+from contextlib import suppress
+from threading import Thread
+from typing import Annotated
+
+import typer
+
+from panocrop.cli import options as o
+from panocrop.cli.console import exit_on_error, progress_bar, say
+from panocrop.cli.printing import Printer
+from panocrop.edits import Edits
+from panocrop.errors import OptionError
+from panocrop.files import MAX_PIXELS
+from panocrop.jobs.file_pair import FileOptions
+from panocrop.options import CropOptions, FillOptions, SceneOptions
+from panocrop.pipeline import Options
+
+
+def edit(
+    input: Annotated[str, typer.Argument(metavar="INPUT", help="A picture.")],
+    output: o.Output = None,
+    edits: o.Edits = None,
+    port: Annotated[
+        int,
+        typer.Option(
+            metavar="N", min=0, max=65535, help="The port.  [default: any]", show_default=False
+        ),
+    ] = 0,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the page's address.")
+    ] = False,
+    known: o.Known = None,
+    missing: o.Missing = None,
+    border: o.Border = "auto",
+    grow: o.Grow = 0,
+    min_quality: o.MinQuality = None,
+    aspect: o.Aspect = None,
+    warp: o.Warp = 0,
+    rotate: o.Rotate = 0,
+    straighten: o.Straighten = False,
+    no_fill: o.NoFill = None,
+    avoid: o.Avoid = None,
+    faces: o.Faces = False,
+    wrap: o.Wrap = None,
+    backend: o.Backend = "patchmatch",
+    model: o.Model = None,
+    effort: o.Effort = "normal",
+    seed: o.Seed = 0,
+    threads: o.Threads = None,
+    overwrite: o.Overwrite = False,
+    max_pixels: o.MaxPixels = MAX_PIXELS,
+) -> None:
+    """Finish a result by hand, in the browser. Needs the `edit` extra."""
+    with exit_on_error():
+        try:
+            from panocrop.editor.server import listen, serving
+            from panocrop.editor.session import Session
+        except ModuleNotFoundError as error:
+            problem = f"the editor needs {error.name}; install panocrop's `edit` extra"
+            raise OptionError(problem) from error
+        options = Options(
+            scene=SceneOptions(
+                known=known,
+                missing=missing,
+                border=border,
+                grow=grow,
+                no_fill=no_fill,
+                avoid=avoid,
+                faces=faces,
+                wrap=wrap,
+            ),
+            crop=CropOptions(
+                min_quality=min_quality,
+                aspect=aspect,
+                warp=warp,
+                rotate=rotate,
+                straighten=straighten,
+            ),
+            fill=FillOptions(effort=effort, seed=seed),
+            backend=backend,
+            model=model,
+            threads=threads,
+        )
+        files = FileOptions(overwrite=overwrite, max_pixels=max_pixels)
+        reopened = None if edits is None else Edits.load(edits)
+        with listen(port) as listener:
+            with progress_bar() as progress:
+                session = Session(input, output, options, files, reopened, progress)
+            try:
+                with serving(session, listener, Printer().outcome) as address:
+                    _show(address, in_browser=not no_browser)
+            finally:
+                if session.unsaved:
+                    _rescue(session.history.edits)
+
+
+def _show(address: str, *, in_browser: bool) -> None:
+    """Returns at Ctrl-C, which is the usual way to end the editor and so no failure."""
+    with suppress(KeyboardInterrupt):
+        print(address, flush=True)
+        say("the editor is open at that address; Ctrl-C ends it")
+        if in_browser:  # With some browsers, the call returns only when they are closed.
+            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        while True:
+            time.sleep(60)
+
+
+def _rescue(edits: Edits) -> None:
+    with tempfile.NamedTemporaryFile("w", prefix="panocrop-", suffix=".json", delete=False) as file:
+        file.write(edits.to_json())
+    say(f"the last changes were not saved; to go on with them, add --edits {file.name}")

@@ -1,0 +1,71 @@
+"""The edits after each change, for undo and redo."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct, structs
+
+from panocrop.edits import Edges, Edits, Settings, Stroke
+
+
+class Change(Struct, frozen=True, forbid_unknown_fields=True):
+    """What one gesture on the page does to the edits."""
+
+    settings: dict[str, Any] = {}
+    edges: Edges | None = None
+    stroke: Stroke | None = None
+    gesture: str | None = None
+    """A drag sends many changes under one name, and they are undone together."""
+
+    def applied(self, edits: Edits) -> Edits:
+        strokes = (structs.replace(self.stroke, edges=edits.edges),) if self.stroke else ()
+        return structs.replace(
+            edits,
+            settings=msgspec.convert(structs.asdict(edits.settings) | self.settings, Settings),
+            edges=self.edges or edits.edges,
+            strokes=edits.strokes + strokes,
+        )
+
+
+class History:
+    def __init__(self, opened: Edits) -> None:
+        """The strokes of edits that are reopened can be undone too."""
+        counts = range(len(opened.strokes) + 1)
+        self._steps = [structs.replace(opened, strokes=opened.strokes[:count]) for count in counts]
+        self._undone: list[Edits] = []
+        self._gesture: str | None = None
+
+    @property
+    def edits(self) -> Edits:
+        return self._steps[-1]
+
+    @property
+    def can_undo(self) -> bool:
+        return len(self._steps) > 1
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def record(self, edits: Edits, gesture: str | None = None) -> None:
+        if edits == self.edits:
+            return
+        if gesture is not None and gesture == self._gesture:
+            self._steps.pop()
+        self._steps.append(edits)
+        self._undone, self._gesture = [], gesture
+
+    def undo(self) -> None:
+        if self.can_undo:
+            self._undone.append(self._steps.pop())
+        self._gesture = None
+
+    def redo(self) -> None:
+        if self.can_redo:
+            self._steps.append(self._undone.pop())
+
+    def withdraw(self, edits: Edits) -> None:
+        """Forgets `edits`, which gave no result, unless a newer change has replaced them."""
+        if self.edits is edits and self.can_undo:
+            self._steps.pop()
+            self._gesture = None

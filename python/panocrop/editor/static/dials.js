@@ -1,0 +1,82 @@
+// The controls for the settings: the ratio, the threshold, the warp and the angle.
+import { byId } from "./shared/page.js";
+import { change, drag, on, picture, session } from "./session.js";
+import { stage } from "./stage.js";
+
+const RATIOS = ["1:1", "4:3", "3:2", "16:9", "2:1", "2.39:1", "3:1", "4:1", "4:5", "2:3", "9:16"];
+
+const threshold = ({ min_quality }) => min_quality ?? picture.usualThreshold;
+const stops = [...new Set([...picture.thresholds, picture.usualThreshold, threshold(session.state.settings)])]
+  .sort((a, b) => a - b);
+
+// For each slider: the settings that a position stands for, the position of settings, and its label.
+const SLIDERS = {
+  threshold: {
+    settings: (position) => ({ min_quality: stops[position] }),
+    position: (settings) => stops.indexOf(threshold(settings)),
+    label: (position) => stops[position],
+  },
+  warp: {
+    settings: (warp) => ({ warp }),
+    position: ({ warp }) => warp,
+    label: (warp) => warp || "Off",
+  },
+  rotate: {
+    settings: (rotate) => ({ rotate, straighten: false }),
+    position: ({ rotate, straighten }) => (straighten ? stage.view?.angle ?? 0 : rotate),
+    label: (angle) => `${angle.toFixed(1)}°`,
+  },
+};
+
+let sliding = null; // The slider under the hand, which the server's answers must not move.
+
+/** Edges lie on the canvas, which a mesh remakes. And with all four held, a threshold would do nothing. */
+function withEdges(settings) {
+  const { edges } = session.state;
+  const stay = "min_quality" in settings && !stage.view.canvas.mesh && Object.keys(edges).length < 4;
+  return { settings, edges: stay ? edges : {} };
+}
+
+function showPosition(id, position) {
+  byId(id).value = position;
+  byId(id).ariaValueText = byId(`${id}-value`).textContent = SLIDERS[id].label(position);
+}
+
+function showSettings() {
+  const { settings } = session.state;
+  for (const [id, { position }] of Object.entries(SLIDERS)) if (id !== sliding) showPosition(id, position(settings));
+  byId("aspect").value = settings.aspect ?? "";
+  byId("straighten").ariaPressed = settings.straighten;
+}
+
+for (const [id, { settings }] of Object.entries(SLIDERS)) {
+  const slider = byId(id);
+  slider.oninput = () => {
+    sliding = id;
+    showPosition(id, slider.valueAsNumber);
+    drag(withEdges(settings(slider.valueAsNumber)));
+  };
+  // A slider that is let go where it began reports no change, so the pointer ends a drag too.
+  slider.onchange = slider.onpointerup = () => {
+    if (sliding !== id) return;
+    sliding = null;
+    change(withEdges(settings(slider.valueAsNumber)));
+  };
+}
+
+function listRatios({ aspect }) {
+  const ratios = new Map(RATIOS.map((text) => [text.split(":").reduce((width, height) => width / height), text]));
+  if (aspect && !ratios.has(aspect)) ratios.set(aspect, `${Number(aspect.toFixed(3))}:1`);
+  byId("aspect").append(new Option("Free", ""), ...[...ratios].map(([value, text]) => new Option(text, value)));
+}
+
+listRatios(session.state.settings);
+byId("rotate").max = Math.max(byId("rotate").max, Math.ceil(Math.abs(session.state.settings.rotate)));
+byId("rotate").min = -byId("rotate").max;
+byId("rotate").disabled = byId("straighten").disabled = picture.wraps; // A full circle cannot be turned.
+byId("threshold").max = stops.length - 1;
+byId("aspect").onchange = ({ target }) => change(withEdges({ aspect: Number(target.value) || null }));
+byId("rotate").ondblclick = () => change(withEdges(SLIDERS.rotate.settings(0)));
+byId("straighten").onclick = () => change(withEdges({ rotate: 0, straighten: !session.state.settings.straighten }));
+on("state", showSettings);
+on("progress", () => session.settled && showSettings());

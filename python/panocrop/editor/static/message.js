@@ -1,0 +1,13 @@
+// The passing line that tells how an action ended.
+import { byId } from "./shared/page.js";
+
+const SHOWN_MILLISECONDS = 9000;
+
+let timer;
+
+/** `kind` is "note", "success" or "problem". */
+export function tell(text, kind) {
+  const message = Object.assign(byId("message"), { textContent: text, hidden: false, className: `float ${kind}` });
+  clearTimeout(timer);
+  timer = setTimeout(() => (message.hidden = true), SHOWN_MILLISECONDS);
+}

@@ -1,0 +1,204 @@
+"""The editor without its page: the session, the server and the command."""
+
+import json
+import re
+import signal
+import subprocess
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from http.client import HTTPConnection
+from io import BytesIO
+from threading import Event
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+from editing import assert_replays, open_session, served
+from panoramas import PROGRAM, environment, load, names, panorama, save
+from panoramas import panocrop as command
+from PIL import Image, ImageCms
+
+from panocrop import Edits, OptionError, OutputError, PanocropError, files
+from panocrop.editor import miniature, server
+from panocrop.editor.history import Change
+from panocrop.edits import Edges, Stroke, replayer
+
+REMOVAL = Change(stroke=Stroke("remove", 6, ((150, 70), (160, 80))))
+
+
+@pytest.fixture
+def input(tmp_path):
+    return save(tmp_path / "pano.png")
+
+
+def ask(address, path, body=None, **headers):
+    """The status and the content of the answer. `path` is relative to the address."""
+    parts = urlsplit(address)
+    connection = HTTPConnection(parts.netloc)
+    content = None if body is None else json.dumps(body)
+    target = path if path.startswith("/") else parts.path + path
+    connection.request("GET" if body is None else "POST", target, content, headers)
+    answer = connection.getresponse()
+    return answer.status, answer.read()
+
+
+def test_a_drag_is_one_step_and_a_new_change_ends_redo(input):
+    session = open_session(input)
+    for left in (5, 10, 15):
+        session.change(Change(edges=Edges(left=left), gesture="drag"))
+    session.change(REMOVAL)
+    session.undo()
+    assert (session.history.edits.edges.left, session.history.edits.strokes) == (15, ())
+    session.undo()
+    assert not session.unsaved
+    session.redo()
+    session.change(Change(settings={"seed": 1}))
+    assert (session.history.edits.edges.left, session.history.can_redo) == (15, False)
+
+
+def test_a_change_that_gives_no_result_is_taken_back(input):
+    session = open_session(input)
+    session.change(Change(stroke=Stroke("avoid", 1000, ((0, 0),))))
+    with pytest.raises(PanocropError):
+        session.exact()
+    assert not session.unsaved
+    assert session.exact().to_json()["exact"]
+
+
+def test_a_newer_change_cancels_older_work(input, monkeypatch):
+    session, started, changed = open_session(input), Event(), Event()
+
+    def slow_call(threads, progress):
+        started.set()
+        changed.wait(20)
+        progress("fill", 0.5)
+
+    session.change(Change(settings={"seed": 1}))
+    with ThreadPoolExecutor() as pool, monkeypatch.context() as patch:
+        patch.setattr("panocrop.editor.session.new_call", slow_call)
+        older = pool.submit(session.exact)
+        started.wait(20)
+        session.change(Change(settings={"seed": 2}))
+        changed.set()
+        with pytest.raises(CancelledError):
+            older.result()
+
+
+def test_only_settings_and_marks_are_previewed_small_and_run_again(input, monkeypatch):
+    monkeypatch.setattr(miniature, "PIXELS", 10_000)
+    session = open_session(input)
+    session.change(Change(settings={"min_quality": 1}))
+    small, exact = session.preview().to_json(), session.exact().to_json()
+    assert (small["exact"], exact["exact"]) == (False, True)
+    assert small["crop"] == pytest.approx(exact["crop"], abs=8)
+    monkeypatch.delattr(replayer, "run_scene")
+    for change in (REMOVAL, Change(edges=Edges(top=40))):
+        session.change(change)
+        assert session.preview().to_json()["exact"]
+
+
+@pytest.mark.parametrize("convert", [lambda p: p * np.uint16(257), lambda p: p / np.float32(255)])
+def test_a_deep_picture_is_saved_at_its_depth_with_its_profile(tmp_path, convert):
+    input, pixels = tmp_path / "pano.tif", convert(panorama())
+    icc = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    files.write(input, pixels, files.Metadata(icc=icc))
+    session = open_session(input)
+    session.change(REMOVAL)
+    name = session.exact().layout.canvas.name
+    tile = Image.open(BytesIO(session.tile("result", name, 0, 0, 0)))
+    report = session.save("ask")
+    saved = files.read(report.output)
+    assert (saved.pixels.dtype, saved.metadata.icc) == (pixels.dtype, icc)
+    shown = convert(np.array(tile)[report.crop.slices])
+    assert np.abs(shown.astype(float) - saved.pixels[..., :3]).max() <= convert(np.uint8(1))
+    assert_replays(input, report.output)
+
+
+def test_linear_light_is_shown_as_a_viewer_would(tmp_path):
+    pixels = panorama()
+    linear = np.float32([(pixels[..., band] / 255) ** 2.2 for band in range(4)]).transpose(1, 2, 0)
+    session = open_session(save(tmp_path / "pano.tif", linear))
+    shown = np.array(Image.open(BytesIO(session.tile("input", "", 0, 0, 0))))
+    assert np.abs(shown.astype(int) - pixels)[session.scene.known].mean() < 3
+
+
+def test_a_dim_picture_is_shown_brighter(tmp_path):
+    twelve_bits = panorama() * np.uint16([16, 16, 16, 257])
+    session = open_session(save(tmp_path / "pano.tif", twelve_bits))
+    assert np.array(Image.open(BytesIO(session.tile("input", "", 1, 0, 0))))[..., :3].mean() > 80
+
+
+@pytest.mark.parametrize("name", ["pano.panocrop.png", "pano.panocrop.edits.json"])
+def test_saving_replaces_nothing_unasked(input, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    session = open_session(input)
+    with pytest.raises(OutputError, match="exists"):
+        session.save("ask")
+    assert names(tmp_path) == [name, "pano.png"]
+    assert_replays(input, session.save("number").output)
+    assert (tmp_path / "pano.panocrop.2.edits.json").exists()
+    assert (tmp_path / name).read_text() == "mine"
+    assert_replays(input, session.save("replace").output)
+
+
+def test_the_input_is_never_the_output(input):
+    with pytest.raises(OptionError, match="another name"):
+        open_session(input, input, overwrite=True)
+
+
+def test_reopened_edits_are_as_saved_and_their_strokes_can_be_undone(input, tmp_path):
+    first = open_session(input)
+    for change in (Change(settings={"aspect": 2}), REMOVAL):
+        first.change(change)
+    expected = load(first.save("ask").output)
+    second = open_session(input, edits=Edits.load(tmp_path / "pano.panocrop.edits.json"))
+    assert np.array_equal(second.exact().layout.result().image, expected)
+    assert not second.unsaved
+    second.undo()
+    assert (second.history.edits.strokes, second.history.edits.settings.aspect) == ((), 2)
+
+
+def test_the_server_answers_only_its_own_page(input):
+    session, change = open_session(input), {"edges": {"left": 9}}
+    with served(session) as address:
+        host = urlsplit(address).netloc
+        assert host.startswith("127.0.0.1:")
+        for path in ("/", "/change", "/wrong/change", "/%C3%A9/change"):
+            assert ask(address, path, change)[0] == 403
+        assert ask(address, "tiles/input/input/0/0/0", Host="example.com")[0] == 403
+        for origin in ("http://example.com", "null", "http://127.0.0.1:1"):
+            assert ask(address, "change", change, Origin=origin)[0] == 403
+        assert not session.unsaved
+        assert ask(address, "change", change, Origin=f"http://{host}")[0] == 204
+        assert session.unsaved
+
+
+def test_the_server_takes_no_path_and_no_large_or_wrong_request(input, tmp_path):
+    session = open_session(input)
+    with served(session) as address:
+        assert ask(address, "save", {"output": str(tmp_path / "elsewhere.png")})[0] == 400
+        assert ask(address, "change", {"settings": {"missing": str(input)}})[0] == 400
+        assert ask(address, "../server.py")[0] == ask(address, "shared/../page.py")[0] == 404
+        assert ask(address, "change", {"gesture": "x" * server.MAX_REQUEST_BYTES})[0] == 413
+        assert ask(address, "change", {"settings": {"min_quality": 2}})[0] == 422
+        assert ask(address, "tiles/input/input/99/1/0")[0] == 422
+    assert (session.unsaved, names(tmp_path)) == (False, ["pano.png"])
+
+
+def test_a_busy_port_is_named(input):
+    with server.listen() as listener:
+        done = command("edit", input, "--port", listener.getsockname()[1])
+    assert (done.exit_code, "cannot listen on port" in done.stderr) == (2, True)
+
+
+def test_ctrl_c_ends_the_command_and_keeps_unsaved_edits(input, tmp_path):
+    words = [*PROGRAM, "edit", input, "--no-browser", "--min-quality", "0.99"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(words, env=environment() | {"TMPDIR": str(tmp_path)}, **pipes) as program:
+        try:
+            status, _ = ask(program.stdout.readline().strip(), "change", {"edges": {"left": 9}})
+        finally:
+            program.send_signal(signal.SIGINT)
+        messages = program.communicate(timeout=20)[1]
+    assert (status, program.returncode, "Traceback" in messages) == (204, 0, False)
+    edits = Edits.load(re.search("--edits (.*)", messages)[1])
+    assert (edits.edges.left, edits.settings.min_quality) == (9, 0.99)

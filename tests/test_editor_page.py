@@ -1,0 +1,232 @@
+"""The editor's page in headless Chromium, worked with real drags, strokes and keys."""
+
+import base64
+from contextlib import ExitStack
+from io import BytesIO
+
+import numpy as np
+import pytest
+from editing import assert_replays, open_session, served
+from panoramas import load, panorama, save
+from PIL import Image
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.select import Select
+
+from panocrop.editor import miniature
+
+MARKUP = "<img src=x onerror=alert(1)> &amp; é.png"
+
+
+class Editor:
+    """The page of one session. Places are given in the pixels of the picture that is shown."""
+
+    def __init__(self, tab, session, input):
+        self.tab, self.session, self.input = tab, session, input
+
+    @property
+    def edits(self):
+        return self.session.history.edits
+
+    @property
+    def crop(self):
+        return self.session.exact().layout.area
+
+    def script(self, expression):
+        """The value of `expression`, which may use the exports of stage.js."""
+        script = (
+            f"return import('./stage.js').then(({{ stage, viewport, surface }}) => {expression})"
+        )
+        return self.tab.browser.execute_script(script)
+
+    def settle(self):
+        """Waits until the page says that it shows what would be saved."""
+        status = "import('./session.js').then(({ session }) => session.settled)"
+        self.tab.wait(lambda: self.script(status) and self.tab["#status"].text == "Exact")
+
+    def on_page(self, point):
+        x, y = self.script(f"viewport.toScreen({list(point)})")
+        return x, y + self.tab["#canvas"].rect["y"]
+
+    def drag(self, *points, release=True):
+        actions = ActionChains(self.tab.browser, duration=0)
+        pointer = actions.w3c_actions.pointer_action
+        for index, (x, y) in enumerate(map(self.on_page, points)):
+            pointer.move_to_location(round(x), round(y))
+            if index == 0:
+                pointer.pointer_down()
+        actions.perform()
+        if release:
+            self.release()
+
+    def release(self):
+        ActionChains(self.tab.browser).release().perform()
+        self.settle()
+
+    def control(self, key):
+        chain = ActionChains(self.tab.browser)
+        chain.key_down(Keys.CONTROL).send_keys(key).key_up(Keys.CONTROL).perform()
+
+    def save(self):
+        self.control("s")
+        self.tab.wait(lambda: self.tab["#message"].text.startswith("Saved"))
+        return self.session.output
+
+    def screen(self):
+        """The canvas, once all that was asked for is drawn."""
+        self.script("new Promise(requestAnimationFrame)")
+        self.settle()
+        data = base64.b64decode(self.script("surface.toDataURL()").partition(",")[2])
+        return np.array(Image.open(BytesIO(data)))[..., :3]
+
+    def assert_shows_at_full_size(self, saved):
+        self.tab.press("c0")
+        self.tab["#actual"].click()
+        screen, area = self.screen(), self.crop
+        x, y = map(round, self.script(f"viewport.toScreen([{area.x}, {area.y}])"))
+        assert np.array_equal(screen[y : y + area.height, x : x + area.width], saved[..., :3])
+
+    def asks_before_leaving(self):
+        return not self.script("dispatchEvent(new Event('beforeunload', { cancelable: true }))")
+
+
+@pytest.fixture
+def editor(tab, tmp_path, monkeypatch):
+    """Two tiles wide, and large enough for its miniature to be used."""
+    monkeypatch.setattr(miniature, "PIXELS", 40_000)
+    input = save(tmp_path / MARKUP, panorama(3))
+    editor = Editor(tab, open_session(input, tmp_path / "out.png"), input)
+    with ExitStack() as stack:
+        tab.open(stack.enter_context(served(editor.session)))
+        editor.settle()
+        yield editor
+        editor.session.saved = editor.edits
+        tab.browser.refresh()
+        editor.settle()
+
+
+def test_from_opening_to_a_saved_file_that_is_what_was_shown_and_what_replays(editor, tab):
+    assert tab["#name"].text == MARKUP
+    assert not editor.asks_before_leaving()
+    for key, line in {
+        "a": [(300, 200), (340, 220)],
+        "k": [(300, 300)],
+        "n": [(20, 340), (40, 344)],
+        "r": [(490, 200), (520, 210), (530, 230)],
+        "f": [(170, 20), (210, 25)],
+    }.items():
+        tab.press(key)
+        editor.drag(*line)
+        assert editor.edits.strokes[-1].points == pytest.approx(np.array(line), abs=2)
+    brushes = [stroke.brush for stroke in editor.edits.strokes]
+    assert brushes == ["avoid", "keep", "no_fill", "remove", "refill"]
+
+    tab.press("c")
+    editor.settle()
+    before, kept = editor.crop, tab["#kept"].text
+    right = before.x + before.width
+    editor.drag((right, 100), (right - 30, 100), (right - 60, 110), release=False)
+    tab.wait(lambda: tab["#kept"].text != kept)
+    editor.release()
+    assert tuple(editor.crop) == pytest.approx(
+        (*tuple(before)[:2], before.width - 60, before.height), abs=1
+    )
+
+    shown = editor.edits
+    assert editor.asks_before_leaving()
+    tab.browser.refresh()
+    editor.settle()
+    for key, edges in [("z", {}), ("y", shown.edges.moved)]:
+        editor.control(key)
+        editor.settle()
+        assert (editor.edits.edges.moved, editor.edits.strokes) == (edges, shown.strokes)
+
+    output = editor.save()
+    assert not editor.asks_before_leaving()
+    report = assert_replays(editor.input, output)
+    assert tab["#kept"].text == f"{report.crop.known_kept:.1%}"
+    editor.assert_shows_at_full_size(load(output))
+
+
+def test_a_ratio_holds_while_an_edge_is_dragged_and_the_threshold_moves_the_crop(editor, tab):
+    Select(tab["#aspect"]).select_by_visible_text("3:2")
+    editor.settle()
+    before = editor.crop
+    editor.drag((before.x + 50, before.y), (before.x + 50, before.y + 80))
+    after = editor.crop
+    assert after.y + after.height == before.y + before.height
+    assert after.height == pytest.approx(before.height - 80, abs=1)
+    assert after.width == pytest.approx(1.5 * after.height, abs=1)
+
+    slider = tab["#threshold"]
+    chain = ActionChains(tab.browser, duration=0).click_and_hold(slider)
+    chain.move_by_offset(30, 0).move_by_offset(slider.rect["width"] / 2, 0).release().perform()
+    editor.settle()
+    assert (editor.edits.settings.min_quality, tab["#filled"].text) == (1, "0.0%")
+    tab["#undo"].click()
+    editor.settle()
+    assert editor.crop == after
+
+
+def test_a_key_shows_each_layer_and_the_picture_pans_and_zooms(editor, tab):
+    gap, rock = (
+        [round(at) for at in editor.script(f"viewport.toScreen({point})")]
+        for point in ([190, 15], [400, 200])
+    )
+    colours = []
+    for _ in range(4):
+        screen = editor.screen()
+        colours.append([tuple(screen[y, x]) for x, y in (gap, rock)])
+        tab.press("l")
+    assert [len(set(seen)) for seen in zip(*colours, strict=True)] == [4, 1]
+
+    tab["#actual"].click()
+    place = editor.on_page((300, 100))
+    editor.drag((300, 100), (340, 130))
+    assert editor.on_page((260, 70)) == pytest.approx(place, abs=1)
+    tab.press("++")
+    tab.wait(lambda: tab["#magnification"].text == "200%")
+
+
+def test_saving_asks_before_it_replaces(editor, tab):
+    editor.session.output.write_text("mine")
+    for choice, is_kept in [("", True), ("replace", False)]:
+        tab["#save"].click()
+        tab.wait(lambda: tab["#taken-names"].text == "out.png")
+        tab[f"#taken [value='{choice}']"].click()
+        tab.wait(lambda: tab["#message"].is_displayed() != is_kept)  # noqa: B023
+        assert (editor.session.output.read_bytes() == b"mine") == is_kept
+
+
+def test_a_key_steps_through_the_doubts(editor, tab):
+    doubts = editor.session.exact().layout.result().doubts
+    assert len(doubts) > 1
+    for number, doubt in enumerate(doubts[:2], 1):
+        tab.press("d")
+        assert tab["#doubt"].text.startswith(f"{number} of {len(doubts)} doubts")
+        middle = doubt.x + doubt.width / 2, doubt.y + doubt.height / 2
+        assert editor.script("viewport.fromScreen(viewport.middle)") == pytest.approx(middle, abs=1)
+
+
+def test_a_warped_and_turned_result_is_painted_where_it_is_shown_and_replays(editor, tab):
+    tab["#rotate"].send_keys(Keys.PAGE_UP)
+    tab["#threshold"].send_keys(Keys.END)
+    editor.settle()
+    ActionChains(tab.browser, duration=0).click(tab["#warp"]).perform()
+    editor.settle()
+    assert (editor.edits.settings.rotate, editor.edits.settings.warp) == (2, 50)
+    before = editor.session.exact().layout.result().image
+
+    tab.press("r")
+    editor.drag((400, 150))
+    after = editor.session.exact().layout.result().image
+    rows, columns = np.nonzero((before != after).any(axis=2))
+    assert (columns.mean(), rows.mean()) == pytest.approx((400, 150), abs=2)
+
+    tab.press("c")
+    editor.screen()
+    editor.drag((0, 100), (40, 100))
+    output = editor.save()
+    assert np.array_equal(load(output), after[:, editor.crop.x :])
+    assert editor.crop.x == pytest.approx(40, abs=1)
+    assert_replays(editor.input, output)
+    editor.assert_shows_at_full_size(load(output))
