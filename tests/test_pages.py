@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from urllib.request import urlopen
 
 import numpy as np
 import pytest
@@ -88,16 +89,23 @@ def test_a_name_full_of_markup_stays_text(tab, report, questions):
     assert names == {MARKUP, "b.png", "c.png"}
 
 
-def test_a_batch_is_a_contact_sheet_with_the_greatest_loss_first(tab, folder, tmp_path):
+def test_a_batch_is_a_contact_sheet_with_the_worst_doubt_first(tab, folder, tmp_path):
     page = tmp_path / "sheet.html"
-    lines = succeed("run", folder, "-o", tmp_path, "--report", page, "--json").stdout.splitlines()
-    worst = min(map(json.loads, lines), key=lambda line: line["known_kept"])
+    done = succeed("run", folder, "-o", tmp_path, "--report", page, "--json", "--min-quality", 0)
+    lines = map(json.loads, done.stdout.splitlines())
+    ranked = sorted(lines, key=lambda line: line["doubts"][0]["quality"])
     tab.open(page)
     names = tab.texts("#cards h2")
-    assert sorted(names) == [MARKUP, "b.png", "c.png"]
-    assert str(folder / names[0]) == worst["input"]
+    assert [str(folder / name) for name in names] == [line["input"] for line in ranked]
     tab["#cards a"].send_keys(Keys.ENTER)
     tab.wait(lambda: tab["#name"].text == names[0])
+    assert len(tab.texts("#close-ups li")) == len(ranked[0]["doubts"])
+    shown = tab["#close-ups svg"]
+    x, y, width, height = map(int, shown.get_dom_attribute("viewBox").split())
+    assert (shown.rect["width"], shown.rect["height"]) == (width, height)
+    pixels = files.read(urlopen(tab["#close-ups image"].get_dom_attribute("href"))).pixels
+    saved = files.read(ranked[0]["output"]).pixels[y : y + height, x : x + width, :3]
+    assert np.abs(pixels.astype(int) - saved).mean() < 4
     tab["#back"].click()
     tab.wait(tab["#cards"].is_displayed)
 
@@ -178,4 +186,4 @@ def test_any_run_has_a_preview(image, options):
     preview = make_preview(result, "name")
     assert preview.summary["crop"] in preview.detail["crops"]
     assert preview.summary["crop"]["kept"] == result.known_kept
-    assert report_page([preview], ["panocrop"]).count("data:image/webp") == 4
+    assert report_page([preview], ["panocrop"]).count("data:image/webp") == 4 + len(result.doubts)

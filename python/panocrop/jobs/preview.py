@@ -1,6 +1,6 @@
 """What the report shows of one run: small pictures, and the crop at each stop of the slider.
 
-It all comes from the run's own analysis, and its size does not depend on the input's.
+It all comes from the run's own analysis, and its size has a bound whatever the input's.
 """
 
 import base64
@@ -15,6 +15,7 @@ from panocrop.analysis import Analysis
 from panocrop.arrays import Floats, Mask, Pixels, full_scale, has_alpha
 from panocrop.backends import abilities_of
 from panocrop.crops import Crop, Rect
+from panocrop.doubts import Doubt
 from panocrop.errors import InputError, OptionError
 from panocrop.features import restriction_regions
 from panocrop.files import resized
@@ -29,7 +30,8 @@ THRESHOLDS = (0, 0.95, 0.97, 0.98, 0.985, 0.99, 0.9925, 0.995, 0.997, 0.998, 0.9
 GAP_COLOUR = (52, 57, 66)
 RAMP = ((235, 52, 94), (250, 150, 70), (240, 228, 160), (40, 175, 165))
 RAMP_QUALITIES = (0.3, 0.65, 0.85, 1.0)  # Most fills are good, so the top of the scale is spread.
-DOUBT_WEIGHT = 10  # On a contact sheet, a pixel that looks wrong counts as so many lost ones.
+# A doubt is shown with surroundings, in a square of between these sides. More makes a heavier page.
+CLOSE_UP_SIDES = (320, 800)
 OVERSAMPLING = 1.5  # A warped result is put back from so many points a pixel. Fewer leave pinholes.
 REGIONS = 400  # Gap tiles whose region is stored. The page shows the one nearest the pointer.
 
@@ -40,8 +42,8 @@ class Preview:
 
     summary: dict[str, Any]
     detail: dict[str, Any]
-    concern: float
-    """How much was lost or is expected to look wrong. A contact sheet is sorted by it."""
+    concern: tuple[float, float]
+    """For sorting a contact sheet: the chance that the worst doubt is a flaw, the share lost."""
 
 
 def make_preview(result: Result, name: str) -> Preview:
@@ -55,6 +57,7 @@ def make_preview(result: Result, name: str) -> Preview:
         "height": height,
         "notes": result.notes,
         "crop": _describe(result.crop),
+        "doubts": [_place(result, doubt) for doubt in result.doubts],
         "thumbnail": picture_url(resized(filled, size_within(size, THUMBNAIL_PIXELS)), 70),
     }
     detail = {
@@ -65,12 +68,35 @@ def make_preview(result: Result, name: str) -> Preview:
             "gap": _over_gap(np.broadcast_to(GAP_COLOUR, filled.shape), known),
             "heat": _over_gap(heat(resized(analysis.coarse_quality, size, "nearest")), known),
         },
+        "closeUps": [_close_up(result, doubt) for doubt in result.doubts],
         "crops": _slider_stops(result),
         "conservative": _conservative(result.conservative, result.known),
         "regions": _regions(analysis) if abilities_of(analysis.backend).uses_regions else None,
     }
-    doubt = DOUBT_WEIGHT * (1 - result.mean_quality) + (not result.meets_quality)
-    return Preview(summary, detail, 1 - result.known_kept + doubt)
+    flaw = max((1 - doubt.quality for doubt in result.doubts), default=0)
+    return Preview(summary, detail, (flaw, 1 - result.known_kept))
+
+
+def _place(result: Result, doubt: Doubt) -> dict[str, Any]:
+    """A doubt as the outline that it has on the input."""
+    x, y, width, height = doubt
+    corners = result.mapping.to_input([x, x + width, x + width, x], [y, y, y + height, y + height])
+    return {"quality": doubt.quality, "outline": np.transpose(corners).round(1).tolist()}
+
+
+def _close_up(result: Result, doubt: Doubt) -> dict[str, Any]:
+    """A doubt in its surroundings, pixel for pixel."""
+    side = int(np.clip(2 * max(doubt.width, doubt.height), *CLOSE_UP_SIDES))
+    top, left = (
+        max(min((span.start + span.stop - side) // 2, length - side), 0)
+        for span, length in zip(doubt.slices, result.image.shape, strict=False)
+    )
+    pixels = as_rgb8(result.image[top : top + side, left : left + side])
+    return {
+        "href": picture_url(pixels, 88),
+        "view": (left, top, pixels.shape[1], pixels.shape[0]),
+        "box": tuple(doubt),
+    }
 
 
 def _most_pixels(height: int, width: int) -> int:

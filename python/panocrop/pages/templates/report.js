@@ -1,9 +1,12 @@
 const polygon = (points) => `M${points.join("L")}Z`;
+const chance = (doubt) => `${Math.round(100 * doubt.quality)}% likely to look right`;
 
-function drawCrop(root, { width, height }, crop) {
+function drawCrop(root, { width, height, doubts, crop: own }, crop) {
   const outline = polygon(crop.outline);
   for (const path of root.querySelectorAll(".chosen")) path.setAttribute("d", outline);
   root.querySelector(".outside").setAttribute("d", `M0,0H${width}V${height}H0Z${outline}`);
+  const doubted = crop.threshold === own.threshold ? doubts : []; // Another crop has another fill.
+  root.querySelector(".doubted").setAttribute("d", doubted.map((doubt) => polygon(doubt.outline)).join(""));
 }
 
 function card(picture, index) {
@@ -16,9 +19,19 @@ function card(picture, index) {
   if (picture.detail) title.href = `#${index + 1}`;
   title.textContent = picture.name;
   item.querySelector("h2").append(title);
-  item.querySelector("p").textContent =
-    `${percent(crop.kept)} kept · ${percent(crop.filled)} filled · quality ${crop.quality.toFixed(4)}`;
+  const doubts = picture.doubts.length ? `worst doubt ${chance(picture.doubts[0])}` : "no doubts";
+  item.querySelector("p").textContent = `${percent(crop.kept)} kept · ${percent(crop.filled)} filled · ${doubts}`;
   listNotes(item.querySelector(".notes"), picture.notes);
+  return item;
+}
+
+function closeUp({ href, view, box }, doubt) {
+  const item = byId("close-up").content.cloneNode(true);
+  const [x, y, width, height] = view;
+  setAttributes(item.querySelector("svg"), { viewBox: view.join(" "), width, height });
+  setAttributes(item.querySelector("image"), { href, x, y, width, height });
+  item.querySelector("path").setAttribute("d", `M${box[0]},${box[1]}h${box[2]}v${box[3]}h${-box[2]}Z`);
+  item.querySelector("p").textContent = `${chance(doubt)} · at ${box[0]}, ${box[1]}`;
   return item;
 }
 
@@ -82,6 +95,8 @@ function showDetail(picture) {
   byId("facts").textContent =
     `${width} × ${height} · ${percent(detail.missing)} missing · ${detail.backend} backend`;
   listNotes(byId("notes"), picture.notes);
+  byId("doubts").hidden = picture.doubts.length === 0;
+  byId("close-ups").replaceChildren(...detail.closeUps.map((shown, index) => closeUp(shown, picture.doubts[index])));
   byId("figures").style.setProperty("--aspect", width / height);
   byId("figures").style.setProperty("--shadow", `${width / 500}px`); // In the picture's pixels.
   byId("figures").classList.toggle("paired", width / height < 2.2);
