@@ -12,8 +12,9 @@ from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
-from editing import assert_replays, open_session, served
-from panoramas import PROGRAM, environment, load, names, panorama, save
+from attrs import evolve
+from editing import GENEROUS, assert_replays, open_session, served
+from panoramas import PROGRAM, environment, load, names, panorama, photograph, save
 from panoramas import panocrop as command
 from PIL import Image, ImageCms
 
@@ -21,6 +22,7 @@ from panocrop import Edits, OptionError, OutputError, PanocropError, files
 from panocrop.editor import miniature, server
 from panocrop.editor.history import Change
 from panocrop.edits import Edges, Stroke, replayer
+from panocrop.options import SceneOptions
 
 REMOVAL = Change(stroke=Stroke("remove", 6, ((150, 70), (160, 80))))
 
@@ -119,6 +121,31 @@ def test_linear_light_is_shown_as_a_viewer_would(tmp_path):
     session = open_session(save(tmp_path / "pano.tif", linear))
     shown = np.array(Image.open(BytesIO(session.tile("input", "", 0, 0, 0))))
     assert np.abs(shown.astype(int) - pixels)[session.scene.known].mean() < 3
+
+
+@pytest.mark.parametrize(
+    ("pixels", "scene"),
+    [
+        (panorama()[..., 2:], {}),
+        (photograph(4), {}),
+        (panorama()[..., :3] * (panorama()[..., 3:] // 255), {"border": "black"}),
+        (panorama(), {"wrap": True}),
+        (panorama()[:125], {"wrap": True}),
+    ],
+    ids=["grey", "no gap", "black border", "circle", "sphere"],
+)
+def test_any_picture_is_retouched_at_its_side_and_replays(tmp_path, monkeypatch, pixels, scene):
+    monkeypatch.setattr(miniature, "PIXELS", 10_000)
+    input = save(tmp_path / "pano.png", pixels)
+    session = open_session(input, options=evolve(GENEROUS, scene=SceneOptions(**scene)))
+    before = session.exact().layout.result().image
+    session.change(Change(stroke=Stroke("remove", 8, ((0, 70), (20, 70)))))
+    assert not np.array_equal(load(session.save("ask").output), before)
+    assert_replays(input, session.output)
+    session.change(Change(settings={"seed": 1}))
+    canvas = session.preview().layout.canvas
+    for layer in ("result", "input", "filled", "quality"):
+        assert Image.open(BytesIO(session.tile(layer, canvas.name, 1, 0, 0))).mode[:3] == "RGB"
 
 
 def test_a_dim_picture_is_shown_brighter(tmp_path):

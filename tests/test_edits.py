@@ -254,6 +254,25 @@ def test_broken_edits_are_refused_by_name_and_cause(saved, fields, cause):
         Edits.load(path)
 
 
+def test_format_1_keeps_its_meaning(tmp_path):
+    (tmp_path / "edits.json").write_text("""{
+        "format": "panocrop-edits", "version": 1, "release": "0.1.0", "needs": ["avoid"],
+        "picture": {"width": 4, "height": 3, "sha256": "ab"},
+        "settings": {
+            "border": "black", "grow": 2, "faces": false, "wrap": null, "min_quality": 0.99,
+            "aspect": 2.0, "warp": 50, "rotate": 1.5, "straighten": false, "effort": "best",
+            "seed": 7, "backend": "paper"
+        },
+        "edges": {"left": 1},
+        "strokes": [{"brush": "refill", "radius": 2, "points": [[1, -2]], "edges": {"top": 1}}]
+    }""")
+    edits = Edits.load(tmp_path / "edits.json")
+    assert json.loads(edits.to_json()) == json.loads((tmp_path / "edits.json").read_text())
+    options = edits.settings.applied(Options())
+    assert (options.scene.grow, options.crop.rotate, options.fill.seed) == (2, 1.5, 7)
+    assert options.backend == "paper"
+
+
 def test_edits_survive_a_text_editor(saved):
     path = saved[1]
     edits = Edits.load(path)

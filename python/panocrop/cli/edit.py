@@ -106,7 +106,7 @@ def _show(address: str, *, in_browser: bool) -> None:
         if in_browser:  # With some browsers, the call returns only when they are closed.
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         while True:
-            time.sleep(60)
+            time.sleep(0.1)  # A signal that reaches another thread does not end a sleep.
 
 
 def _rescue(edits: Edits) -> None:

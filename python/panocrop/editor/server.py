@@ -1,5 +1,6 @@
 """Serving one session on this computer alone."""
 
+import mimetypes
 import os
 import secrets
 import socket
@@ -43,6 +44,7 @@ def serving(
     on_saved: Callable[[FileResult], None] = lambda report: None,
 ) -> Iterator[str]:
     """Serves on another thread, and yields the page's address. At the end, closes the session."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and no module loads.
     token, (host, port) = secrets.token_urlsafe(24), listener.getsockname()
     page = Mount(f"/{token}", routes=routes(session, on_saved))
     app = Guard(Starlette(routes=[page], max_body_size=MAX_REQUEST_BYTES), port, token)

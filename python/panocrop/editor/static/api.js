@@ -3,9 +3,12 @@
 /** The server understood the request and says why it cannot be done. */
 export class Refusal extends Error {}
 
+/** The server does not answer any more. */
+export class Ended extends Error {}
+
 /** The answer, or null if there is none, as when a newer change has cancelled the work. */
 async function request(path, options) {
-  const response = await fetch(path, options);
+  const response = await fetch(path, options).catch(() => Promise.reject(new Ended()));
   if (response.ok) return response.status === 204 ? null : response;
   const isJson = response.headers.get("Content-Type") === "application/json";
   throw new Refusal(isJson ? (await response.json()).error : await response.text());

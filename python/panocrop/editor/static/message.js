@@ -7,7 +7,9 @@ let timer;
 
 /** `kind` is "note", "success" or "problem". */
 export function tell(text, kind) {
-  const message = Object.assign(byId("message"), { textContent: text, hidden: false, className: `float ${kind}` });
+  Object.assign(byId("message"), { textContent: text, hidden: false, className: `float ${kind}` });
   clearTimeout(timer);
-  timer = setTimeout(() => (message.hidden = true), SHOWN_MILLISECONDS);
+  timer = setTimeout(dismiss, SHOWN_MILLISECONDS);
 }
+
+export const dismiss = () => (byId("message").hidden = true);

@@ -1,7 +1,7 @@
 // The page's side of the session. The server holds the edits and their history, so a reload loses
 // nothing. After each change this fetches a quick view, and then the exact one.
-import { Refusal, get, post } from "./api.js";
-import { tell } from "./message.js";
+import { Ended, Refusal, get, post } from "./api.js";
+import { dismiss, tell } from "./message.js";
 
 /** What never changes: the picture's name and size, and the server's limits. */
 export const picture = await get("picture");
@@ -57,7 +57,7 @@ export async function drag(what) {
 
 export function report(error) {
   if (error instanceof Refusal) return tell(error.message, "problem");
-  if (!(error instanceof TypeError)) throw error; // A failed fetch is a TypeError.
+  if (!(error instanceof Ended)) throw error;
   session.ended = true;
   tell("The editor has ended. Its terminal says how to go on.", "problem");
   announce("progress");
@@ -71,6 +71,7 @@ async function readState() {
 async function act(path, body, { exact = true } = {}) {
   const mine = ++round;
   session.settled = false;
+  dismiss();
   announce("progress");
   // The server takes back a change that gives no result. Show what it has then.
   const recover = (error) => {
@@ -84,7 +85,8 @@ async function act(path, body, { exact = true } = {}) {
 async function follow(mine, paths) {
   for (const path of paths) {
     const view = mine === round && (await get(path));
-    if (!view || mine !== round) return;
+    if (mine !== round) return;
+    if (!view) return readState().then(() => follow(mine, paths)); // Another tab made a change.
     await announce("view", view);
     session.settled = path === "exact" && mine === round;
     announce("progress");
