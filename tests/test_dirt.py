@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import pyvips
-from outlines import DEPTH, OUTLINE, PHOTOGRAPH, bordered, find_gap, transparent
+from outlines import DEPTH, OUTLINE, PHOTOGRAPH, X, Y, bordered, find_gap, transparent
 from stitches import within
 
 import panocrop
@@ -34,6 +34,13 @@ def test_black_specks_on_the_edge_of_the_alpha_are_filled(level):
     assert "black specks" in found.notes[0]
     assert panocrop.fill(image, backend="smooth")[specks, :3].min() > 40
     assert np.array_equal(find_gap(image, border="none").known, OUTLINE)
+
+
+def test_a_speck_that_touches_the_gap_by_a_corner_goes_with_the_others():
+    known = (Y >= 20) | ((Y >= 19) & (X > 300))
+    image = transparent(PHOTOGRAPH, known)
+    image[20, 200:205, :3] = image[20, 301, :3] = 0
+    assert not find_gap(image).known[20, 301]
 
 
 def test_the_line_that_halved_chroma_leaves_beside_transparency_goes():

@@ -22,7 +22,7 @@ REFUSALS = {
     "bad_oversized.png": "200000x200000",
 }
 
-TINTED = ("lossy.webp", "alpha.avif")
+TINTED = ("lossy.webp", "alpha.avif", "alpha.heic")
 """Lossy coding left a line of another colour along their alpha, which goes with the gap."""
 
 

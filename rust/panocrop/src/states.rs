@@ -89,7 +89,11 @@ impl fmt::Display for Note {
                 let specks = (*specks > 0).then(|| "black specks".to_owned());
                 let dirt: Vec<String> = fringe.into_iter().chain(specks).collect();
                 let dirt = dirt.join(" and ");
-                write!(f, "took {dirt} along the transparency for gap; --border none would not")
+                write!(
+                    f,
+                    "the edge of the alpha had {dirt}, now part of the gap; --border none keeps every \
+                     opaque pixel"
+                )
             }
             Self::EnclosedPatch(Patch { colour, bounds }) => write!(
                 f,

@@ -92,7 +92,7 @@ pub(super) fn halo_width(
             })
             .collect();
         let (low, high) = (quantile(&mut changes, 0.25)?, quantile(&mut changes, 0.75)?);
-        let sum: f32 = changes.iter().map(|change| change.clamp(low, high)).sum();
+        let sum: f32 = changes.iter().map(|change| change.max(low).min(high)).sum();
         (changes.len() * POOLS.1 >= LEAST_PROBES).then_some((low, sum / changes.len() as f32))
     };
     let shorter = size.width.min(size.height);

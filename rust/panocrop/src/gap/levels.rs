@@ -8,7 +8,7 @@ use super::probes::corners;
 use crate::{Grid, Picture, Sample, Size, View};
 
 /// About how many pixels are looked at to find the scale.
-const SAMPLES: usize = 20_000;
+const SAMPLES: usize = 8_000;
 
 /// The scale ends at this quantile of the samples, and at no more than so many times their median,
 /// so that a sun does not leave the rest of the picture in the lowest levels.

@@ -14,7 +14,7 @@ use crate::{Grid, Rect, Sample, View};
 const DEEPEST: usize = 8;
 
 /// The brightest that lossy coding makes a speck. Higher takes the tips of twigs.
-const BRIGHTEST: f32 = 48.0;
+const BRIGHTEST: f32 = 64.0;
 
 /// The scene is looked at within this distance of a speck.
 const SURROUNDINGS: usize = 4;
@@ -22,8 +22,9 @@ const SURROUNDINGS: usize = 4;
 /// A speck is proof if the darkest scene around it is so many times as bright, and this much more.
 const PROOF: (f32, f32) = (4.0, 16.0);
 
-/// Unless that speck is pure black, the darkest scene must also have this share of the brightest.
-const SMOOTH: f32 = 0.5;
+/// Unless that speck is pure black, the darkest scene must also have this share of the brightest,
+/// and the speck at most this level.
+const SMOOTH: (f32, f32) = (0.5, 24.0);
 
 /// On a dirty edge, the scene need only be so many times as bright, and this much more.
 const CONTRAST: (f32, f32) = (2.5, 8.0);
@@ -55,54 +56,82 @@ impl Spread {
 
 /// Takes the specks out of `known` with the pixels that touch them, and counts the specks' pixels.
 pub(super) fn remove<T: Sample>(scaled: &Scaled<'_, T>, known: &mut Grid<bool>) -> usize {
-    let size = known.size();
-    let is_suspect = dark_edge(scaled, known.view());
-    let with_pixel = |spread: Spread, point| spread.with(scaled.brightness(point));
-    let with_scene = |spread, around: Rect| {
-        let points = around.grown(SURROUNDINGS, size).points();
-        points.filter(|&point| known[point] && !is_suspect[point]).fold(spread, with_pixel)
-    };
-    let suspects = Components::new(is_suspect.view(), true, Connectivity::Eight);
-    let spreads = suspects.fold((Spread::EMPTY, Spread::EMPTY), |(own, scene), run| {
-        (run.points().fold(own, with_pixel), with_scene(scene, run))
-    });
-    let is_proof = |(own, scene): (Spread, Spread)| {
-        let is_pure = own.high == 0.0 && own.count > 1;
-        let is_smooth = scene.count > 0 && scene.low >= SMOOTH * scene.high;
-        scene.low >= PROOF.0 * own.mean() + PROOF.1 && (is_pure || is_smooth)
-    };
-    if !spreads.into_iter().any(is_proof) {
+    if !Edge::new(scaled, known.view(), 0).is_dirty() {
         return 0;
     }
-    let is_speck = |pixel: &Rect| {
-        let scene = with_scene(Spread::EMPTY, *pixel);
-        let own = scaled.brightness((pixel.x, pixel.y));
-        let level = if own <= BLACK && scene.count > 0 { scene.mean() } else { scene.low };
-        level >= CONTRAST.0 * own + CONTRAST.1
-    };
-    let pixels =
-        suspects.runs().flat_map(|(run, _)| run.points()).map(|(x, y)| Rect::new(x, y, 1, 1));
-    let specks: Vec<Rect> = pixels.filter(is_speck).collect();
+    // Some specks touch the gap only by a corner, or lie just behind a step of the boundary.
+    let specks = Edge::new(scaled, known.view(), 1).specks();
     for speck in &specks {
-        speck.grown(1, size).points().for_each(|point| known[point] = false);
+        speck.grown(1, known.size()).points().for_each(|point| known[point] = false);
     }
     specks.len()
 }
 
-/// The dark pixels on the edge of the picture that end within [`DEEPEST`].
-fn dark_edge<T: Sample>(scaled: &Scaled<'_, T>, known: View<'_, bool>) -> Grid<bool> {
-    let size = known.size();
-    let from_frame = (0..4).into_par_iter().flat_map_iter(|side| {
-        (0..length_and_depth(size, side).0).map(move |along| Probe::from_side(size, side, along))
-    });
-    let dark = probes(known, true, usize::MAX).chain(from_frame).flat_map_iter(|probe| {
-        // On a dark scene, the speck is the part that is darker still.
-        let limit = BRIGHTEST.min(PROOF.0 * scaled.brightness((probe.x, probe.y)) + CONTRAST.1);
-        let is_dark = |&point: &(usize, usize)| known[point] && scaled.brightness(point) <= limit;
-        let depth = probe.path(size).take(DEEPEST + 1).take_while(is_dark).count();
-        probe.path(size).take(if depth > DEEPEST { 0 } else { depth })
-    });
-    let mut is_dark = Grid::new(size, false);
-    dark.collect::<Vec<_>>().into_iter().for_each(|point| is_dark[point] = true);
-    is_dark
+/// The edge of a picture.
+struct Edge<'a, T> {
+    scaled: &'a Scaled<'a, T>,
+    known: View<'a, bool>,
+    /// The pixels that may be specks.
+    is_dark: Grid<bool>,
+    dark: Components,
+}
+
+impl<'a, T: Sample> Edge<'a, T> {
+    /// Finds the dark runs that start within `reach` of the edge and end within [`DEEPEST`].
+    fn new(scaled: &'a Scaled<'a, T>, known: View<'a, bool>, reach: usize) -> Self {
+        let size = known.size();
+        let from_frame = (0..4).into_par_iter().flat_map_iter(|side| {
+            (0..length_and_depth(size, side).0)
+                .map(move |along| Probe::from_side(size, side, along))
+        });
+        let starts = probes(known, true, usize::MAX).chain(from_frame).flat_map_iter(|probe| {
+            let around = Rect::new(probe.x, probe.y, 1, 1).grown(reach, size);
+            around.points().map(move |(x, y)| Probe { x, y, ..probe })
+        });
+        let runs = starts.flat_map_iter(|probe| {
+            // On a dark scene, the speck is the part that is darker still.
+            let limit = BRIGHTEST.min(PROOF.0 * scaled.brightness((probe.x, probe.y)) + CONTRAST.1);
+            let is_dark =
+                |&point: &(usize, usize)| known[point] && scaled.brightness(point) <= limit;
+            let depth = probe.path(size).take(DEEPEST + 1).take_while(is_dark).count();
+            probe.path(size).take(if depth > DEEPEST { 0 } else { depth })
+        });
+        let mut is_dark = Grid::new(size, false);
+        runs.collect::<Vec<_>>().into_iter().for_each(|point| is_dark[point] = true);
+        let dark = Components::new(is_dark.view(), true, Connectivity::Eight);
+        Self { scaled, known, is_dark, dark }
+    }
+
+    /// The brightness of the scene around `area`.
+    fn scene(&self, area: Rect) -> impl Iterator<Item = f32> {
+        let points = area.grown(SURROUNDINGS, self.known.size()).points();
+        let scene = points.filter(|&point| self.known[point] && !self.is_dark[point]);
+        scene.map(|point| self.scaled.brightness(point))
+    }
+
+    /// Whether any dark patch can only be a speck.
+    fn is_dirty(&self) -> bool {
+        let spreads = self.dark.fold((Spread::EMPTY, Spread::EMPTY), |(own, scene), run| {
+            let levels = run.points().map(|point| self.scaled.brightness(point));
+            (levels.fold(own, Spread::with), self.scene(run).fold(scene, Spread::with))
+        });
+        spreads.into_iter().any(|(own, scene)| {
+            let is_pure = own.high == 0.0 && own.count > 1;
+            let is_smooth = scene.count > 0 && scene.low >= SMOOTH.0 * scene.high;
+            scene.low >= PROOF.0 * own.mean() + PROOF.1
+                && (is_pure || is_smooth && own.mean() <= SMOOTH.1)
+        })
+    }
+
+    /// The dark pixels that stand out from the scene.
+    fn specks(&self) -> Vec<Rect> {
+        let stands_out = |pixel: &Rect| {
+            let own = self.scaled.brightness((pixel.x, pixel.y));
+            let scene = self.scene(*pixel).fold(Spread::EMPTY, Spread::with);
+            let level = if own <= BLACK && scene.count > 0 { scene.mean() } else { scene.low };
+            level >= CONTRAST.0 * own + CONTRAST.1
+        };
+        let points = self.dark.runs().flat_map(|(run, _)| run.points());
+        points.map(|(x, y)| Rect::new(x, y, 1, 1)).filter(stands_out).collect()
+    }
 }

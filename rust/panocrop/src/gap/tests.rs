@@ -84,3 +84,27 @@ fn it_can_be_cancelled() {
     let image = photograph(0u8, stitched);
     assert_eq!(find(image.picture(), Border::Auto, &progress), Err(Error::Cancelled));
 }
+
+#[test]
+fn extreme_floats_are_answered() {
+    let values = [0.0, 1.0, 1e-44, 3e38, -3e38, f32::INFINITY, f32::NAN];
+    for seed in 0..40 {
+        let random = Random::new(seed);
+        let image = Image::from_rows(Size::new(130, 70), 1 + seed as usize % 4, |y, row| {
+            let value = |x: usize| values[random.keyed(x / 48).keyed(y / 16).below(values.len())];
+            row.iter_mut().enumerate().for_each(|(x, sample)| *sample = value(x + x % 2 * 48));
+        });
+        assert!(matches!(found(&image, Border::Auto), Ok(_) | Err(Error::UnsureOfBorder { .. })));
+    }
+}
+
+#[test]
+fn a_border_parses_from_its_name() {
+    for colour in [Colour::Black, Colour::White, Colour::Rgb([1, 128, 255])] {
+        assert_eq!(colour.to_string().parse(), Ok(Border::Of(colour)));
+    }
+    assert_eq!("#FFFFFF".parse(), Ok(Border::Of(Colour::White)));
+    for text in ["", "grey", "808080", "#808", "#+80808", "#80808g", "#8080800"] {
+        assert!(text.parse::<Border>().is_err(), "{text}");
+    }
+}
