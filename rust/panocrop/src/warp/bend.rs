@@ -1,20 +1,18 @@
-//! Sets up the optimiser for one picture, and holds its results to the crop's rules at full size.
+//! Sets up the optimiser for one picture, and raises the price of a fill until its result is
+//! admitted. Lengths here are in cells, the pixels of a working size.
 
+use super::Ground;
+use super::admission::{Admission, Bent, largest_within};
 use super::content::Content;
 use super::distortion::Stiffness;
 use super::gain::{Gains, Walls, gain};
-use super::lines::Line;
 use super::solver::Solver;
 use super::spline::Spline;
-use crate::crop::{Cell, CropOptions, Figures, Survey};
-use crate::geometry::Point;
-use crate::{Grid, Mesh, Progress, Rect, Result, Size, View};
+use crate::crop::{Cell, CropOptions, Survey};
+use crate::{Grid, Progress, Rect, Result, Size, View};
 
 /// The gain is taken in about this many cells. More meet the gap more closely, and take longer.
 const CELLS: f64 = 500_000.0;
-
-/// A spline's cell becomes this many of a mesh each way. More hide the mesh's kinks better.
-const SUBDIVISIONS: usize = 3;
 
 /// How far inside the plain crop, in cells, a spline starts, so that it is clear of all walls.
 const START_INSET: f64 = Walls::CLEARANCE + 1.3;
@@ -24,31 +22,6 @@ const STRICTNESS: [f32; 5] = [1.0, 2.0, 4.0, 10.0, 40.0];
 
 /// On how many of the gain's finest levels a spline is adjusted to a higher price.
 const LEVELS_TO_ADJUST: usize = 4;
-
-/// At how many places along the result a window of the wanted aspect is tried.
-const WINDOWS: usize = 9;
-
-/// What a warp is chosen from. All of it is in one frame, which is already turned.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Ground<'a> {
-    pub known: View<'a, bool>,
-    /// False where a missing pixel may not be filled.
-    pub allowed: Option<View<'a, bool>>,
-    pub quality: View<'a, f32>,
-    pub options: &'a CropOptions<'a>,
-    pub lines: &'a [Line],
-    /// The best crop without a warp.
-    pub plain: Rect,
-}
-
-/// A mesh that meets the crop's rules, and what is inside it.
-#[derive(Debug, Clone)]
-pub(super) struct Bent {
-    pub mesh: Mesh,
-    pub figures: Figures,
-}
-
-type Measurer<'a> = Box<dyn Fn(&[Point]) -> Figures + 'a>;
 
 pub(super) struct Bender<'a> {
     ground: Ground<'a>,
@@ -61,10 +34,7 @@ pub(super) struct Bender<'a> {
     content: Content,
     /// The known area in cells.
     area: f64,
-    measure: Measurer<'a>,
-    /// Counts the pixels that may not be filled as missing, and has the plain crop's count.
-    barred: Option<(Measurer<'a>, i64)>,
-    pub plain: Figures,
+    pub admission: Admission<'a>,
     progress: &'a Progress,
 }
 
@@ -120,16 +90,10 @@ impl<'a> Bender<'a> {
         let lines: Vec<_> =
             ground.lines.iter().map(|line| line.moved(|(x, y)| (x * scale, y * scale))).collect();
         let area = survey.known_count() as f64 * scale * scale;
-        let (measure, outline) = (survey.measurer(), Mesh::flat(plain, frame).outline());
         Self {
             walls: Walls::new(corner, options.wrap, barred_cells),
             content: Content::new(&lines, &kept, cells.size(), area.sqrt()),
-            plain: measure(&outline),
-            measure: Box::new(measure),
-            barred: barred.map(Survey::measurer).map(|measure| {
-                let count = measure(&outline).missing;
-                (Box::new(measure) as Measurer<'a>, count)
-            }),
+            admission: Admission::new(ground, cell, survey, barred),
             ground,
             cell,
             cells,
@@ -174,74 +138,12 @@ impl<'a> Bender<'a> {
             };
             spline = solver.improve(spline, levels)?;
             levels = LEVELS_TO_ADJUST;
-            if let Some(bent) = self.checked(&spline) {
+            if let Some(bent) = self.admission.best_mesh(&spline) {
                 return Ok((spline, Some(bent)));
             }
         }
         Ok((spline, None))
     }
-
-    /// The mesh of `spline` that keeps most, among those that meet the rules.
-    pub fn checked(&self, spline: &Spline) -> Option<Bent> {
-        let (width, height) = spline.extent();
-        let (width, height) = (width * self.cell as f64, height * self.cell as f64);
-        let (size, windows) = match self.ground.options.aspect {
-            Some(aspect) => (largest_within(width.round(), height.round(), aspect), WINDOWS),
-            None => (Size::new(width.round() as usize, height.round() as usize), 1),
-        };
-        if spline.wrap && size.width != self.ground.known.size().width {
-            return None;
-        }
-        let share = |side: usize, whole: f64| (side as f64 / whole.round()).min(1.0);
-        let shown = (share(size.width, width), share(size.height, height));
-        (0..windows)
-            .map(|index| index as f64 / (WINDOWS - 1) as f64)
-            .filter_map(|along| self.mesh(spline, size, shown, along))
-            .filter_map(|mesh| self.admitted(mesh))
-            .max_by(|a, b| a.figures.worth.total_cmp(&b.figures.worth))
-    }
-
-    /// The mesh for the shares `shown` of the spline, `along` the room that they leave.
-    fn mesh(&self, spline: &Spline, size: Size, shown: Point, along: f64) -> Option<Mesh> {
-        let (frame, cell) = (self.ground.known.size(), self.cell as f64);
-        let Size { width: columns, height: rows } = spline.cells();
-        let (columns, rows) = (columns * SUBDIVISIONS, rows * SUBDIVISIONS);
-        let place = |index: usize, count: usize, shown: f64| {
-            (1.0 - shown) * along + shown * index as f64 / count as f64
-        };
-        let corners = Grid::from_fn(Size::new(columns + 1, rows + 1), |u, v| {
-            let site = spline.site((place(u, columns, shown.0), place(v, rows, shown.1)));
-            let (x, y) = spline.position(site);
-            // Rounded, so that a mesh is short as text and is the same when read back.
-            let pixels = |at: f64, length: usize| {
-                ((at * cell * 100.0).round() / 100.0).clamp(0.0, length as f64)
-            };
-            (pixels(x, frame.width), pixels(y, frame.height))
-        });
-        Mesh::new(corners, size, frame).ok()
-    }
-
-    /// Measures `mesh`. It must meet each rule, or break it no more than the plain crop does.
-    fn admitted(&self, mesh: Mesh) -> Option<Bent> {
-        let outline = mesh.outline();
-        let figures = (self.measure)(&outline);
-        let least_quality = self.ground.options.threshold().min(self.plain.mean_quality);
-        let admitted = figures.holds_kept
-            && figures.mean_quality >= least_quality
-            && figures.worst_window <= self.plain.worst_window
-            && self.barred.iter().all(|(measure, most)| measure(&outline).missing <= *most);
-        admitted.then_some(Bent { mesh, figures })
-    }
-}
-
-/// The largest size of this `aspect`, to half a pixel, within a width and a height.
-fn largest_within(width: f64, height: f64, aspect: f64) -> Size {
-    if aspect < 1.0 {
-        let turned = largest_within(height, width, 1.0 / aspect);
-        return Size::new(turned.height, turned.width);
-    }
-    let height = height.min(((width + 0.5) / aspect).floor());
-    Size::new((height * aspect).round().min(width) as usize, height as usize)
 }
 
 /// The largest rectangle of this `aspect` in the frame, as near to being centred on `crop` as fits.

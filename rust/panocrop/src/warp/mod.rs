@@ -8,6 +8,7 @@
 //! [`distortion`] of its [`interior`], which the picture's [`content`] weighs. To turn, the masks
 //! and maps are moved to a [`turn`]ed frame first, and everything else happens there.
 
+mod admission;
 mod amount;
 mod bend;
 mod boundary;
@@ -33,7 +34,8 @@ pub(crate) use render::render;
 use crate::crop::{self, Crop, CropOptions, Outline};
 use crate::quality::quality_map;
 use crate::{Grid, Mesh, Model, Panorama, Progress, Rect, Result, Sample, Stage, View};
-use bend::{Bender, Bent, Ground};
+use admission::Bent;
+use bend::Bender;
 use canvas::Canvas;
 use lines::Line;
 use turn::Turn;
@@ -41,6 +43,19 @@ use turn::Turn;
 /// How far beyond the frame a fill is predicted, as a share of the side of a square picture. Any
 /// further it counts as hopeless. More lets a steep turn keep more, and takes more memory.
 const PREDICTED_BEYOND: f64 = 0.15;
+
+/// What a warp is chosen from. All of it is in one frame, which is already turned.
+#[derive(Debug, Clone, Copy)]
+struct Ground<'a> {
+    known: View<'a, bool>,
+    /// False where a missing pixel may not be filled.
+    allowed: Option<View<'a, bool>>,
+    quality: View<'a, f32>,
+    options: &'a CropOptions<'a>,
+    lines: &'a [Line],
+    /// The best crop without a warp.
+    plain: Rect,
+}
 
 /// The best crop of `panorama`, turned and warped as `options` ask. `model` predicted `quality`.
 pub(crate) fn best_crop<T: Sample>(
