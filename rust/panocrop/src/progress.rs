@@ -121,3 +121,25 @@ pub(crate) fn spans(costs: impl IntoIterator<Item = usize, IntoIter: Clone>) -> 
     };
     costs.map(span).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parts_nest_and_each_moves_the_position_through_its_own_span() {
+        let (progress, mut seen) = (Progress::new(), Vec::new());
+        let holes = || {
+            spans([1, 3]).into_iter().try_for_each(|span| {
+                progress.part(span, || {
+                    progress.report(0.5)?;
+                    seen.push((100.0 * progress.position().1).round());
+                    Ok(())
+                })
+            })
+        };
+        progress.part(0.2..1.0, holes).unwrap();
+        assert_eq!(seen, [30.0, 70.0]);
+        assert_eq!(progress.position().1, 1.0);
+    }
+}
