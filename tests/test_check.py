@@ -133,3 +133,19 @@ def test_doubts_follow_a_result_that_is_scaled_down(tmp_path):
     half = panocrop.run_file(path, tmp_path / "half.png", max_side=whole.crop.width // 2, **options)
     assert tuple(half.doubts[0]) == pytest.approx(np.divide(tuple(whole.doubts[0]), 2), abs=2)
     assert "at {},{},{},{} ".format(*half.doubts[0]) in half.notes[0]
+
+
+def test_a_hole_of_little_weight_does_not_split_the_picture(scene):
+    known = np.ones_like(scene["known"])
+    known[150:250, 400:472] = False  # 2% of the picture, at a quality of 0.88.
+    document = json.loads(model(bias=2.0, checks=False).to_json()) | {"min_quality": 0.9995}
+
+    def crop(weight, **options):
+        weighted = Model.from_json(json.dumps(document | {"hole_weight": weight}))
+        analysis = panocrop.analyze(scene["image"], known=known, backend=Painter(), model=weighted)
+        return analysis.best_crop(**options)
+
+    assert crop(None).known_kept < 0.6
+    assert crop(0.1).known_kept == 1
+    assert 1 - crop(0.1).mean_quality == pytest.approx(0.1 * 0.02 * 0.1192, rel=1e-3)
+    assert crop(0.1, min_quality=1).filled_share == 0

@@ -98,8 +98,9 @@ def adapt(
         examples, boost, counts, seed, tolerance=EXTRA_GAIN, threads=threads, progress=progress
     )
     evaluation = Evaluation(examples, expit(found.held_out), found.auc_by_stumps)
-    header = {key: old[key] for key in ("backend", "min_quality", "veto")} | {"features": features}
-    header["check"] = old.get("check")  # It corrects the prediction, so it follows the new one.
+    # A check corrects the prediction, so it follows the adapted one.
+    inherited = ("backend", "min_quality", "veto", "hole_weight", "check")
+    header = {key: old.get(key) for key in inherited} | {"features": features}
     provenance = {"labels": ORIGIN, "adapted_from": old.get("provenance"), "seed": seed}
     total = replace(found.total, stumps=found.total.stumps + untouched)
     return export(total, Sigmoid(1.0, 0.0), evaluation, header, provenance)

@@ -168,6 +168,7 @@ fn completed<'a, T: Sample>(
     CropOptions {
         min_quality: options.min_quality.or(Some(model.min_quality())),
         veto: options.veto.or(model.veto()),
+        hole_weight: options.hole_weight.or(model.hole_weight()),
         leave_out: options.leave_out.or(panorama.leave),
         wrap: options.wrap || panorama.projection != Projection::Flat,
         ..*options

@@ -3,7 +3,7 @@
 use super::coarse_sums::CoarseSums;
 use super::exact_sums::ExactSums;
 use super::gaps::Gaps;
-use super::{Outline, conservative};
+use super::{CropOptions, Outline, conservative};
 use crate::{Progress, Rect, Result, Size, View};
 
 /// Sums that count only the barred pixels.
@@ -24,7 +24,8 @@ impl Barred {
         progress: &Progress,
     ) -> Result<Self> {
         let gaps = Gaps::new(known.zip(leave_out, |known, leave| known | !leave).view(), wrap)?;
-        let exact = ExactSums::new(&gaps, View::new(&[0.0], Size::new(1, 1))?, None)?;
+        let exact =
+            ExactSums::new(&gaps, View::new(&[0.0], Size::new(1, 1))?, &CropOptions::default())?;
         let clear = conservative::without_gaps(&gaps, wrap, progress)?;
         Ok(Self { coarse: CoarseSums::new(&exact), exact, clear })
     }

@@ -7,9 +7,9 @@ use std::ops::{Add, Mul, Range, Sub};
 
 use rayon::prelude::*;
 
-use super::Outline;
 use super::gaps::Gaps;
 use super::scaled_map::{Quantizer, ScaledMap};
+use super::{CropOptions, Outline};
 use crate::{Error, Result, Size, View};
 
 /// The loss of a missing pixel of quality 0. Sums over 2³³ pixels still fit.
@@ -103,20 +103,19 @@ pub(super) struct ExactSums<'a> {
     rows: Vec<Vec<Span>>,
     loss: ScaledMap<'a>,
     worth: Option<ScaledMap<'a>>,
+    hole_weight: f64,
 }
 
 impl<'a> ExactSums<'a> {
-    pub fn new(
-        gaps: &Gaps,
-        quality: View<'a, f32>,
-        importance: Option<View<'a, f32>>,
-    ) -> Result<Self> {
+    pub fn new(gaps: &Gaps, quality: View<'a, f32>, options: &CropOptions<'a>) -> Result<Self> {
         let size = gaps.size;
         let whole = WHOLE_LOSS as f64;
         let loss = Quantizer { offset: whole, factor: -whole, most: WHOLE_LOSS };
-        let worth = importance.map(|map| Ok(ScaledMap::new(map, size, worth_quantizer(map)?)));
+        let worth =
+            options.importance.map(|map| Ok(ScaledMap::new(map, size, worth_quantizer(map)?)));
         let (loss, worth) = (ScaledMap::new(quality, size, loss), worth.transpose()?);
-        let mut exact = Self { size, rows: Vec::new(), loss, worth };
+        let hole_weight = options.hole_weight.unwrap_or(1.0);
+        let mut exact = Self { size, rows: Vec::new(), loss, worth, hole_weight };
         let rows: Vec<_> = (0..size.height).into_par_iter().map(|y| exact.spans(gaps, y)).collect();
         exact.rows = rows.into_iter().collect::<Result<_>>()?;
         Ok(exact)
@@ -160,8 +159,10 @@ impl<'a> ExactSums<'a> {
             let worth = self.worth.as_ref().map_or(pixels, |worth| worth.before(y, x));
             return Sums { pixels, worth, ..Sums::default() };
         }
-        let loss = self.loss.before(y, x);
-        let border_loss = if kind == Kind::Border { loss } else { 0 };
+        let (loss, border_loss) = match (kind, self.loss.before(y, x)) {
+            (Kind::Hole, loss) => ((loss as f64 * self.hole_weight) as i64, 0),
+            (_, loss) => (loss, loss),
+        };
         Sums { pixels, missing: pixels, worth: 0, loss, border_loss }
     }
 

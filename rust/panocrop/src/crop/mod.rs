@@ -43,6 +43,7 @@ mod tests;
 
 pub use crate::geometry::Point;
 pub use conservative::{conservative_band, conservative_crop};
+pub(crate) use options::HOLE_WEIGHTS;
 pub use options::{CropOptions, PAPER_MIN_QUALITY};
 pub use outline::Outline;
 pub(crate) use retreat::retreat;
@@ -78,7 +79,8 @@ pub struct Crop {
     pub known_kept: f64,
     /// The share of the pixels inside that are missing.
     pub filled_share: f64,
-    /// The mean quality of the pixels inside, where a known pixel counts 1.
+    /// The mean quality of the pixels inside, where a known pixel counts 1. See also
+    /// [`CropOptions::hole_weight`].
     pub mean_quality: f64,
     /// The threshold that was used.
     pub min_quality: f64,
@@ -152,11 +154,11 @@ fn best_crop_by(
         rules = rules.within(room);
     }
 
-    let exact = ExactSums::new(&gaps, quality, options.importance)?;
+    let exact = ExactSums::new(&gaps, quality, options)?;
     // A threshold of 1 admits no fill at all, however sure the map is.
     let distrust = View::new(&[0.0], Size::new(1, 1))?;
     let map = if options.threshold() == 1.0 { Some(distrust) } else { search.map };
-    let other = map.map(|map| ExactSums::new(&gaps, map, options.importance)).transpose()?;
+    let other = map.map(|map| ExactSums::new(&gaps, map, options)).transpose()?;
     let searched = other.as_ref().unwrap_or(&exact);
     let barred = options.leave_out.map(|mask| Barred::new(known, mask, options.wrap, progress));
     let barred = barred.transpose()?;

@@ -9,6 +9,9 @@ use crate::{Error, Rect, Result, Size, View};
 /// The threshold that did best in the paper's study.
 pub const PAPER_MIN_QUALITY: f64 = 0.9925;
 
+/// A hole always counts a little, so that a threshold of 1 leaves it out.
+pub(crate) const HOLE_WEIGHTS: std::ops::RangeInclusive<f64> = 0.001..=1.0;
+
 /// The options of [`best_crop`](super::best_crop).
 #[derive(Debug, Clone, Copy)]
 pub struct CropOptions<'a> {
@@ -19,6 +22,9 @@ pub struct CropOptions<'a> {
     /// window, a square of about a thirteenth of the picture's side. Holes that are not joined to
     /// the frame's edge are exempt. Without a factor, only the mean counts.
     pub veto: Option<f64>,
+    /// How much of the loss in such holes counts towards the mean, from 0.001 to 1 (the default).
+    /// Leaving a hole out costs all the picture on one side of it, so a strict threshold needs less.
+    pub hole_weight: Option<f64>,
     /// Width over height, met to a pixel. For a shape, that of the box around it.
     pub aspect: Option<f64>,
     /// The family of outlines to choose from.
@@ -46,6 +52,7 @@ impl Default for CropOptions<'_> {
         Self {
             min_quality: None,
             veto: None,
+            hole_weight: None,
             aspect: None,
             shape: &Rectangle,
             keep: &[],
@@ -66,6 +73,9 @@ impl CropOptions<'_> {
     /// # Errors
     /// [`Error::Invalid`], naming the option.
     pub fn check_ranges(&self) -> Result<()> {
+        if let Some(weight) = self.hole_weight.filter(|weight| !HOLE_WEIGHTS.contains(weight)) {
+            return refuse(format!("hole_weight is {weight}; it must be within {HOLE_WEIGHTS:?}"));
+        }
         if !(0.0..=1.0).contains(&self.threshold()) {
             return refuse(format!("min_quality is {}; it must be from 0 to 1", self.threshold()));
         }

@@ -46,7 +46,7 @@ impl<'a> Survey<'a> {
         quality: View<'a, f32>,
         options: &CropOptions<'a>,
     ) -> Result<Self> {
-        let exact = ExactSums::new(&Gaps::new(known, options.wrap)?, quality, options.importance)?;
+        let exact = ExactSums::new(&Gaps::new(known, options.wrap)?, quality, options)?;
         let Size { width, height } = known.size();
         let whole = (0..height).fold(Sums::default(), |sum, y| sum + exact.before(y, width));
         Ok(Self { exact, options: *options, whole })

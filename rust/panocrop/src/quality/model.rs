@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::features::{feature_names, fill_feature_names};
 use super::stumps::{LARGEST_NUMBER, Stump, Sum, check_weights, require};
+use crate::crop::HOLE_WEIGHTS;
 use crate::{Error, Result};
 
 const FORMAT: &str = "panocrop-model";
@@ -36,6 +37,8 @@ struct File {
     working_pixels: usize,
     min_quality: f64,
     veto: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hole_weight: Option<f64>,
     features: Vec<String>,
     bias: f64,
     calibration: Calibration,
@@ -109,6 +112,11 @@ impl Model {
         self.file.veto
     }
 
+    /// The weight of holes that it recommends; see [`CropOptions`](crate::crop::CropOptions).
+    pub fn hole_weight(&self) -> Option<f64> {
+        self.file.hole_weight
+    }
+
     /// The names of the features that it takes, in order.
     pub fn features(&self) -> &[String] {
         &self.file.features
@@ -163,6 +171,9 @@ impl File {
         require(self.veto.is_none_or(|veto| (1.0..=LARGEST_NUMBER).contains(&veto)), || {
             format!("veto must be null, or from 1 to {LARGEST_NUMBER}")
         })?;
+        require(self.hole_weight.is_none_or(|weight| HOLE_WEIGHTS.contains(&weight)), || {
+            format!("hole_weight must be null, or within {HOLE_WEIGHTS:?}")
+        })?;
         check_weights(self.check.as_ref().map(|check| check.prediction_weight))?;
         check_weights([self.calibration.slope, self.calibration.intercept])
     }
@@ -198,6 +209,7 @@ mod tests {
             ("panocrop-model", "panocrop-labels", "format"),
             ("700000", "7", "working_pixels"),
             ("0.99", "1.5", "min_quality"),
+            ("null,", "null, \"hole_weight\": 0,", "hole_weight"),
             ("[\"x\",", "[\"smell\",", "smell"),
             ("\"feature\": \"distance\"", "\"feature\": \"y\"", "not among"),
             ("\"bias\": 1.0,", "", "bias"),
