@@ -9,6 +9,7 @@ RUST_SOURCES := Cargo.toml Cargo.lock $(shell find rust -name '*.rs' -o -name '*
 RUST_EXAMPLES := $(basename $(notdir $(wildcard rust/panocrop/examples/*.rs)))
 FUZZ := --manifest-path fuzz/Cargo.toml
 MODELS := rust/panocrop/models
+RATINGS ?= $(MODELS)/patchmatch-ratings.tsv
 CACHE ?= target/training-cache
 TRAIN = $(BIN)/panocrop train "$(PHOTOS)" --cache "$(CACHE)" --overwrite
 NEEDS_PHOTOS = $(if $(PHOTOS),,$(error Name a folder of photographs with PHOTOS=))
@@ -53,10 +54,12 @@ bench: .venv/tools
 	cargo bench --locked -p panocrop-benches
 	$(BIN)/python benches/compare.py "$(PHOTOS)" $(if $(OUTLINES),--outlines "$(OUTLINES)")
 
-# The simpler backends gain little from more cases. The last line embeds the new models.
+# The default model learns from ratings of the credited photographs, and the others from the judge,
+# where they gain little from more cases. The last line embeds the new models.
 models: .venv/tools
 	$(NEEDS_PHOTOS)
-	$(TRAIN) --backend patchmatch -o $(MODELS)/patchmatch.json --plots docs/pictures/scores.png
+	$(BIN)/python -m panocrop.cli.ratings train "$(PHOTOS)" $(RATINGS) $(MODELS)/patchmatch.json \
+		docs/pictures/scores.png --cache "$(CACHE)"
 	$(TRAIN) --backend paper -o $(MODELS)/paper.json --cases 2
 	$(TRAIN) --backend smooth -o $(MODELS)/smooth.json --cases 1
 	$(PIP) --editable .

@@ -18,7 +18,7 @@ from panocrop.arrays import Floats, Watcher
 from panocrop.errors import InputError
 from panocrop.features import FEATURES, FILL_FEATURES, features_at, fill_features_at
 from panocrop.training.boosting import Scores, Stump, Sum
-from panocrop.training.calibration import platt
+from panocrop.training.calibration import Sigmoid, platt
 from panocrop.training.evaluation import Evaluation
 from panocrop.training.examples import Examples
 from panocrop.training.fitting import Trained, export
@@ -27,7 +27,9 @@ from panocrop.training.rated.table import FLAW, Square
 from panocrop.training.recipes import WORKING_PIXELS
 from panocrop.training.windows import missing_points
 
-MIN_QUALITY, VETO = 0.9995, 30.0  # Chosen by flawless pictures; see docs/training.md.
+# The mean loss is the number of flaws to expect, and bounding it alone kept more than any veto.
+MIN_QUALITY = 0.9997  # Set by flawless pictures. Lower keeps more, and lets flaws in.
+HOLE_WEIGHT = 0.1  # More gives up one side of the picture for a smaller hole.
 POINTS = 4  # In each square. They share its score, so more add little.
 STEPS = 7  # Stumps for each feature. More follow its rank more closely, and take longer.
 KEPT, KEPT_BY_CHECK = 70, 24  # The features that each sum keeps. More gained nothing.
@@ -82,13 +84,14 @@ def learn(rated: Rated) -> Trained:
         raise InputError("the squares are all good or all flawed; rate more of them")
     with threadpool_limits(1):  # One order of float sums, whatever the cores.
         total, _, held_out = _cross_validate(before, KEPT, np.zeros(len(before)))
-        sigmoid = platt(held_out, before.good)
+        sigmoid = _calibrate(held_out, before)
         odds = sigmoid.slope * held_out + sigmoid.intercept
         check, weight, checked = _cross_validate(after, KEPT_BY_CHECK, odds)
-        again = platt(checked, before.good)
+        again = _calibrate(checked, before)
 
-    header = {"backend": "patchmatch", "min_quality": MIN_QUALITY, "veto": VETO}
+    header = {"backend": "patchmatch", "min_quality": MIN_QUALITY, "veto": None}
     fields = {
+        "hole_weight": HOLE_WEIGHT,
         "features": _named(total),
         "check": {
             "features": _named(check),
@@ -149,6 +152,11 @@ def _fit(examples: Examples, kept: int, odds: Scores) -> tuple[Sum, float]:
             stumps.append(Stump(examples.features[column], float(threshold), -mean, rise - mean))
             bias += mean
     return Sum(bias, tuple(stumps)), weight
+
+
+def _calibrate(scores: Scores, examples: Examples) -> Sigmoid:
+    """A rating is of a whole square, so it is held against the mean of the square's scores."""
+    return platt(scores.reshape(-1, POINTS).mean(axis=1), examples.good[::POINTS])
 
 
 def _named(total: Sum) -> list[str]:
