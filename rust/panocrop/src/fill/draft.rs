@@ -25,6 +25,7 @@ const METHOD: Method = Method {
     noise: 12.0,
     tint: 0.3,
     max_shift: 8.0,
+    flat_shift: 0.0,
     guess_weight: 3,
     stray: 2.0,
     travel: 3.0,

@@ -63,7 +63,11 @@ const COARSE_TOLERANCE: f32 = 1.1;
 const FINE_TOLERANCE: f32 = 2.0;
 const TEXTURE_TOLERANCE: f32 = 0.6;
 
-/// Levels that are added to those, so that a sky may still darken.
+/// The expected texture lies this many deviations above the border's mean, because votes average
+/// some away. With less the fill blurs, and with more it is busier than the scene.
+const TEXTURE_BIAS: f32 = 1.0;
+
+/// Levels that are added to each tolerance, so that a sky may still darken.
 const SLACK: f32 = 3.0;
 
 struct Expectation {
@@ -180,9 +184,10 @@ impl Guide {
         let points =
             area.rows().into_par_iter().flat_map_iter(|y| area.columns().map(move |x| (x, y)));
         self.expectations.par_extend(points.filter(is_open).map(|at| {
-            let [colour, square] =
+            let [mut colour, square] =
                 [&means, &squares].map(|grid| interpolate(grid, centre(at.0), centre(at.1)));
             let deviation = deviation(colour, square);
+            colour[3] += TEXTURE_BIAS * deviation[3];
             Expectation { at, colour, tolerance: from_fn(|c| deviations[c] * deviation[c] + SLACK) }
         }));
     }

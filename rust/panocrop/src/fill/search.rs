@@ -14,6 +14,9 @@ use crate::regions::TileSet;
 use crate::working_image::Pixel;
 use crate::{Grid, Progress};
 
+/// A target with this much texture gets no [`Method::flat_shift`]. More gives some to grass and rock.
+const TEXTURED: f32 = 24.0;
+
 pub(super) struct Search<'a> {
     pub level: &'a Level,
     pub sources: &'a Sources<'a>,
@@ -79,9 +82,12 @@ impl BlockSearch<'_> {
         for (offset, step) in around.iter_mut().zip([(-1, 0), (0, -1), (1, 0), (0, 1)]) {
             *offset = self.neighbours.get(self.block, moved(point, step)).map(|found| found.offset);
         }
+        let texture = self.search.estimate.0[(corner.0 + PATCH / 2, corner.1 + PATCH / 2)][3];
+        let flatness = (1.0 - f32::from(texture) / TEXTURED).max(0.0);
+        let max_shift = method.max_shift + method.flat_shift * flatness;
         let mut choice = Choice {
             within: self,
-            target: Target::new(simd, self.search.estimate, start, method.max_shift),
+            target: Target::new(simd, self.search.estimate, start, max_shift),
             corner,
             region: sources.region(corner),
             around,

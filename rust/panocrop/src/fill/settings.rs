@@ -18,6 +18,9 @@ pub(super) struct Method {
     /// The levels by which a source's colour may be shifted to fit. This hides the line along the
     /// border in skies; much more lets the wrong material fit as well.
     pub max_shift: f32,
+    /// The further levels of shift for a target without texture, where any flat source will do.
+    /// They let a sky go on darkening where the lens has shaded it.
+    pub flat_shift: f32,
     /// The weight in the distance of a pixel that is only filled; a known one has `MAX_WEIGHT`.
     pub guess_weight: u8,
     /// The handicap of a source outside the restriction region.
@@ -44,6 +47,7 @@ impl Method {
         noise: 12.0,
         tint: 0.0,
         max_shift: 0.0,
+        flat_shift: 0.0,
         guess_weight: MAX_WEIGHT,
         stray: 1e6,
         travel: 0.0,
@@ -59,6 +63,7 @@ impl Method {
         noise: 12.0,
         tint: 0.3,
         max_shift: 8.0,
+        flat_shift: 32.0,
         guess_weight: 3,
         stray: 2.0,
         travel: 3.0,
