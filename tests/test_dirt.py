@@ -43,6 +43,17 @@ def test_a_speck_that_touches_the_gap_by_a_corner_goes_with_the_others():
     assert not find_gap(image).known[20, 301]
 
 
+def test_a_grey_stain_in_the_sky_goes_only_if_the_edge_has_specks():
+    known = Y >= 20
+    image = transparent(np.full_like(PHOTOGRAPH, 230), known)
+    image[20:23, 100:130, :3] = np.reshape([180, 205, 220], (3, 1, 1))
+    assert np.array_equal(find_gap(image).known, known)
+    image[20, 300:303, :3] = 0
+    found = find_gap(image).known
+    assert not found[20:23, 100:130].any()
+    assert found[20:, 135:295].all()
+
+
 def test_the_line_that_halved_chroma_leaves_beside_transparency_goes():
     # Coded with black under the alpha, which drains the colour from the outermost pixels.
     coded = pyvips.Image.new_from_array(bordered(0)).webpsave_buffer(Q=95)

@@ -32,6 +32,7 @@ mod probes;
 mod ringing;
 mod specks;
 mod stack;
+mod stains;
 mod tracing;
 mod verdict;
 
@@ -134,6 +135,9 @@ fn remove_dirt<T: Sample>(
             dirt.fringe.max(fading_to(0.0)).max(fading_to(scaled.tones_for(Colour::White)[0]));
         progress.check()?;
         dirt.specks = specks::remove(&scaled, known);
+        if dirt.specks > 0 {
+            stains::remove(&scaled, known);
+        }
     }
     if dirt.fringe > 0 {
         *known = grow(known.view(), dirt.fringe, progress)?;
