@@ -1,8 +1,8 @@
 """From rated squares to a model with a check.
 
 A few thousand ratings are too few to boost stumps on: each stump would follow some noise. So this
-fits a logistic regression to the features' ranks, which cross-validates better. A rank is a
-staircase, and so the result is still a sum of stumps.
+fits a logistic regression to the features' ranks and their squares, which cross-validates better.
+A rank is a staircase, and so the result is still a sum of stumps.
 """
 
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
 
 from panocrop.arrays import Floats, Watcher
@@ -32,9 +33,8 @@ MIN_QUALITY = 0.9997  # Set by flawless pictures. Lower keeps more, and lets fla
 HOLE_WEIGHT = 0.1  # More gives up one side of the picture for a smaller hole.
 POINTS = 4  # In each square. They share its score, so more add little.
 STEPS = 7  # Stumps for each feature. More follow its rank more closely, and take longer.
-KEPT, KEPT_BY_CHECK = 70, 24  # The features that each sum keeps. More gained nothing.
-KEPT_EACH_ROUND = 0.65  # Features are dropped in rounds, as those that are left take their place.
-LOOSENESS = 0.02  # scikit-learn's C. More follows the ratings, and their noise, more closely.
+LOOSENESS = 0.012  # scikit-learn's C. More follows the ratings, and their noise, more closely.
+CURVATURE = 0.4  # How freely a feature's curve bends. More follows the noise too.
 SLIGHT_FLAW = 0.4  # What a score of 1 counts in fitting. It shows where flaws begin.
 FLAWED = FLAW - 0.5  # The mean score from which a square counts as flawed.
 
@@ -83,10 +83,10 @@ def learn(rated: Rated) -> Trained:
     if before.good.all() or not before.good.any():
         raise InputError("the squares are all good or all flawed; rate more of them")
     with threadpool_limits(1):  # One order of float sums, whatever the cores.
-        total, _, held_out = _cross_validate(before, KEPT, np.zeros(len(before)))
+        total, _, held_out = _cross_validate(before, np.zeros(len(before)))
         sigmoid = _calibrate(held_out, before)
         odds = sigmoid.slope * held_out + sigmoid.intercept
-        check, weight, checked = _cross_validate(after, KEPT_BY_CHECK, odds)
+        check, weight, checked = _cross_validate(after, odds)
         again = _calibrate(checked, before)
 
     header = {"backend": "patchmatch", "min_quality": MIN_QUALITY, "veto": None}
@@ -109,49 +109,48 @@ def learn(rated: Rated) -> Trained:
     return export(total, sigmoid, evaluation, header | fields, provenance)
 
 
-def _cross_validate(examples: Examples, kept: int, odds: Scores) -> tuple[Sum, float, Scores]:
+def _cross_validate(examples: Examples, odds: Scores) -> tuple[Sum, float, Scores]:
     """What `_fit` makes of all the examples, and each one's score from a fold without it."""
     held_out = np.empty(len(examples))
     for fold in examples.folds(seed=0):
-        total, weight = _fit(examples.where(~fold), kept, odds[~fold])
+        total, weight = _fit(examples.where(~fold), odds[~fold])
         held_out[fold] = total.scores(examples.where(fold)) + weight * odds[fold]
-    return *_fit(examples, kept, odds), held_out
+    return *_fit(examples, odds), held_out
 
 
-def _fit(examples: Examples, kept: int, odds: Scores) -> tuple[Sum, float]:
-    """Stumps on the `kept` most telling features, and the weight of the log `odds` beside them."""
+def _fit(examples: Examples, odds: Scores) -> tuple[Sum, float]:
+    """Stumps on all the features, and the weight of the log `odds` beside them."""
     assert examples.errors is not None
     flawed = np.interp(examples.errors, [0, 1, FLAW], [0, SLIGHT_FLAW, 1])
     levels = np.arange(1, STEPS + 1) / (STEPS + 1)
     thresholds = np.quantile(examples.rows, levels, axis=0, method="lower")
-    # Each step is as high as gives the ranks a deviation of about 1.
-    step = 12**0.5 / STEPS
-    ranks = step * ((examples.rows[:, None] > thresholds).sum(axis=1) - STEPS / 2)
-    chosen = np.arange(len(examples.features))
-    while True:
-        # Each row stands once as good and once as flawed, weighted by how far it is either.
-        rows = np.tile(np.column_stack([odds, ranks[:, chosen]]), (2, 1))
-        good, weights = np.repeat([True, False], len(examples)), np.hstack([1 - flawed, flawed])
-        counts = weights > 0
-        fitted = LogisticRegression(C=LOOSENESS, max_iter=500)
-        fitted.fit(rows[counts], good[counts], sample_weight=weights[counts] / POINTS)
-        weight, *slopes = fitted.coef_[0].tolist()
-        if len(chosen) <= kept:
-            break
-        count = max(kept, int(KEPT_EACH_ROUND * len(chosen)))
-        chosen = np.sort(chosen[np.argsort(-np.abs(slopes), kind="stable")[:count]])
+    shapes = _shapes()
+    terms = shapes[(examples.rows[:, None] > thresholds).sum(axis=1)]
+    # Each row stands once as good and once as flawed, weighted by how far it is either.
+    rows = np.tile(np.column_stack([odds, terms.reshape(len(examples), -1)]), (2, 1))
+    good, weights = np.repeat([True, False], len(examples)), np.hstack([1 - flawed, flawed])
+    counts = weights > 0
+    fitted = LogisticRegression(C=LOOSENESS, max_iter=500)
+    fitted.fit(rows[counts], good[counts], sample_weight=weights[counts] / POINTS)
+    # For each feature, what it adds to the score at each of its ranks.
+    curves = fitted.coef_[0, 1:].reshape(len(examples.features), -1) @ shapes.T
 
     # Each stump adds nothing on average, so that labels without its feature can do without it.
-    bias, stumps = float(fitted.intercept_[0]) - sum(slopes) * step * STEPS / 2, []
-    for column, slope in zip(chosen, slopes, strict=True):
-        for threshold, count in zip(
-            *np.unique(thresholds[:, column], return_counts=True), strict=True
-        ):
-            rise = float(slope * step * count)
+    bias, stumps = float(fitted.intercept_[0] + curves[:, 0].sum()), []
+    for column, curve in enumerate(curves):
+        for threshold in np.unique(thresholds[:, column]):
+            rise = float(np.diff(curve)[thresholds[:, column] == threshold].sum())
             mean = rise * float(np.mean(examples.rows[:, column] > threshold))
             stumps.append(Stump(examples.features[column], float(threshold), -mean, rise - mean))
             bias += mean
-    return Sum(bias, tuple(stumps)), weight
+    return Sum(bias, tuple(stumps)), float(fitted.coef_[0, 0])
+
+
+def _shapes() -> Scores:
+    """For each rank, the values of a line and of a parabola, both with a mean of 0."""
+    ranks = np.linspace(-1, 1, STEPS + 1)
+    shapes = scale(np.column_stack([ranks, ranks**2]))
+    return np.asarray(shapes * (1, CURVATURE))
 
 
 def _calibrate(scores: Scores, examples: Examples) -> Sigmoid:
