@@ -66,7 +66,7 @@ def test_the_mapping_leads_from_the_result_to_the_input():
     image = panorama()
     result = panocrop.run(image, aspect=1)
     rows, columns = np.nonzero(result.mapping.carry(result.known))
-    x, y = result.mapping.to_input(columns, rows)
+    x, y = np.array(result.mapping.to_input(columns + 0.5, rows + 0.5), int)
     assert result.crop.x > 0
     assert np.array_equal(result.image[rows, columns], image[y, x])
 

@@ -40,7 +40,10 @@ class Mapping:
         return self.mesh_size or (self.bounds.width, self.bounds.height)
 
     def to_input(self, x: ArrayLike, y: ArrayLike) -> tuple[Positions, Positions]:
-        """Where a point of the result lies in the input, or each of an array of points."""
+        """Where a point of the result lies in the input, or each of an array of points.
+
+        Whole numbers are the corners of pixels, so a pixel's centre is at its index plus 0.5.
+        """
         x, y = np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))
         if self.mesh is None:
             return x + self.bounds.x, y + self.bounds.y

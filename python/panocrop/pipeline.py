@@ -68,7 +68,7 @@ class Result:
         """What the user should hear, a line each."""
         cause = "what must be kept" if self.crop_options.crop is None else "the given rectangle"
         shortfall = (
-            f"{cause} forces the crop's quality ({self.mean_quality:.4f}) "
+            f"{cause} forces the crop's quality ({self.mean_quality:.5f}) "
             f"below the {self.min_quality:g} asked for; look at the fill"
         )
         warnings = doubts.notes(self.doubts) if self.meets_quality else (shortfall,)

@@ -26,10 +26,10 @@ PICTURE_PIXELS = 1_200_000  # More is sharper on a large screen, and makes a hea
 THUMBNAIL_PIXELS = 80_000
 LONGEST_SIDE = 4096
 # The slider's stops. Each costs one search for a crop.
-THRESHOLDS = (0, 0.95, 0.97, 0.98, 0.985, 0.99, 0.9925, 0.995, 0.997, 0.998, 0.999, 0.9995, 1)
+THRESHOLDS = (0, 0.95, 0.98, 0.99, 0.9925, 0.995, 0.997, 0.998, 0.999, 0.9995, 0.9998, 0.9999, 1)
 GAP_COLOUR = (52, 57, 66)
 RAMP = ((235, 52, 94), (250, 150, 70), (240, 228, 160), (40, 175, 165))
-RAMP_QUALITIES = (0.3, 0.65, 0.85, 1.0)  # Most fills are good, so the top of the scale is spread.
+RAMP_QUALITIES = (0.6, 0.85, 0.95, 1.0)  # Most fills are good, so the top of the scale is spread.
 # A doubt is shown with surroundings, in a square of between these sides. More makes a heavier page.
 CLOSE_UP_SIDES = (320, 800)
 OVERSAMPLING = 1.5  # A warped result is put back from so many points a pixel. Fewer leave pinholes.

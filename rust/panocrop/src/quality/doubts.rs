@@ -13,7 +13,7 @@ const SAMPLES: usize = 24;
 const LEAST_FILLED: f64 = 0.08;
 
 /// A place is listed if its quality is below this. Higher lists more places that turn out fine.
-const DOUBTFUL: f32 = 0.9;
+const DOUBTFUL: f32 = 0.95;
 
 /// Nobody looks at more.
 const MOST_DOUBTS: usize = 8;
