@@ -13,8 +13,11 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
 from panocrop.editor import miniature
+from panocrop.editor.history import Change
+from panocrop.editor.views import IDLE_RETOUCH
 
 MARKUP = "<img src=x onerror=alert(1)> &amp; é.png"
+DOUBT_COLOUR = (0xFF, 0x66, 0x78)
 
 
 class Editor:
@@ -167,6 +170,24 @@ def test_a_ratio_holds_while_an_edge_is_dragged_and_the_threshold_moves_the_crop
     assert editor.crop == after
 
 
+def test_an_undo_after_a_reload_shows_settings_that_the_controls_lack(editor, tab):
+    editor.session.change(Change({"min_quality": 0.9123, "aspect": 1.7, "rotate": 12}))
+    editor.session.change(Change({"min_quality": 0, "aspect": None, "rotate": 0}))
+    tab.browser.refresh()
+    editor.settle()
+    editor.control("z")
+    editor.settle()
+    assert tab["#threshold-value"].text == "0.9123"
+    assert Select(tab["#aspect"]).first_selected_option.text == "1.7:1"
+    assert tab["#rotate"].get_property("value") == "12"
+
+
+def test_a_refill_of_real_pixels_says_that_it_changed_nothing(editor, tab):
+    tab.press("f")
+    editor.drag((400, 200))
+    assert tab["#message"].text == IDLE_RETOUCH
+
+
 def test_a_key_shows_each_layer_and_the_picture_pans_and_zooms(editor, tab):
     gap, rock = (
         [round(at) for at in editor.script(f"viewport.toScreen({point})")]
@@ -200,6 +221,7 @@ def test_saving_asks_before_it_replaces(editor, tab):
 def test_a_key_steps_through_the_doubts(editor, tab):
     doubts = editor.session.exact().layout.result().doubts
     assert len(doubts) > 1
+    assert (editor.screen() == DOUBT_COLOUR).all(axis=2).any()
     for number, doubt in enumerate(doubts[:2], 1):
         tab.press("d")
         assert tab["#doubt"].text.startswith(f"{number} of {len(doubts)} doubts")

@@ -121,6 +121,17 @@ def test_a_removal_changes_only_what_is_under_it_and_counts_as_filled():
     assert np.array_equal(after.filled_mask, before.filled_mask | under[after.crop.slices])
 
 
+def test_only_an_edge_that_moves_out_can_miss_the_threshold(edited):
+    threshold = (1 + edited().mean_quality) / 2
+    before = edited(min_quality=threshold)
+    trimmed = edited(
+        edges=Edges(top=before.crop.y + before.crop.height - 20), min_quality=threshold
+    )
+    assert trimmed.mean_quality < threshold
+    assert (trimmed.meets_quality, any("asked for" in n for n in trimmed.notes)) == (True, False)
+    assert not edited(edges=Edges(0, 0, WIDTH, HEIGHT), min_quality=threshold).meets_quality
+
+
 def test_nothing_is_copied_from_an_avoided_place():
     hole, source = Stroke("remove", 8, ((250, 150),)), Stroke("avoid", 60, ((250, 150),))
     marked = PICTURE.copy()

@@ -6,6 +6,7 @@ from typing import Any
 from panocrop.edits.replayer import Layout
 
 UNBENT = "no warp keeps more; raise the minimum quality, or mark gap that must never be filled"
+IDLE_RETOUCH = "the last retouch covers no filled pixel; to replace real ones, use Remove"
 
 
 @dataclass(frozen=True)
@@ -49,4 +50,6 @@ class View:
         notes = replace(result, doubts=()).notes  # The page shows doubts in its own way.
         if self.layout.automatic.crop_options.warp and result.crop.mesh is None:
             notes += (UNBENT,)
+        if len(self.layout.canvases) > 1 and self.layout.canvases[-2] is self.layout.canvas:
+            notes += (IDLE_RETOUCH,)
         return self.to_json() | {"notes": notes, "doubts": doubts}

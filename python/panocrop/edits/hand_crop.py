@@ -25,13 +25,13 @@ def hand_crop(canvas: Canvas, edits: Edits) -> tuple[Rect, tuple[str, ...]]:
             area = Edges(**dict(edges)).applied(canvas.automatic, canvas.frame)
             if (
                 min(area.width, area.height) > 0
-                and (kept is None or _holds(area, kept))
+                and (kept is None or holds(area, kept))
                 and (barred is None or not barred[area.slices].any())
             ):
                 return area, () if count == len(moved) else (SENT_BACK,)
     return canvas.automatic, (SENT_BACK,) if moved else ()
 
 
-def _holds(outer: Rect, inner: Rect) -> bool:
+def holds(outer: Rect, inner: Rect) -> bool:
     sides = zip(outer.slices, inner.slices, strict=True)
     return all(wide.start <= narrow.start and narrow.stop <= wide.stop for wide, narrow in sides)

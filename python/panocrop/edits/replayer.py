@@ -12,7 +12,7 @@ from panocrop.backends import get_backend
 from panocrop.crops import Crop, Rect
 from panocrop.edits.canvas import Canvas
 from panocrop.edits.document import Edits
-from panocrop.edits.hand_crop import hand_crop
+from panocrop.edits.hand_crop import hand_crop, holds
 from panocrop.edits.settings import Settings
 from panocrop.edits.strokes import Brush, Stroke, box_around, painted
 from panocrop.edits.trimming import trimmed
@@ -101,6 +101,10 @@ class Replayer:
             crop = replace(analysis.choose_crop(given), angle=automatic.crop.angle)
         else:
             crop = trimmed(automatic.crop, area, analysis)
+        if automatic.meets_quality and holds(canvases[-1].automatic, area):
+            # The automatic crop only just meets the threshold. Cutting good pixels from it, or
+            # removing a thing, lowers the mean although no more of the gap is filled.
+            crop = replace(crop, meets_quality=True)
         return Layout(canvases, area, crop, analysis, automatic)
 
     def _start(self, options: Options, edits: Edits, call: _core.Call) -> "_Stages":

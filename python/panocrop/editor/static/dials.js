@@ -6,8 +6,7 @@ import { stage } from "./stage.js";
 const RATIOS = ["1:1", "4:3", "3:2", "16:9", "2:1", "2.39:1", "3:1", "4:1", "4:5", "2:3", "9:16"];
 
 const threshold = ({ min_quality }) => min_quality ?? picture.usualThreshold;
-const stops = [...new Set([...picture.thresholds, picture.usualThreshold, threshold(session.state.settings)])]
-  .sort((a, b) => a - b);
+let stops = [...picture.thresholds, picture.usualThreshold];
 
 // For each slider: the settings that a position stands for, the position of settings, and its label.
 const SLIDERS = {
@@ -42,8 +41,21 @@ function showPosition(id, position) {
   byId(id).ariaValueText = byId(`${id}-value`).textContent = SLIDERS[id].label(position);
 }
 
+/** The command line can set values that the controls lack, and an undo can bring them back. */
+function offer(settings) {
+  const { aspect, rotate } = settings;
+  stops = [...new Set([...stops, threshold(settings)])].sort((a, b) => a - b);
+  byId("threshold").max = stops.length - 1;
+  byId("rotate").max = Math.max(byId("rotate").max, Math.ceil(Math.abs(rotate)));
+  byId("rotate").min = -byId("rotate").max;
+  if (aspect && ![...byId("aspect").options].some(({ value }) => Number(value) === aspect)) {
+    byId("aspect").append(new Option(`${Number(aspect.toFixed(3))}:1`, aspect));
+  }
+}
+
 function showSettings() {
   const { settings } = session.state;
+  offer(settings);
   for (const [id, { position }] of Object.entries(SLIDERS)) if (id !== sliding) showPosition(id, position(settings));
   byId("aspect").value = settings.aspect ?? "";
   byId("straighten").ariaPressed = settings.straighten;
@@ -64,17 +76,10 @@ for (const [id, { settings }] of Object.entries(SLIDERS)) {
   };
 }
 
-function listRatios({ aspect }) {
-  const ratios = new Map(RATIOS.map((text) => [text.split(":").reduce((width, height) => width / height), text]));
-  if (aspect && !ratios.has(aspect)) ratios.set(aspect, `${Number(aspect.toFixed(3))}:1`);
-  byId("aspect").append(new Option("Free", ""), ...[...ratios].map(([value, text]) => new Option(text, value)));
-}
+const ratioOption = (text) => new Option(text, text.split(":").reduce((width, height) => width / height));
 
-listRatios(session.state.settings);
-byId("rotate").max = Math.max(byId("rotate").max, Math.ceil(Math.abs(session.state.settings.rotate)));
-byId("rotate").min = -byId("rotate").max;
+byId("aspect").append(new Option("Free", ""), ...RATIOS.map(ratioOption));
 byId("rotate").disabled = byId("straighten").disabled = picture.wraps; // A full circle cannot be turned.
-byId("threshold").max = stops.length - 1;
 byId("aspect").onchange = ({ target }) => change(withEdges({ aspect: Number(target.value) || null }));
 byId("rotate").ondblclick = () => change(withEdges(SLIDERS.rotate.settings(0)));
 byId("straighten").onclick = () => change(withEdges({ rotate: 0, straighten: !session.state.settings.straighten }));

@@ -4,7 +4,6 @@ import { on } from "./session.js";
 import { addPainter, colour, redraw, stage, viewport } from "./stage.js";
 
 const BRACKET = 0.22; // The length of a corner's arms, as a share of the side.
-const FAINTEST = 0.3; // The opacity of the mark on a place that is hardly doubted.
 
 let doubts = []; // On the canvas, the worst first.
 let current = -1;
@@ -38,14 +37,15 @@ on("view", (view) => {
 
 addPainter((context) => {
   if (!stage.view.doubts || viewport.space !== stage.view.space) return;
-  Object.assign(context, { shadowColor: "#000", shadowBlur: 3, lineWidth: 1.5 * devicePixelRatio });
-  doubts.forEach(({ box: [x, y, width, height], quality }, index) => {
+  doubts.forEach(({ box: [x, y, width, height] }, index) => {
     if (index !== current && !viewport.fitted) return;
     const [across, down] = [width * viewport.zoom, height * viewport.zoom];
-    context.globalAlpha = index === current ? 1 : Math.min(FAINTEST + 1 - quality, 1);
-    context.strokeStyle = colour(index === current ? "accent" : "text");
     context.setLineDash([across, down].flatMap((side) => [BRACKET * side, (1 - 2 * BRACKET) * side, BRACKET * side, 0]));
-    context.strokeRect(...viewport.toScreen([x, y]), across, down);
+    // Without the dark casing, a mark is lost on a busy picture or is taken for a flaw of the fill.
+    for (const [strokeStyle, thickness] of [["#000a", 4], [colour("bad"), 2]]) {
+      Object.assign(context, { strokeStyle, lineWidth: thickness * devicePixelRatio });
+      context.strokeRect(...viewport.toScreen([x, y]), across, down);
+    }
   });
 });
 
