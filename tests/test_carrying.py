@@ -13,7 +13,7 @@ from PIL import Image
 from stitches import chunk, raw_profile, save, with_chunks, with_segment
 
 from panocrop import files
-from panocrop.files.metadata import iptc, xmp
+from panocrop.files.metadata import Text, iptc, xmp
 
 PHOTO = photograph(8)
 SUFFIXES = [".jpg", ".png", ".tif", ".webp", ".avif"]
@@ -148,3 +148,19 @@ def test_a_real_camera_s_tag_is_right_or_named_in_a_note(shared, tmp_path, suffi
             group, _, name = key.partition(":")
             if group.endswith(("IFD", "IFD0", "GPS")) and not any(word in key for word in renewed):
                 assert after.get(key) == value or (key not in after and name in said), key
+
+
+SPELLINGS = {
+    "short lines": b"\n".join(base64.b64encode(PREVIEW[n : n + 30]) for n in range(0, 1800, 30)),
+    "spaced hexadecimal": PREVIEW.hex(" ").encode(),
+    "decimal": str(list(PREVIEW)).encode(),
+    "base85": base64.a85encode(PREVIEW),
+}
+
+
+@pytest.mark.parametrize("spelled", SPELLINGS.values(), ids=SPELLINGS)
+def test_a_preview_stays_behind_however_it_is_spelled_and_long_words_do_not(tmp_path, spelled):
+    words = Text(b"Description", b"The harbour at dawn, from 3 frames at 1/250 s. " * 99)
+    metadata = files.Metadata(text=(words, Text(b"Comment", spelled)))
+    assert "Comment" in files.write(tmp_path / "a.png", PHOTO, metadata)[0]
+    assert files.read(tmp_path / "a.png").metadata.text == (words,)

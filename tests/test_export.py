@@ -146,3 +146,16 @@ def test_the_history_gains_an_entry_without_the_user_s_names(tmp_path):
     shares = first.crop.filled_share, hole.mean()
     assert events == [agent | {"parameters": f"{share:.1%} filled"} for share in shares]
     assert b"private" not in output.read_bytes()
+
+
+def test_the_closing_message_gives_the_size_that_was_written(tmp_path):
+    source, output = save(tmp_path / "a.png"), tmp_path / "b.png"
+    done = panocrop("run", source, "-o", output, "--max-side", "100", "--backend", "smooth")
+    assert ": {}x{},".format(*Image.open(output).size) in done.stderr
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "uint16", "float32"])
+def test_a_scaled_picture_is_blank_where_it_is_transparent(tmp_path, dtype):
+    pixels = exported(tmp_path / "a.tif", as_type(RGBA, dtype), max_side=100).pixels
+    assert pixels.dtype == dtype
+    assert not pixels[pixels[..., 3] == 0].any()

@@ -79,3 +79,22 @@ def test_a_result_shows_itself_and_saves_as_jpeg(scale):
         pixels = np.asarray(Image.open(io.BytesIO(data)), float)
         assert pixels[0, 0].min() > 245
         assert abs(pixels[middle] - panorama()[result.crop.slices][middle][..., :3]).mean() < 8
+
+
+def test_write_takes_a_palette_image_and_float64(tmp_path):
+    image = Image.fromarray(photograph()).convert("P")
+    files.write(tmp_path / "a.png", image)
+    files.write(tmp_path / "a.tif", photograph() / 255)
+    assert np.array_equal(files.read(tmp_path / "a.png"), image.convert("RGB"))
+    assert np.allclose(files.read(tmp_path / "a.tif"), photograph() / 255)
+
+
+@pytest.mark.parametrize("mode", ["I", "F"])
+def test_pillow_s_wide_modes_are_shown_as_they_came(mode):
+    grey = Image.fromarray(photograph()).convert("L")
+    assert np.array_equal(panocrop.to_pillow(grey.convert(mode)), grey.convert("RGB"))
+
+
+def test_what_is_read_and_what_a_job_returns_have_a_short_repr(tmp_path):
+    result = panocrop.run_file(save(tmp_path / "a.png"), **QUICK)
+    assert len(repr(files.read(result.output))) + len(repr(result)) < 100 + len(str(tmp_path))

@@ -132,7 +132,7 @@ def test_xmp_that_is_too_long_for_jpeg_loses_its_padding_or_is_reported(tmp_path
     padded = packet().replace(b"<?xpacket end", b" " * 70_000 + b"<?xpacket end")
     assert files.write(tmp_path / "a.jpg", SCENE, Metadata(xmp=padded)) == ()
     assert "全景".encode() in opened(tmp_path / "a.jpg").get("xmp-data")
-    (note,) = files.write(tmp_path / "b.jpg", SCENE, Metadata(xmp=packet(Note="x " * 35_000)))
+    (note,) = files.write(tmp_path / "b.jpg", SCENE, Metadata(xmp=packet(Note="word " * 14_000)))
     assert "XMP could not be kept in JPEG" in note
 
 

@@ -6,6 +6,7 @@ import struct
 import imagecodecs
 import numpy as np
 import pytest
+import tifffile
 from panoramas import photograph
 from PIL import Image, ImageCms
 from stitches import chunk, opened, raw_profile, save, with_chunks
@@ -43,6 +44,45 @@ def test_harmless_faults_in_a_jpeg_are_read_and_hide_no_damage(tmp_path, data, f
     assert np.array_equal(read(tmp_path, fault(data)), read(tmp_path, data))
     with pytest.raises(InputError, match="damaged"):
         read(tmp_path, fault(data[: len(data) * 3 // 4] + b"\xff\xd9"))
+
+
+def overwritten(data, start, seed):
+    noise = np.random.default_rng(seed).integers(0, 255, 600, np.uint8).tobytes()
+    return data[:start] + noise + data[start + len(noise) :]
+
+
+def jpeg_tiff(pixels, **options):
+    tifffile.imwrite(file := io.BytesIO(), pixels, compression="jpeg", **options)
+    return file.getvalue()
+
+
+def jpeg_tiff_with_shared_tables(pixels):
+    Image.fromarray(pixels).save(file := io.BytesIO(), "TIFF", compression="jpeg")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [JPEG, progressive(), jpeg_tiff(PHOTO, rowsperstrip=64), jpeg_tiff_with_shared_tables(PHOTO)],
+    ids=["baseline", "progressive", "strips", "shared tables"],
+)
+def test_jpeg_data_that_is_overwritten_in_the_middle_is_refused(tmp_path, data):
+    refused = 0
+    for seed in range(10):
+        try:
+            read(tmp_path, overwritten(data, len(data) // 3 + 200 * seed, seed))
+        except InputError as error:
+            refused += "damaged" in str(error)
+    assert refused >= 8  # By chance, noise may hold just as many blocks as it replaces.
+
+
+@pytest.mark.parametrize("level", [0, 128, 255])
+def test_sound_jpeg_strips_and_tiles_are_read_though_they_are_flat(tmp_path, level):
+    pixels = PHOTO.copy()
+    pixels[40:] = level
+    strips, tiles = jpeg_tiff(pixels, rowsperstrip=16), jpeg_tiff(pixels, tile=(64, 64))
+    for data in strips, tiles, jpeg_tiff_with_shared_tables(pixels):
+        assert np.abs(read(tmp_path, data) - pixels.astype(int)).mean() < 3
 
 
 def test_a_sound_jpeg_of_a_rare_kind_is_not_called_damaged(tmp_path):

@@ -86,3 +86,24 @@ def test_a_resumed_batch_renews_its_report_with_every_picture_but_no_other_page(
 
     Path("mine.html").write_text("<title>mine</title>")
     assert "already exists" in panocrop(*command, "mine.html").stderr
+
+
+def test_a_filled_mask_that_this_job_did_not_make_is_a_conflict():
+    again(filled_mask="masks/")
+    Path("masks/a.filled.panocrop.png").write_bytes(b"")
+    assert "a.filled.panocrop.png exists" in again(filled_mask="masks/").failed[0].message
+
+
+def test_an_output_is_made_again_beside_its_own_filled_mask():
+    again(filled_mask="masks/")
+    before = Path("out/a.png").read_bytes()
+    shutil.rmtree("out")
+    (result,) = again(filled_mask="masks/").done
+    assert (result.output, result.output.read_bytes()) == (Path("out/a.png"), before)
+
+
+@pytest.mark.parametrize("name", ["c.tga", "c.fits", "c.SRW"])
+def test_a_picture_that_cannot_be_read_is_named(name):
+    Path("more").mkdir()
+    Path("more", name).write_bytes(bytes(99))
+    assert name in again("more").failed[0].message

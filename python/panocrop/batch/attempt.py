@@ -2,6 +2,7 @@
 
 import filecmp
 import os
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +13,7 @@ from panocrop.batch import receipts
 from panocrop.batch.outcomes import Failed, Outcome, Skipped
 from panocrop.batch.plan import Task
 from panocrop.errors import OutputError
+from panocrop.files import write_atomically
 from panocrop.files.reading import inspect
 from panocrop.jobs.job import Job, RunJob
 
@@ -22,11 +24,13 @@ def attempt(job: Job, task: Task, progress: Watcher | None = None) -> Outcome:
         inspect(task.input)  # Names the cause, if the input cannot be read.
         maker = receipts.fingerprint(job, task.input)
         outcome: Outcome
-        if job.files.overwrite or not os.path.lexists(task.output):
+        paths = [path for path in (task.output, task.filled_mask) if path]
+        if job.files.overwrite or not any(map(os.path.lexists, paths)):
             outcome = _with_mask(job, task.filled_mask)(task.input, task.output, progress)
         else:
-            outcome = _resume(job, task, maker, progress)
-        receipts.remember(task.output, maker)
+            outcome = _resume(job, task, paths, maker, progress)
+        for path in paths:
+            receipts.remember(path, maker)
     except Exception as error:
         # Its traceback would keep the picture in memory for the rest of the batch.
         error.__cause__ = error.__context__ = None
@@ -34,25 +38,35 @@ def attempt(job: Job, task: Task, progress: Watcher | None = None) -> Outcome:
     return outcome
 
 
-def _resume(job: Job, task: Task, maker: str, progress: Watcher | None) -> Skipped:
-    """Makes sure that the existing output is this job's, and adds what else the job asks for."""
-    conflict = OutputError(
-        f"{task.input}: {task.output} exists, but was not made from this input with these "
-        "options; --overwrite replaces it"
-    )
-    remembered = receipts.maker_of(task.output)
-    if remembered not in (None, maker) or not task.output.is_file():
-        raise conflict
-    mask = task.filled_mask if task.filled_mask and not task.filled_mask.exists() else None
-    if remembered and not mask and not (isinstance(job, RunJob) and job.preview):
+def _resume(
+    job: Job, task: Task, paths: list[Path], maker: str, progress: Watcher | None
+) -> Outcome:
+    """Makes sure that those of `paths` that exist are this job's, and adds the others."""
+
+    def conflict(path: Path) -> OutputError:
+        return OutputError(
+            f"{task.input}: {path} exists, but was not made from this input with these "
+            "options; --overwrite replaces it"
+        )
+
+    makers = {path: receipts.maker_of(path) for path in paths if os.path.lexists(path)}
+    for path, remembered in makers.items():
+        if remembered not in (None, maker) or not path.is_file():
+            raise conflict(path)
+    if all(map(makers.get, paths)) and not (isinstance(job, RunJob) and job.preview):
         return Skipped(task.input, task.output)
-    with TemporaryDirectory(prefix=".panocrop-", dir=task.output.parent) as scratch:
-        again = _with_mask(job, mask)(task.input, Path(scratch, task.output.name), progress)
-        if not filecmp.cmp(again.output, task.output, shallow=False):
-            if mask:
-                mask.unlink()
-            raise conflict
-    return Skipped(task.input, task.output, again.preview)
+    with TemporaryDirectory(prefix=".panocrop-", dir=next(iter(makers)).parent) as scratch:
+        fresh = {path: Path(scratch, f"{n}{path.suffix}") for n, path in enumerate(paths)}
+        mask = fresh[task.filled_mask] if task.filled_mask else None
+        again = _with_mask(job, mask)(task.input, fresh[task.output], progress)
+        for path in makers:
+            if not filecmp.cmp(fresh[path], path, shallow=False):
+                raise conflict(path)
+        for path in fresh.keys() - makers.keys():
+            write_atomically(path, fresh[path].read_bytes())
+    if task.output in makers:
+        return Skipped(task.input, task.output, again.preview)
+    return replace(again, output=task.output)
 
 
 def _with_mask(job: Job, filled_mask: Path | None) -> Job:

@@ -51,7 +51,8 @@ def _figures(result: FileResult) -> str:
     if crop is None:
         return f"{result.missing_share:.1%} of the frame was missing"
     turned = "" if crop.angle is None else f", turned by {crop.angle:g} degrees"
+    width, height = result.size or crop.size
     return (
-        f"{crop.size[0]}x{crop.size[1]}{turned}, keeps {crop.known_kept:.1%} of the picture, "
+        f"{width}x{height}{turned}, keeps {crop.known_kept:.1%} of the picture, "
         f"{crop.filled_share:.1%} filled"
     )

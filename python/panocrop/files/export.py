@@ -114,7 +114,7 @@ def _scale_weighted(pixels: Pixels, size: tuple[int, int], kernel: str, _: gatew
     scaled = weighted.resize(size[1] / image.width, vscale=size[0] / image.height, kernel=kernel)
     straight = scaled.unpremultiply(max_alpha=full)
     rounded = straight if pixels.dtype.kind == "f" else straight.rint().cast(image.format)
-    return np.atleast_3d(rounded.numpy())
+    return np.atleast_3d((rounded[-1] > 0).ifthenelse(rounded, 0).numpy())  # Blank under alpha 0.
 
 
 def _resized(metadata: Metadata, before: Layout, after: Layout) -> tuple[Metadata, list[str]]:

@@ -159,10 +159,17 @@ UNREADABLE = {
 }
 
 # Raw files are TIFFs whose first page is a small preview, so only their names give them away.
-CAMERA_RAW = frozenset({".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".pef", ".raf", ".rw2"})
+CAMERA_RAW = frozenset(
+    {".arw", ".cr2", ".cr3", ".crw", ".dng", ".nef", ".nrw", ".orf", ".pef", ".raf", ".rw2", ".rwl"}
+    | {".3fr", ".dcr", ".erf", ".fff", ".gpr", ".iiq", ".kdc", ".mef", ".mos", ".mrw", ".raw"}
+    | {".sr2", ".srf", ".srw", ".x3f"}
+)
 
 SUFFIXES = frozenset(suffix for format in FORMATS for suffix in format.suffixes).union(
-    (".jp2", ".j2k", ".psd", ".psb", ".xcf", ".ppm", ".pgm", ".pfm"), CAMERA_RAW
+    (".jp2", ".j2k", ".jpf", ".jpx", ".jxr", ".psd", ".psb", ".xcf", ".tga", ".dds", ".dpx"),
+    (".ppm", ".pgm", ".pbm", ".pnm", ".pam", ".pfm", ".pcx", ".qoi", ".sgi", ".pic", ".rgbe"),
+    (".fit", ".fits", ".fts", ".xisf", ".mpo", ".insp", ".apng", ".btf", ".dib"),
+    CAMERA_RAW,
 )
 """Those of pictures. Some cannot be read, and are listed so that a folder's are refused by name."""
 

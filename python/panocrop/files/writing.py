@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from panocrop import _core
-from panocrop.arrays import Mask, Pixels, Watcher, as_pixels, full_scale, has_alpha
+from panocrop.arrays import Mask, Pixels, Watcher, full_scale, has_alpha
 from panocrop.files import formats, gateway
 from panocrop.files.atomic import StrPath, replacing
 from panocrop.files.codecs import Layout
 from panocrop.files.export import Export
 from panocrop.files.formats import Format
+from panocrop.files.given import as_picture
 from panocrop.files.metadata import NAMES, Metadata, carrying, colour, exif
 
 
@@ -28,7 +29,7 @@ def write(
     threads: int | None = None,
 ) -> tuple[str, ...]:
     """Writes `image` in the format of the suffix of `path`. Returns a line on each thing lost."""
-    path, pixels, export = Path(path), as_pixels(image), export or Export()
+    path, pixels, export = Path(path), as_picture(image), export or Export()
     format, quality = formats.by_suffix(path), export.save_quality
     export.check(format)
     transparent = not format.alpha and is_transparent(pixels)

@@ -157,6 +157,7 @@ class FilePair:
     def write(self, image: Pixels, mapping: Mapping, report: FileResult) -> FileResult:
         start, image, export = time.perf_counter(), np.atleast_3d(image), self.options.export
         layout = export.layout(Layout.of(image), self.format)
+        report = replace(report, size=(layout.width, layout.height))
         whole = layout == self.decoded and mapping.mesh is None
         if whole and report.missing_share == 0 and self._keeps_the_file():
             # A copy loses nothing, where a JPEG that is coded again would.
@@ -209,7 +210,7 @@ class FilePair:
         for row, values in zip(grey, quality, strict=True):
             row[...] = values * np.iinfo(grey.dtype).max + 0.5
         files.write(self.output, grey, overwrite=self.overwrite, progress=self.progress)
-        return _written(report, start, ())
+        return _written(replace(report, size=(len(grey[0]), len(grey))), start, ())
 
     def _map_layout(self) -> Layout:
         deep = self.format in (formats.PNG, formats.TIFF)

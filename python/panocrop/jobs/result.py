@@ -28,6 +28,12 @@ class FileResult:
     """From `run_file` only. Unlike the other rectangles, they are in the result's pixels."""
     preview: Preview | None = field(default=None, repr=False)
     filled: PackedMask | None = field(default=None, repr=False)
+    size: tuple[int, int] | None = None
+    """The width and height that were written, which `max_side` may make less than the crop's."""
+
+    def __repr__(self) -> str:
+        size = "" if self.size is None else " {}x{}".format(*self.size)
+        return f"<FileResult {self.output}{size}, {self.missing_share:.1%} was missing>"
 
     @property
     def filled_mask(self) -> Mask | None:

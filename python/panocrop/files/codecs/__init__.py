@@ -66,11 +66,16 @@ class Header:
 
     def new_picture(self) -> tuple[Pixels, Pixels]:
         """An upright array of zeros, and the view of it that has the rows of the file."""
-        layout, orientation = self.layout, self.orientation
+        layout = self.layout
         upright = np.zeros((layout.height, layout.width, layout.channels), layout.dtype)
+        return upright, self.as_stored(upright)
+
+    def as_stored(self, upright: Pixels) -> Pixels:
+        """The view of an upright array that has the rows of the file."""
+        orientation = self.orientation
         mirrored = upright[:, ::-1] if orientation in (2, 3, 6, 7) else upright
         flipped = mirrored[::-1] if orientation in (3, 4, 7, 8) else mirrored
-        return upright, flipped.swapaxes(0, 1) if orientation > 4 else flipped
+        return flipped.swapaxes(0, 1) if orientation > 4 else flipped
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,10 @@ class Picture:
     """Notes on what its file holds that one written from `pixels` and `metadata` will not."""
     added_alpha: bool = False
     """Whether the file has no alpha, and `pixels` got one for a gap that it states otherwise."""
+
+    def __repr__(self) -> str:
+        height, width, channels = self.pixels.shape
+        return f"<Picture {width}x{height}, {channels} x {self.pixels.dtype}>"
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Pixels:
         """Lets a picture stand wherever an array may."""

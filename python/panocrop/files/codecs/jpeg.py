@@ -3,9 +3,14 @@
 import mmap
 import re
 import struct
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+
+import imagecodecs
+import numpy as np
 
 from panocrop.arrays import Pixels, has_alpha
 from panocrop.files.codecs import DamagedError, Header, Picture, libvips, profile
@@ -25,8 +30,21 @@ FULL_CHROMA_FROM = 90
 
 _MARKER = re.compile(rb"\xff[\xc0-\xcf\xda-\xfe]..", re.DOTALL)
 
-# After a scan that decoded whole. Before a restart marker (0xd0 to 0xd7), they mean a broken one.
-_STRAY_BYTES = re.compile(r"extraneous bytes before marker 0x(?!d[0-7])")
+_SCAN_END = re.compile(rb"\xff[^\0\xd0-\xd7\xff]")
+
+# Before a restart marker (0xd0 to 0xd7), they always mean a broken scan.
+_STRAY_BYTES = re.compile(r"(\d+) extraneous bytes before marker 0x(?!d[0-7])(..)")
+
+MAX_STRAY_BYTES = 64
+"""Between two scans. More is taken for the unread rest of a broken one."""
+
+BLOCK, SEAM_COLUMNS = 8, 512
+
+SEAM_LEVELS = 3
+"""A lower value finds fainter damage, and doubts more pictures that only have stray bytes."""
+
+NOISE = bytes(range(0x95, 0xF5, 6))
+OUT_OF_STEP = "corrupt JPEG data: it does not end where the picture does"
 
 
 def read_header(path: Path) -> Header:
@@ -47,20 +65,34 @@ def read_header(path: Path) -> Header:
 
 
 def decode(path: Path, header: Header, call: Call) -> Picture:
-    """The decoder paints what it cannot read grey, and only warns. So a warning is an error."""
+    """The decoder paints what it cannot read grey, and only warns. So a warning is an error.
+
+    Damage can also make it finish early. What is left then looks like harmless stray bytes, but
+    the picture has a seam.
+    """
 
     def attempt(fail_on: str) -> Picture:
         with libvips.opened("jpeg", data, unlimited=True, fail_on=fail_on) as image:
             return libvips.decoded(image, header, call)
 
-    data = bytearray(path.read_bytes())
+    data, stray = bytearray(path.read_bytes()), None
     _tidy(data)
     try:
-        return attempt("warning")
+        picture = attempt("warning")
     except DamagedError as error:
-        if not _STRAY_BYTES.search(str(error)):
+        stray = _STRAY_BYTES.search(str(error))
+        if not stray or (stray[2] != "d9" and int(stray[1]) > MAX_STRAY_BYTES):
             raise
-    return attempt("error")
+        picture = attempt("error")
+    if _has_seam(header.as_stored(picture.pixels)) and (stray or _is_out_of_step(data)):
+        raise DamagedError(OUT_OF_STEP)
+    return picture
+
+
+def check_strip(tables: bytes | None, strip: bytes) -> None:
+    """Refuses a corrupt strip or tile of a TIFF, whose own decoder passes over warnings."""
+    if _is_out_of_step(tables[:-2] + strip[2:] if tables else strip):
+        raise DamagedError(OUT_OF_STEP)
 
 
 def encode(
@@ -114,6 +146,45 @@ def _tidy(data: bytearray) -> None:
             data[body.start + 5] = 1  # The version.
         if marker == SCAN and sequential:
             data[end - 3 : end] = 0, 63, 0  # The range of coefficients, which some phones omit.
+
+
+def _is_out_of_step(data: bytes | bytearray) -> bool:
+    """Whether the first scan's picture ends before or after its data.
+
+    No decoder at hand tells, so this tries which bytes matter: the last ones should, and further
+    ones should not.
+    """
+
+    def decoded(*parts: bytes | bytearray) -> tuple[int, bool]:
+        """A checksum, and whether the last pixel has the grey that stands for missing data."""
+        pixels = imagecodecs.jpeg8_decode(b"".join(parts))
+        grey = 128 if pixels.itemsize == 1 else 2048
+        return zlib.crc32(pixels.data), bool((pixels[-1, -1] == grey).all())
+
+    segments = dict(_segments(data))
+    if SCAN not in segments or segments.keys().isdisjoint((BASELINE, EXTENDED, PROGRESSIVE)):
+        return False
+    start = segments[SCAN].stop
+    end = found.start() if (found := _SCAN_END.search(data, start)) else len(data)
+    head, scan, rest = data[:start], data[start:end].rstrip(b"\xff"), data[end:]
+    with suppress(imagecodecs.Jpeg8Error):
+        _, ends_grey = plain = decoded(data)
+        if decoded(head, scan, NOISE, rest) != plain:
+            return True
+        shorter = scan.rstrip(b"\0")[: -len(NOISE)]
+        return bool(shorter) and not ends_grey and decoded(head, shorter, rest) == plain
+    return False
+
+
+def _has_seam(pixels: Pixels) -> bool:
+    """Whether one row of blocks fits the next far worse than the others do."""
+    columns = pixels[:, :: pixels.shape[1] // SEAM_COLUMNS + 1]
+    starts = np.arange(BLOCK, len(pixels) - 1, BLOCK)
+    rows = np.stack([columns[starts + offset] for offset in (-2, -1, 0, 1)]).astype(np.int16)
+    above, across, below = np.abs(np.diff(rows, axis=0))
+    excess = (across - np.maximum(above, below)).mean(axis=1).max(axis=1)
+    excess = excess[np.ptp(rows[1:3], axis=2).any(axis=2).all(axis=0)]  # Not at a flat border.
+    return bool(excess.size and excess.max() - max(np.median(excess), 0) > SEAM_LEVELS)
 
 
 def _comment(value: bytes) -> Text:

@@ -60,6 +60,8 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
         page = file.pages.first
         if _layout(page) != header.stored:
             raise InputError("changed while it was read; try again")
+        if page.compression == COMPRESSION.JPEG:
+            _check_jpeg(page, call)
         pixels, stored = header.new_picture()
         colours, extra, no_data = COLOURS[page.photometric], _extra(page), gap.no_data_value(page)
         mask = gap.mask_page(file)
@@ -168,6 +170,17 @@ def _check_segments(page: TiffPage) -> None:
     ends = [start + n for start, n in zip(page.dataoffsets, page.databytecounts, strict=True)]
     if len(ends) < math.prod(page.chunked) or max(ends) > page.parent.filehandle.size:
         raise DamagedError("part of the picture is not in the file")
+
+
+def _check_jpeg(page: TiffPage, call: Call) -> None:
+    from panocrop.files.codecs import jpeg  # Other TIFFs are spared loading libvips.
+
+    for strip, _ in page.parent.filehandle.read_segments(
+        page.dataoffsets, page.databytecounts, buffersize=BATCH_BYTES
+    ):
+        call.report(0)
+        if isinstance(strip, bytes):
+            jpeg.check_strip(page.jpegtables, strip)
 
 
 def _is_plain_ycbcr(page: TiffPage) -> bool:
