@@ -173,14 +173,14 @@ def _check_segments(page: TiffPage) -> None:
 
 
 def _check_jpeg(page: TiffPage, call: Call) -> None:
-    from panocrop.files.codecs import jpeg  # Other TIFFs are spared loading libvips.
+    from panocrop.files.codecs.jpeg import damage  # Other TIFFs are spared loading libvips.
 
     for strip, _ in page.parent.filehandle.read_segments(
         page.dataoffsets, page.databytecounts, buffersize=BATCH_BYTES
     ):
         call.report(0)
         if isinstance(strip, bytes):
-            jpeg.check_strip(page.jpegtables, strip)
+            damage.check_strip(page.jpegtables, strip)
 
 
 def _is_plain_ycbcr(page: TiffPage) -> bool:
