@@ -67,8 +67,9 @@ class Result:
     def notes(self) -> tuple[str, ...]:
         """What the user should hear, a line each."""
         cause = "what must be kept" if self.crop_options.crop is None else "the given rectangle"
+        shown = self.mean_quality // 1e-5 * 1e-5  # Rounded up, it could equal the threshold.
         shortfall = (
-            f"{cause} forces the crop's quality ({self.mean_quality:.5f}) "
+            f"{cause} forces the crop's quality ({shown:.5f}) "
             f"below the {self.min_quality:g} asked for; look at the fill"
         )
         warnings = doubts.notes(self.doubts) if self.meets_quality else (shortfall,)
