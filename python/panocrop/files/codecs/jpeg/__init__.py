@@ -3,14 +3,8 @@
 import mmap
 import re
 import struct
-import zlib
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-
-import imagecodecs
-import numpy as np
 
 from panocrop.arrays import Pixels, has_alpha
 from panocrop.files.codecs import DamagedError, Header, Picture, libvips, profile
