@@ -21,7 +21,7 @@ const REGION_PIXELS: usize = 500_000;
 const SEARCH_TIME: f32 = 0.85;
 
 /// The [`Render::focus`] of the two fillers. More is sharper, and shows more seams.
-const FOCUS: f32 = 3.0;
+const FOCUS: f32 = 5.0;
 const PAPER_FOCUS: f32 = 1.5;
 
 /// Fills by copying patches from the picture itself.

@@ -59,7 +59,7 @@ impl Method {
     };
 
     pub const IMPROVED: Self = Self {
-        texture_gain: 8,
+        texture_gain: 11,
         noise: 12.0,
         tint: 0.3,
         max_shift: 8.0,
@@ -70,7 +70,7 @@ impl Method {
         climb: 3.0,
         seam: 0.05,
         reuse: 0.15,
-        agreement: 0.5,
+        agreement: 1.0,
         settled: 25.0,
     };
 }
