@@ -7,7 +7,7 @@ use crate::geometry::{Point, between};
 use crate::{Grid, Rect, Size};
 
 /// The weight of all lines together. More turns them less, and keeps less.
-const ALL_LINES: f64 = 50.0;
+const ALL_LINES: f64 = 75.0;
 
 /// As if there were always so much more line, in weighted sides. Less lets the only line of a bare
 /// picture take more of the weight.

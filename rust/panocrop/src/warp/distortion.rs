@@ -8,7 +8,7 @@ use super::content::Resistance;
 const SKEW: f64 = 2.0;
 
 /// From this skew on, its cost rises steeply. Less spreads the stretch more evenly, and keeps less.
-const KNEE: f64 = 0.1;
+const KNEE: f64 = 0.115;
 
 /// The weights of growing and of turning, which both keep shapes and so are seen less.
 const SCALE: f64 = 0.3;

@@ -11,7 +11,7 @@ use crate::{Grid, Rect, Size};
 
 /// At a loss of this many times the crop's allowance, a filled pixel costs what a known one gains.
 /// More fills more and bends less.
-const BREAK_EVEN: f32 = 10.0;
+const BREAK_EVEN: f32 = 45.0;
 
 /// The price of a fill that is sure to look good, so that none is made for nothing.
 const LEAST_PRICE: f32 = 0.02;
