@@ -29,7 +29,7 @@ from panocrop.training.recipes import WORKING_PIXELS
 from panocrop.training.windows import missing_points
 
 # The mean loss is the number of flaws to expect, and bounding it alone kept more than any veto.
-MIN_QUALITY = 0.9997  # Set by flawless pictures. Lower keeps more, and lets flaws in.
+MIN_QUALITY = 0.9995  # Set by flawless pictures. Lower keeps more, and lets flaws in.
 HOLE_WEIGHT = 0.1  # More gives up one side of the picture for a smaller hole.
 POINTS = 4  # In each square. They share its score, so more add little.
 STEPS = 7  # Stumps for each feature. More follow its rank more closely, and take longer.
