@@ -76,9 +76,8 @@ def changes(width: int, height: int, turn: int) -> dict[str, dict[str, Any]]:
         "Never copy": stroke("avoid", 0.4, 0.7),
         "The threshold": {"settings": {"min_quality": 0.99}},
         "The angle": {"settings": {"rotate": 2}},
-        # So strict a threshold leaves the warp something to do.
-        "Warp 50": {"settings": {"warp": 50, "min_quality": 0.9995}},
-        "Warp 100": {"settings": {"warp": 100, "min_quality": 0.9995}},
+        "Warp 50": {"settings": {"warp": 50}},
+        "Warp 100": {"settings": {"warp": 100}},
     }
 
 
