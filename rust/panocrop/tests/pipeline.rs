@@ -5,9 +5,15 @@ use panocrop::{Progress, Rect, Size, Smooth};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+/// As in a picture of 12 bits.
+const OPAQUE: u16 = 4095;
+
 fn noise(size: Size, channels: usize) -> Image<u16> {
     Image::from_rows(size, channels, |y, row| {
         row.iter_mut().enumerate().for_each(|(x, v)| *v = ((x * x + 31 * y) * 2_654_435) as u16);
+        if channels.is_multiple_of(2) {
+            row.chunks_exact_mut(channels).for_each(|pixel| pixel[channels - 1] = OPAQUE);
+        }
     })
 }
 
@@ -42,7 +48,7 @@ proptest! {
             if known[(x, y)] {
                 prop_assert_eq!(pixel, image.picture().pixel(x, y));
             } else if channels % 2 == 0 {
-                prop_assert_eq!(pixel[channels - 1], u16::MAX);
+                prop_assert_eq!(pixel[channels - 1], OPAQUE);
             }
         }
     }
