@@ -107,9 +107,9 @@ def test_png_text_and_colour_chunks_are_copied_from_wherever_they_stand(tmp_path
     late = chunk(b"iTXt", b"Title\0\0\0ja\0\0" + "東京".encode())
     data = save(tmp_path / "a.png").read_bytes()
     (tmp_path / "a.png").write_bytes(data[:33] + b"".join(early) + data[33:-12] + late + data[-12:])
-    assert run_file(tmp_path / "a.png", tmp_path / "b.png", **QUICK).notes == ()
+    assert fill_file(tmp_path / "a.png", tmp_path / "b.png", **QUICK).notes == ()
     assert all(part in (tmp_path / "b.png").read_bytes() for part in [*early, late])
-    (note,) = run_file(tmp_path / "a.png", tmp_path / "b.tif", **QUICK).notes
+    (note,) = fill_file(tmp_path / "a.png", tmp_path / "b.tif", **QUICK).notes
     assert "text and comments could not be kept" in note
 
 
@@ -172,7 +172,7 @@ def test_gpano_that_does_not_fit_is_left_and_reported(tmp_path):
     tags = packet(left=0, top=0, width=WIDTH, height=50, full_width=WIDTH, full_height=120)
     files.write(tmp_path / "a.png", RGBA, Metadata(xmp=tags))
     result = run_file(tmp_path / "a.png", **QUICK)
-    assert "GPano tags do not fit" in result.notes[0]
+    assert "GPano tags do not fit" in result.notes[-1]
     assert placement(result.output) == [0, 0, WIDTH, 50, WIDTH, 120]
 
 
