@@ -19,8 +19,8 @@ BIGTIFF_BYTES = 3_900_000_000
 FAST, THOROUGH = 1, 4
 """Levels of Deflate. The second takes two or three times as long, and gains nothing on noise."""
 
-WORTHWHILE = 0.95
-"""The thorough level is used if it brings some sample strips down to this share of the size."""
+SLACK = 1.035
+"""The file may be this many times as large as the thorough level would make it. More is quicker."""
 
 POINTERS = {exif.PHOTO: "ExifTag", exif.GPS: "GPSTag"}
 """tifffile writes these tags only by name."""
@@ -30,9 +30,10 @@ def encode(
     path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call
 ) -> list[str]:
     def deflated(rows: slice) -> bytes:
-        return _deflated(pixels[rows], level)
+        is_thorough = rows.start // height * share % 1 < share  # Spreads them evenly.
+        return _deflated(pixels[rows], THOROUGH if is_thorough else FAST)
 
-    level = _level(pixels)
+    share, height = _thorough_share(pixels), codecs.strips(pixels)[0].stop
     big, (across, down) = pixels.nbytes > BIGTIFF_BYTES, metadata.dpi or codecs.DEFAULT_DPI
     unit = 2.54 if metadata.metric else 1
     with (
@@ -47,7 +48,7 @@ def encode(
             photometric="rgb" if pixels.shape[2] >= 3 else "minisblack",
             planarconfig="contig",
             extrasamples=["unassalpha"] if has_alpha(pixels) else None,
-            rowsperstrip=codecs.strips(pixels)[0].stop,
+            rowsperstrip=height,
             compression="adobe_deflate",
             predictor=True,
             iccprofile=codecs.profile(metadata, pixels),
@@ -60,11 +61,13 @@ def encode(
     return []
 
 
-def _level(pixels: Pixels) -> int:
+def _thorough_share(pixels: Pixels) -> float:
+    """The share of the strips that need the thorough level, judged by a few."""
     strips = codecs.strips(pixels)
     samples = [pixels[strips[len(strips) * quarter // 4]] for quarter in (1, 2, 3)]
     fast, thorough = (sum(len(_deflated(s, level)) for s in samples) for level in (FAST, THOROUGH))
-    return THOROUGH if thorough < WORTHWHILE * fast else FAST
+    excess = fast - SLACK * thorough
+    return excess / (fast - thorough) if excess > 0 else 0
 
 
 def _deflated(strip: Pixels, level: int) -> bytes:
