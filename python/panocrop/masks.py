@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from panocrop import _core
 from panocrop.arrays import SAMPLE_TYPES, Floats, Mask, as_pixels, full_scale, new_call
 from panocrop.errors import InputError
-from panocrop.pillow import as_array
+from panocrop.files.given import as_array
 
 
 def as_mask(array: ArrayLike | os.PathLike[str], size: tuple[int, ...] | None, what: str) -> Mask:

@@ -9,13 +9,11 @@ from panocrop import _core
 from panocrop.arrays import Pixels, full_scale, has_alpha
 from panocrop.errors import OptionError
 from panocrop.files import resized
-from panocrop.files.given import as_array, as_picture
+from panocrop.files.given import as_picture
 from panocrop.files.thumbnails import as_rgb8, size_within
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-__all__ = ["as_array", "as_shown", "to_pillow"]
 
 
 def as_shown(image: ArrayLike, most_pixels: int | None = None) -> Pixels:

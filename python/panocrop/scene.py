@@ -13,9 +13,9 @@ from panocrop import _core
 from panocrop.arrays import Mask, Pixels, as_pixels
 from panocrop.crops import Rect
 from panocrop.errors import InputError
+from panocrop.files.given import as_array
 from panocrop.masks import as_mask
 from panocrop.options import CropOptions, SceneOptions
-from panocrop.pillow import as_array
 
 Projection: TypeAlias = Literal["flat", "circle", "sphere"]
 """How the edges meet: not at all, left with right, or also at the poles."""
