@@ -22,7 +22,7 @@ from panocrop.editor.server import listen, serving
 from panocrop.editor.session import Session
 from panocrop.files.thumbnails import as_rgb8
 from panocrop.jobs.file_pair import FileOptions
-from panocrop.pipeline import Options
+from panocrop.pipeline.recipes import Options
 
 REPEATS = 5
 

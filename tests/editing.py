@@ -10,8 +10,8 @@ from panocrop.editor import server
 from panocrop.editor.saving import edits_path
 from panocrop.editor.session import Session
 from panocrop.jobs.file_pair import FileOptions
-from panocrop.options import CropOptions
-from panocrop.pipeline import Options
+from panocrop.pipeline.recipes import Options
+from panocrop.values.options import CropOptions
 
 GENEROUS = Options(crop=CropOptions(min_quality=0))
 """Keeps the whole frame, so that there is fill to work on whatever the model says."""

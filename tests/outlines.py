@@ -4,9 +4,9 @@ import numpy as np
 from panoramas import photograph
 from scipy import ndimage
 
-from panocrop.arrays import new_call
-from panocrop.options import SceneOptions
-from panocrop.scene import Scene
+from panocrop.values.calls import new_call
+from panocrop.values.options import SceneOptions
+from panocrop.values.scene import Scene
 
 PHOTOGRAPH = photograph(2)[:, 200:760]
 HEIGHT, WIDTH = PHOTOGRAPH.shape[:2]

@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from panocrop import analyze
-from panocrop.crops import Rect, best_crop, conservative_crop
 from panocrop.errors import InputError, OptionError
-from panocrop.options import ShapeName, parse_aspect
+from panocrop.pipeline.crops import best_crop, conservative_crop
+from panocrop.values.crops import Rect
+from panocrop.values.options import ShapeName, parse_aspect
 
 SHAPES = get_args(ShapeName)
 CLOSE = 1e-8

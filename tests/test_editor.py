@@ -22,7 +22,7 @@ from panocrop import Edits, OptionError, OutputError, PanocropError, files
 from panocrop.editor import miniature, server
 from panocrop.editor.history import Change
 from panocrop.edits import Edges, Stroke, replayer
-from panocrop.options import SceneOptions
+from panocrop.values.options import SceneOptions
 
 REMOVAL = Change(stroke=Stroke("remove", 6, ((150, 70), (160, 80))))
 

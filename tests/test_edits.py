@@ -14,12 +14,12 @@ from panoramas import panocrop as command
 
 import panocrop
 from panocrop import Edits, InputError, OptionError, Rect
-from panocrop.arrays import new_call
 from panocrop.edits import Edges, Replayer, Stroke
 from panocrop.edits.strokes import painted
-from panocrop.options import SceneOptions
-from panocrop.pipeline import Options
-from panocrop.scene import Scene
+from panocrop.pipeline.recipes import Options
+from panocrop.values.calls import new_call
+from panocrop.values.options import SceneOptions
+from panocrop.values.scene import Scene
 
 PICTURE = panorama(4)
 SIZE = HEIGHT, WIDTH = PICTURE.shape[:2]

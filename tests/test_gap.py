@@ -8,10 +8,10 @@ from stitches import HEIGHT, KNOWN, RGBA, SCENE, WIDTH, as_type, bordered, jpeg,
 
 import panocrop
 from panocrop import InputError, OptionError
-from panocrop.arrays import new_call
-from panocrop.masks import as_mask
-from panocrop.options import SceneOptions
-from panocrop.scene import Scene
+from panocrop.values.calls import new_call
+from panocrop.values.masks import as_mask
+from panocrop.values.options import SceneOptions
+from panocrop.values.scene import Scene
 
 DTYPES = ["uint8", "uint16", "float32"]
 HOLE = np.zeros_like(KNOWN)

@@ -10,7 +10,6 @@ from scipy.special import expit
 
 import panocrop
 from panocrop import InputError, Model, files
-from panocrop.cancellation import Token
 from panocrop.features import FEATURES, PAPER_FEATURES
 from panocrop.training import boosting
 from panocrop.training.calibration import Sigmoid, platt
@@ -24,6 +23,7 @@ from panocrop.training.recipes import BEST, PAPER
 from panocrop.training.resample import area, resample
 from panocrop.training.trials import Examiner
 from panocrop.training.windows import missing_points
+from panocrop.values.calls import Token
 
 QUICK = replace(BEST, stumps=range(10, 41, 10))
 

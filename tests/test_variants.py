@@ -7,9 +7,9 @@ import pytest
 from stitches import within
 
 from panocrop import InputError, files, run_file
-from panocrop.arrays import new_call
-from panocrop.options import SceneOptions
-from panocrop.scene import Scene
+from panocrop.values.calls import new_call
+from panocrop.values.options import SceneOptions
+from panocrop.values.scene import Scene
 
 REFUSALS = {
     "cmyk.jpg": "CMYK",

@@ -1,16 +1,18 @@
 from . import backends, batch, features, files
-from .analysis import Analysis, analyze
 from .backends import Backend
 from .batch import Batch, fill_files, run_files
-from .crops import Crop, Rect, best_crop, conservative_crop
-from .doubts import Doubt
 from .edits import Edits
 from .errors import BackendError, InputError, ModelError, OptionError, OutputError, PanocropError
 from .jobs import FileResult, fill_file, predict_file, run_file
-from .mapping import Mapping
-from .model import Model
-from .pillow import to_pillow
-from .pipeline import Result, fill, run
+from .notes import Note
+from .pipeline.analysis import Analysis, analyze
+from .pipeline.crops import best_crop, conservative_crop
+from .pipeline.pillow import to_pillow
+from .pipeline.recipes import Result, fill, run
+from .values.crops import Crop, Rect
+from .values.doubts import Doubt
+from .values.mapping import Mapping
+from .values.model import Model
 
 __version__: str
 
@@ -27,6 +29,7 @@ __all__ = [
     "Mapping",
     "Model",
     "ModelError",
+    "Note",
     "OptionError",
     "OutputError",
     "PanocropError",

@@ -1,13 +1,15 @@
 """What counts as a picture, and the layout in which the core takes one."""
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
+import sys
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from panocrop import _core
-from panocrop.errors import InputError, OptionError
+from panocrop.errors import InputError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Pixels: TypeAlias = NDArray[Any]
 """uint8, uint16 or float32; height x width, or height x width x 1 to 4 channels."""
@@ -15,11 +17,7 @@ Pixels: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float32]
 
-Watcher: TypeAlias = Callable[[str, float], object]
-"""Called now and then with the name of the running stage and the share of it that is done."""
-
 SAMPLE_TYPES = ("uint8", "uint16", "float32")
-MAX_THREADS = 1024
 
 
 def as_pixels(image: ArrayLike) -> Pixels:
@@ -45,8 +43,25 @@ def full_scale(pixels: Pixels) -> float:
     return 1.0 if pixels.dtype.kind == "f" else np.iinfo(pixels.dtype).max
 
 
-def new_call(threads: int | None = None, progress: Watcher | None = None) -> _core.Call:
-    """What the core needs to run on `threads` (all cores if None) and report to `progress`."""
-    if threads is not None and not 1 <= threads <= MAX_THREADS:
-        raise OptionError(f"threads is {threads}; it must be from 1 to {MAX_THREADS}")
-    return _core.Call(threads, progress)
+def as_array(image: ArrayLike) -> Pixels:
+    """`image` as an array. A Pillow image of any mode gives its grey or RGB values, and alpha."""
+    pillow = sys.modules.get("PIL.Image")
+    return _values(image) if pillow and isinstance(image, pillow.Image) else np.asarray(image)
+
+
+def as_picture(image: ArrayLike) -> Pixels:
+    """`image` with a channel axis, and floats of any width as float32."""
+    values = as_array(image)
+    return as_pixels(values.astype(np.float32, copy=False) if values.dtype.kind == "f" else values)
+
+
+def _values(image: "Image") -> Pixels:
+    if image.mode == "F":
+        return np.asarray(image)
+    if image.mode.startswith("I"):
+        values = np.asarray(image)
+        if image.mode == "I" and 0 <= values.min() <= values.max() < 2**8:
+            return values.astype(np.uint8)  # As `convert("I")` leaves an 8-bit picture.
+        return values.astype(np.uint16 if 0 <= values.min() <= values.max() < 2**16 else np.float64)
+    mode = "L" if image.mode in ("1", "L", "LA", "La") else "RGB"
+    return np.asarray(image.convert(mode + "A" * image.has_transparency_data))

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from panocrop.arrays import Mask, Pixels
-from panocrop.crops import Rect
 from panocrop.errors import OptionError
+from panocrop.values.crops import Rect
 
 try:
     import cv2

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from panocrop import _core
-from panocrop.arrays import Floats, new_call
-from panocrop.scene import Scene
+from panocrop.arrays import Floats
+from panocrop.values.calls import new_call
+from panocrop.values.scene import Scene
 
 FEATURES: tuple[str, ...] = tuple(_core.quality.feature_names())
 PAPER_FEATURES: tuple[str, ...] = FEATURES[: _core.quality.PAPER_FEATURES]

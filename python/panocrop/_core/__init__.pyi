@@ -1,11 +1,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from panocrop.arrays import Floats, Mask, Pixels, Watcher
-from panocrop.mapping import Mapping
-from panocrop.options import CropOptions, FillOptions
-from panocrop.pipeline import Options
-from panocrop.scene import Scene
+from panocrop.arrays import Floats, Mask, Pixels
+from panocrop.pipeline.recipes import Options
+from panocrop.values.calls import Watcher
+from panocrop.values.mapping import Mapping
+from panocrop.values.options import CropOptions, FillOptions
+from panocrop.values.scene import Scene
 
 from . import crop as crop
 from . import gap as gap

@@ -2,7 +2,7 @@ from typing import Any
 
 from panocrop._core import Call
 from panocrop.arrays import Floats, Mask
-from panocrop.options import Bounds, CropOptions
+from panocrop.values.options import Bounds, CropOptions
 
 PAPER_MIN_QUALITY: float
 

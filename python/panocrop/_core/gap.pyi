@@ -1,7 +1,7 @@
 from panocrop._core import Call
 from panocrop.arrays import Mask, Pixels
-from panocrop.options import SceneOptions
-from panocrop.scene import Projection
+from panocrop.values.options import SceneOptions
+from panocrop.values.scene import Projection
 
 OPAQUE: float
 

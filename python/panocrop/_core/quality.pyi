@@ -3,7 +3,7 @@ from numpy.typing import NDArray
 
 from panocrop._core import Call
 from panocrop.arrays import Floats
-from panocrop.scene import Scene
+from panocrop.values.scene import Scene
 
 PAPER_FEATURES: int
 

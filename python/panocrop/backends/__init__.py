@@ -8,7 +8,7 @@ from panocrop.backends.registry import (
     get_backend,
     list_backends,
 )
-from panocrop.options import Effort
+from panocrop.values.options import Effort
 
 __all__ = [
     "Abilities",

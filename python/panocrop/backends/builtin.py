@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import cache
 
 from panocrop import _core
-from panocrop.arrays import Mask, Pixels, new_call
+from panocrop.arrays import Mask, Pixels
 from panocrop.backends.protocol import Abilities, Backend
-from panocrop.mapping import Mapping
-from panocrop.model import Model
-from panocrop.options import Effort, FillOptions
-from panocrop.scene import Scene
+from panocrop.values.calls import new_call
+from panocrop.values.mapping import Mapping
+from panocrop.values.model import Model
+from panocrop.values.options import Effort, FillOptions
+from panocrop.values.scene import Scene
 
 
 @dataclass(frozen=True)

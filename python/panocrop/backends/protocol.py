@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from panocrop.arrays import Mask, Pixels
-from panocrop.model import Model
-from panocrop.options import Effort
+from panocrop.values.model import Model
+from panocrop.values.options import Effort
 
 
 @runtime_checkable

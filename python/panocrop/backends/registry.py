@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from panocrop.backends.builtin import BUILTIN
 from panocrop.backends.protocol import Backend
 from panocrop.errors import BackendError, ModelError, OptionError, describe
-from panocrop.model import Model
+from panocrop.values.model import Model
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint

@@ -8,7 +8,6 @@ from typing import Any, TypeAlias, TypeVar
 
 from attrs import AttrsInstance, fields_dict
 
-from panocrop.arrays import Watcher
 from panocrop.batch.cluster import ClusterError, dask_executor
 from panocrop.batch.local import run_here
 from panocrop.batch.outcomes import Batch, Failed, Outcome, Skipped
@@ -19,8 +18,9 @@ from panocrop.files import Export
 from panocrop.files.atomic import StrPath
 from panocrop.jobs.file_pair import FileOptions
 from panocrop.jobs.job import FillJob, Job, RunJob
-from panocrop.options import CropOptions, FillOptions, SceneOptions
-from panocrop.pipeline import Options
+from panocrop.pipeline.recipes import Options
+from panocrop.values.calls import Watcher
+from panocrop.values.options import CropOptions, FillOptions, SceneOptions
 
 __all__ = [
     "Batch",

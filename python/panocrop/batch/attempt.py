@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 
 from attrs import evolve
 
-from panocrop.arrays import Watcher
 from panocrop.batch import receipts
 from panocrop.batch.outcomes import Failed, Outcome, Skipped
 from panocrop.batch.plan import Task
@@ -16,6 +15,7 @@ from panocrop.errors import OutputError
 from panocrop.files import write_atomically
 from panocrop.files.reading import inspect
 from panocrop.jobs.job import Job, RunJob
+from panocrop.values.calls import Watcher
 
 
 def attempt(job: Job, task: Task, progress: Watcher | None = None) -> Outcome:

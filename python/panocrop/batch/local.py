@@ -14,9 +14,9 @@ from attrs import evolve
 from panocrop.batch.attempt import attempt
 from panocrop.batch.outcomes import Outcome
 from panocrop.batch.tracker import WAKE, Tracker
-from panocrop.cancellation import Token
 from panocrop.files import limits, reading
 from panocrop.jobs.job import Job
+from panocrop.values.calls import Token
 
 # More runs larger files side by side, which hides their serial coding but takes memory.
 PIXELS_PER_SLOT = 12_000_000

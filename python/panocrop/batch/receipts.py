@@ -17,7 +17,7 @@ from platformdirs import user_cache_path
 from panocrop._core import VERSION
 from panocrop.backends import get_backend
 from panocrop.jobs.job import Job
-from panocrop.model import Model
+from panocrop.values.model import Model
 
 # The options that do not change the picture that is written.
 _IMMATERIAL = ("threads", "overwrite", "max_pixels", "preview", "filled_mask")

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from panocrop.arrays import Watcher
 from panocrop.batch.outcomes import Batch, Outcome
 from panocrop.batch.plan import Task
+from panocrop.values.calls import Watcher
 
 WAKE = 0.1
 """Seconds between looks for Ctrl-C, which does not end a wait on every system."""

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 
 import typer
 
-from panocrop.arrays import Watcher
 from panocrop.errors import OptionError, PanocropError
+from panocrop.values.calls import Watcher
 
 FAILED = 1
 WRONG_CALL = 2

@@ -16,8 +16,8 @@ from panocrop.edits import Edits
 from panocrop.errors import OptionError
 from panocrop.files import MAX_PIXELS
 from panocrop.jobs.file_pair import FileOptions
-from panocrop.options import CropOptions, FillOptions, SceneOptions
-from panocrop.pipeline import Options
+from panocrop.pipeline.recipes import Options
+from panocrop.values.options import CropOptions, FillOptions, SceneOptions
 
 
 def edit(

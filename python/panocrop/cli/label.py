@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from panocrop import files
-from panocrop.arrays import new_call
 from panocrop.backends import choose_model, get_backend
 from panocrop.batch.listing import list_pictures
 from panocrop.batch.outcomes import Failed
@@ -14,11 +13,12 @@ from panocrop.cli import options
 from panocrop.cli.console import FAILED, complain, exit_on_error, progress_bar, say
 from panocrop.cli.report import check_page
 from panocrop.errors import InputError
-from panocrop.filling import fill_area
-from panocrop.options import FillOptions, SceneOptions
-from panocrop.pipeline import Options
-from panocrop.scene import Scene
+from panocrop.pipeline.filling import fill_area
+from panocrop.pipeline.recipes import Options
 from panocrop.training.recipes import recipe_for
+from panocrop.values.calls import new_call
+from panocrop.values.options import FillOptions, SceneOptions
+from panocrop.values.scene import Scene
 
 if TYPE_CHECKING:
     from panocrop.pages.label import Square

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from panocrop import options
+from panocrop.values import options
 
 # Paths stay text: a Path would drop the slash that marks a folder, and typer would refuse a whole
 # batch over one unreadable file.

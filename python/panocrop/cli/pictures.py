@@ -19,14 +19,14 @@ from panocrop.cli import options as o
 from panocrop.cli.console import FAILED, exit_on_error, progress_bar, say
 from panocrop.cli.printing import Printer
 from panocrop.cli.report import check_page, command_line, is_report, write_report
-from panocrop.crops import Rect
 from panocrop.errors import OptionError, PanocropError
 from panocrop.files import MAX_PIXELS, Export
 from panocrop.jobs import FileResult
 from panocrop.jobs.file_pair import FileOptions
 from panocrop.jobs.job import FillJob, Job, PredictJob, RunJob
-from panocrop.options import CropOptions, FillOptions, SceneOptions
-from panocrop.pipeline import Options
+from panocrop.pipeline.recipes import Options
+from panocrop.values.crops import Rect
+from panocrop.values.options import CropOptions, FillOptions, SceneOptions
 
 
 def run(

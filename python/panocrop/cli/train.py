@@ -12,8 +12,8 @@ from panocrop.backends import get_backend
 from panocrop.cli.console import exit_on_error, progress_bar, say
 from panocrop.errors import OptionError, PanocropError
 from panocrop.files.atomic import check_writable
-from panocrop.options import CropOptions
 from panocrop.training.recipes import CASES, JUDGE_WEIGHTS, recipe_for
+from panocrop.values.options import CropOptions
 
 EXTRA = ("huggingface_hub", "matplotlib", "safetensors", "sklearn")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")

@@ -7,13 +7,13 @@ from msgspec import structs
 
 from panocrop import _core
 from panocrop.arrays import Mask
-from panocrop.crops import Rect
 from panocrop.edits import Edges, Edits, Replayer, Stroke
 from panocrop.edits.replayer import Layout
 from panocrop.files import resized
 from panocrop.files.thumbnails import size_within
-from panocrop.pipeline import Options
-from panocrop.scene import Scene
+from panocrop.pipeline.recipes import Options
+from panocrop.values.crops import Rect
+from panocrop.values.scene import Scene
 
 PIXELS = 600_000  # More gives a sharper preview with a crop closer to the exact one, but later.
 

@@ -12,7 +12,7 @@ from panocrop.files.atomic import check_writable
 from panocrop.jobs.file_pair import FilePair
 from panocrop.jobs.job import RunJob
 from panocrop.jobs.result import FileResult
-from panocrop.pipeline import Result
+from panocrop.pipeline.recipes import Result
 
 IfTaken: TypeAlias = Literal["ask", "replace", "number"]
 """What to do if a file has the name: nothing, replace it, or add a number to the new name."""

@@ -7,8 +7,6 @@ from threading import Lock
 
 from attrs import evolve
 
-from panocrop.arrays import Watcher, new_call
-from panocrop.cancellation import Token
 from panocrop.editor import miniature, saving
 from panocrop.editor.history import Change, History
 from panocrop.editor.tiles import Painter, Tile
@@ -20,7 +18,8 @@ from panocrop.files.atomic import StrPath
 from panocrop.jobs.file_pair import FileOptions
 from panocrop.jobs.job import RunJob
 from panocrop.jobs.result import FileResult
-from panocrop.pipeline import Options
+from panocrop.pipeline.recipes import Options
+from panocrop.values.calls import Token, Watcher, new_call
 
 
 class Session:

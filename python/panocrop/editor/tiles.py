@@ -10,9 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from panocrop.analysis import Analysis
 from panocrop.arrays import Mask, Pixels, full_scale, has_alpha
-from panocrop.crops import Rect
 from panocrop.edits.canvas import Canvas
 from panocrop.errors import InputError, OptionError
 from panocrop.files import Export, Metadata, formats, resized
@@ -20,7 +18,9 @@ from panocrop.files.export import stripped
 from panocrop.files.scaling import as_png
 from panocrop.files.thumbnails import as_rgb8
 from panocrop.jobs.preview import heat
-from panocrop.scene import Scene
+from panocrop.pipeline.analysis import Analysis
+from panocrop.values.crops import Rect
+from panocrop.values.scene import Scene
 
 SIDE = 512
 TOP_LEVEL = 24

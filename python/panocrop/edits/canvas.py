@@ -12,12 +12,12 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from panocrop.arrays import Mask, Pixels, as_pixels
-from panocrop.crops import Rect
 from panocrop.edits.strokes import Stroke, box_around, painted
 from panocrop.errors import InputError
-from panocrop.mapping import Mapping
-from panocrop.pipeline import Result
-from panocrop.scene import Projection, Scene
+from panocrop.pipeline.recipes import Result
+from panocrop.values.crops import Rect
+from panocrop.values.mapping import Mapping
+from panocrop.values.scene import Projection, Scene
 
 # A retouch copies from as far as its own size, and this many pixels more. Further finds more
 # to copy, and takes longer.

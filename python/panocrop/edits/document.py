@@ -15,7 +15,7 @@ from panocrop.edits.edges import Edges
 from panocrop.edits.settings import Settings
 from panocrop.edits.strokes import Brush, Stroke
 from panocrop.errors import InputError, OptionError
-from panocrop.pipeline import Options
+from panocrop.pipeline.recipes import Options
 
 FORMAT, FORMAT_VERSION = "panocrop-edits", 1
 

@@ -4,7 +4,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct, structs
 
-from panocrop.crops import Rect
+from panocrop.values.crops import Rect
 
 MAX_COORDINATE = 10_000_000
 

@@ -2,11 +2,11 @@
 
 from itertools import combinations
 
-from panocrop.crops import Rect
 from panocrop.edits.canvas import Canvas
 from panocrop.edits.document import Edits
 from panocrop.edits.edges import Edges
 from panocrop.edits.strokes import box_around
+from panocrop.values.crops import Rect
 
 SENT_BACK = "an edge that was moved by hand went back, to obey a mark to keep or never to fill"
 

@@ -6,21 +6,21 @@ from functools import partial
 from attrs import evolve
 
 from panocrop import _core
-from panocrop.analysis import Analysis
 from panocrop.arrays import Mask, Pixels
 from panocrop.backends import get_backend
-from panocrop.crops import Crop, Rect
 from panocrop.edits.canvas import Canvas
 from panocrop.edits.document import Edits
 from panocrop.edits.hand_crop import hand_crop, holds
 from panocrop.edits.settings import Settings
 from panocrop.edits.strokes import Brush, Stroke, box_around, painted
 from panocrop.edits.trimming import trimmed
-from panocrop.filling import fill_area
-from panocrop.mapping import Mapping
-from panocrop.options import CropOptions
-from panocrop.pipeline import Options, Result, run_scene
-from panocrop.scene import Scene
+from panocrop.pipeline.analysis import Analysis
+from panocrop.pipeline.filling import fill_area
+from panocrop.pipeline.recipes import Options, Result, run_scene
+from panocrop.values.crops import Crop, Rect
+from panocrop.values.mapping import Mapping
+from panocrop.values.options import CropOptions
+from panocrop.values.scene import Scene
 
 REPLAY_COPIES = 2
 """For the memory guard: beside the result, the canvas before and after its gap is filled."""

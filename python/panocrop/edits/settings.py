@@ -6,8 +6,8 @@ from attrs import AttrsInstance, evolve, fields_dict
 from msgspec import Struct, structs
 
 from panocrop.backends import get_backend
-from panocrop.options import Effort
-from panocrop.pipeline import Options
+from panocrop.pipeline.recipes import Options
+from panocrop.values.options import Effort
 
 STAGES = ("scene", "crop", "fill")
 """The parts of `Options` in which the settings are found, under the same names."""

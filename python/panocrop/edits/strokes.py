@@ -10,8 +10,8 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from panocrop.arrays import Mask
-from panocrop.crops import Rect
 from panocrop.edits.edges import MAX_COORDINATE, Coordinate, Edges
+from panocrop.values.crops import Rect
 
 MAX_POINTS = 2000
 

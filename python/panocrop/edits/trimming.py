@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from panocrop.analysis import Analysis
-from panocrop.crops import Crop, Rect
-from panocrop.mapping import Mapping, Positions
+from panocrop.pipeline.analysis import Analysis
+from panocrop.values.crops import Crop, Rect
+from panocrop.values.mapping import Mapping, Positions
 
 SAMPLES = 256
 """The figures are taken at so many points each way, which puts them within about 0.1%."""

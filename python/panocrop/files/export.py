@@ -13,6 +13,7 @@ from panocrop.files.codecs import Layout
 from panocrop.files.formats import Format
 from panocrop.files.metadata import Metadata, colour, exif, gpano, xmp
 from panocrop.files.scaling import resized
+from panocrop.notes import Kind, Note
 
 
 @frozen(kw_only=True)
@@ -67,9 +68,9 @@ class Export:
 
     def applied(
         self, pixels: Pixels, metadata: Metadata, format: Format
-    ) -> tuple[Pixels, Metadata, list[str]]:
+    ) -> tuple[Pixels, Metadata, list[Note]]:
         """The picture and the metadata to write, and notes on what the change cost."""
-        notes: list[str] = []
+        notes: list[Note] = []
         before = Layout.of(pixels)
         after = self.layout(before, format)
         if (after.width, after.height) != (before.width, before.height):
@@ -77,12 +78,12 @@ class Export:
             metadata, notes = _resized(metadata, before, after)
         if self.srgb:
             if before.dtype == "float32" and (pixels > 1).any():
-                notes.append("light brighter than white was clipped in sRGB")
+                notes.append(Kind.CLIPPED())
             pixels, metadata = _in_srgb(pixels, metadata)
         if self.strip:
             metadata = stripped(metadata)
         if pixels.dtype != after.dtype:
-            notes.append(f"{format.name} keeps 8 of the 16 bits; PNG and TIFF keep all")
+            notes.append(Kind.FEWER_BITS(format=format.name, bits=8))
             pixels = (pixels >> 8).astype(np.uint8)
         return pixels, metadata, notes
 
@@ -117,11 +118,11 @@ def _scale_weighted(pixels: Pixels, size: tuple[int, int], kernel: str, _: gatew
     return np.atleast_3d((rounded[-1] > 0).ifthenelse(rounded, 0).numpy())  # Blank under alpha 0.
 
 
-def _resized(metadata: Metadata, before: Layout, after: Layout) -> tuple[Metadata, list[str]]:
+def _resized(metadata: Metadata, before: Layout, after: Layout) -> tuple[Metadata, list[Note]]:
     if placement := gpano.read(metadata.xmp, before.width, before.height):
         packet = gpano.written(metadata.xmp, placement.resized(after.width, after.height))
         metadata = replace(metadata, xmp=packet)
-    notes = ["the GeoTIFF tags were left out, as the picture was resized"]
+    notes = [Kind.FALSE_TAGS(tags="GeoTIFF")]
     return replace(metadata, georeference=None), notes if metadata.georeference else []
 
 

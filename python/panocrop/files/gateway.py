@@ -15,8 +15,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from panocrop.arrays import Watcher
-from panocrop.cancellation import Token
+from panocrop.values.calls import Token, Watcher
 
 T = TypeVar("T")
 

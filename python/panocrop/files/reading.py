@@ -11,13 +11,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
 
-from panocrop.arrays import Watcher
 from panocrop.errors import InputError
 from panocrop.files import formats, gateway, limits
 from panocrop.files.atomic import StrPath
 from panocrop.files.codecs import DamagedError, Header, Layout, Picture
 from panocrop.files.formats import Format
 from panocrop.files.metadata import Metadata, exif
+from panocrop.notes import Kind
+from panocrop.values.calls import Watcher
 
 MAX_DPI = 4e6
 """A higher resolution fits no format's fields, and is taken for damage."""
@@ -49,7 +50,7 @@ class Source:
             picture = gateway.run(partial(_decode, self), "read", progress, threads)
         losses = self.header.losses + picture.losses
         if (pictures := self.header.pictures) > 1:
-            losses += (f"only the first of the file's {pictures} pictures was used",)
+            losses += (Kind.FIRST_PICTURE(count=pictures),)
         return replace(picture, losses=losses)
 
 

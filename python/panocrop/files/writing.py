@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from panocrop import _core
-from panocrop.arrays import Mask, Pixels, Watcher, full_scale, has_alpha
+from panocrop.arrays import Mask, Pixels, as_picture, full_scale, has_alpha
 from panocrop.files import formats, gateway
 from panocrop.files.atomic import StrPath, replacing
 from panocrop.files.codecs import Layout
 from panocrop.files.export import Export
 from panocrop.files.formats import Format
-from panocrop.files.given import as_picture
 from panocrop.files.metadata import NAMES, Metadata, carrying, colour, exif
+from panocrop.notes import Kind, Note, Notes
+from panocrop.values.calls import Watcher
 
 
 def write(
@@ -27,8 +28,8 @@ def write(
     overwrite: bool = False,
     progress: Watcher | None = None,
     threads: int | None = None,
-) -> tuple[str, ...]:
-    """Writes `image` in the format of the suffix of `path`. Returns a line on each thing lost."""
+) -> Notes:
+    """Writes `image` in the format of the suffix of `path`. Returns a note on each thing lost."""
     path, pixels, export = Path(path), as_picture(image), export or Export()
     format, quality = formats.by_suffix(path), export.save_quality
     export.check(format)
@@ -62,17 +63,17 @@ def is_transparent(pixels: Pixels, where: Mask | bool = True) -> bool:
 
 def _fitted(
     pixels: Pixels, metadata: Metadata, format: Format
-) -> tuple[Pixels, Metadata, list[str]]:
+) -> tuple[Pixels, Metadata, list[Note]]:
     """The picture and its metadata as `format` can store them, and notes on the changes."""
     height, width, channels = pixels.shape
     notes = []
     if 8 * pixels.itemsize > format.bits:
-        notes.append(f"{format.name} keeps {format.bits} of the 16 bits; PNG and TIFF keep all")
+        notes.append(Kind.FEWER_BITS(format=format.name, bits=format.bits))
     if channels in format.colour_only:
-        notes.append(f"{format.name} cannot hold this grey picture, so it was stored as RGB")
+        notes.append(Kind.GREY_AS_RGB(format=format.name))
         pixels = np.take(pixels, [0, 0, 0, 1][: channels + 2], axis=2)
     if metadata.icc and not colour.fits(metadata.icc, grey=pixels.shape[2] < 3):
-        notes.append("the ICC profile is not one for these channels, and was left out")
+        notes.append(Kind.PROFILE_MISFIT())
         metadata = replace(metadata, icc=None)
     if metadata.dpi and not metadata.exif and "dpi" not in format.holds and "exif" in format.holds:
         block, _ = exif.for_new_picture(None, width, height, metadata.dpi, metadata.metric)
@@ -91,7 +92,7 @@ def _encode(
     return format.codec.encode(path, pixels, metadata, quality, call)
 
 
-def _not_kept(name: str, format: Format, layout: Layout) -> str:
+def _not_kept(name: str, format: Format, layout: Layout) -> Note:
     needs_tiff = name == NAMES["georeference"] or layout.dtype not in formats.PNG.dtypes
     able = formats.TIFF if needs_tiff else formats.PNG
-    return f"the {name} could not be kept in {format.name}; {able.name} holds more"
+    return Kind.NOT_KEPT(what=name, format=format.name, able=able.name)

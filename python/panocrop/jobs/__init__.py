@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from numpy.typing import ArrayLike
 
-from panocrop.arrays import Watcher
 from panocrop.backends import Backend, ModelSource
 from panocrop.edits import Edits
 from panocrop.files import MAX_PIXELS, Export
@@ -13,7 +12,9 @@ from panocrop.files.naming import map_path, output_path
 from panocrop.jobs.file_pair import FileOptions
 from panocrop.jobs.job import FillJob, PredictJob, RunJob
 from panocrop.jobs.result import FileResult
-from panocrop.options import (
+from panocrop.pipeline.recipes import Options
+from panocrop.values.calls import Watcher
+from panocrop.values.options import (
     Area,
     Border,
     CropOptions,
@@ -23,7 +24,6 @@ from panocrop.options import (
     SceneOptions,
     ShapeName,
 )
-from panocrop.pipeline import Options
 
 __all__ = ["FileResult", "fill_file", "map_path", "output_path", "predict_file", "run_file"]
 

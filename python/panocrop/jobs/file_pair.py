@@ -13,8 +13,7 @@ from attrs import evolve, field, frozen
 from numpy.typing import ArrayLike
 
 from panocrop import _core, files
-from panocrop.arrays import Floats, Mask, Pixels, Watcher
-from panocrop.doubts import notes as doubt_notes
+from panocrop.arrays import Floats, Mask, Pixels
 from panocrop.errors import InputError, OptionError
 from panocrop.files import formats, limits
 from panocrop.files.atomic import StrPath, check_writable, replacing
@@ -26,10 +25,12 @@ from panocrop.files.thumbnails import resized_mask
 from panocrop.files.writing import is_transparent
 from panocrop.jobs import tagging
 from panocrop.jobs.result import FileResult
-from panocrop.mapping import Mapping
-from panocrop.masks import PackedMask, as_mask
-from panocrop.options import CropOptions, SceneOptions
-from panocrop.scene import Projection, Scene
+from panocrop.values.calls import Watcher
+from panocrop.values.doubts import notes as doubt_notes
+from panocrop.values.mapping import Mapping
+from panocrop.values.masks import PackedMask, as_mask
+from panocrop.values.options import CropOptions, SceneOptions
+from panocrop.values.scene import Projection, Scene
 
 
 @frozen(kw_only=True)

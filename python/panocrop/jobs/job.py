@@ -10,8 +10,6 @@ import numpy as np
 from attrs import evolve, field, frozen
 
 from panocrop import _core
-from panocrop.analysis import Analysis
-from panocrop.arrays import Watcher, new_call
 from panocrop.backends import choose_model, get_backend
 from panocrop.edits import Edits, replay
 from panocrop.edits.replayer import REPLAY_COPIES
@@ -19,14 +17,16 @@ from panocrop.errors import OptionError
 from panocrop.files import formats, write
 from panocrop.files.atomic import StrPath, check_writable
 from panocrop.files.naming import map_path, output_path
-from panocrop.filling import fill_area, filled_mask
 from panocrop.jobs.file_pair import FileOptions, FilePair
 from panocrop.jobs.preview import make_preview
 from panocrop.jobs.result import FileResult
-from panocrop.mapping import Mapping
-from panocrop.masks import PackedMask
-from panocrop.pipeline import Options, Result, run_scene
-from panocrop.scene import Scene
+from panocrop.pipeline.analysis import Analysis
+from panocrop.pipeline.filling import fill_area, filled_mask
+from panocrop.pipeline.recipes import Options, Result, run_scene
+from panocrop.values.calls import Watcher, new_call
+from panocrop.values.mapping import Mapping
+from panocrop.values.masks import PackedMask
+from panocrop.values.scene import Scene
 
 
 @frozen(eq=False)

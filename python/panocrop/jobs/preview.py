@@ -11,16 +11,16 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
-from panocrop.analysis import Analysis
 from panocrop.arrays import Floats, Mask, Pixels, full_scale, has_alpha
 from panocrop.backends import abilities_of
-from panocrop.crops import Crop, Rect
-from panocrop.doubts import Doubt
 from panocrop.errors import InputError, OptionError
 from panocrop.features import restriction_regions
 from panocrop.files import resized
 from panocrop.files.thumbnails import as_rgb8, picture_url, size_within
-from panocrop.pipeline import Result, fill
+from panocrop.pipeline.analysis import Analysis
+from panocrop.pipeline.recipes import Result, fill
+from panocrop.values.crops import Crop, Rect
+from panocrop.values.doubts import Doubt
 
 PICTURE_PIXELS = 1_200_000  # More is sharper on a large screen, and makes a heavier page.
 THUMBNAIL_PIXELS = 80_000

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from panocrop.arrays import Mask
-from panocrop.crops import Crop, Rect
-from panocrop.doubts import Doubt
 from panocrop.jobs.preview import Preview
-from panocrop.masks import PackedMask
+from panocrop.values.crops import Crop, Rect
+from panocrop.values.doubts import Doubt
+from panocrop.values.masks import PackedMask
 
 
 @dataclass(frozen=True)

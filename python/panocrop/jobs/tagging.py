@@ -5,9 +5,8 @@ from dataclasses import replace
 from panocrop._core import VERSION
 from panocrop.files.metadata import Metadata, exif, gpano, xmp
 from panocrop.files.metadata.gpano import Placement
-from panocrop.mapping import Mapping
-
-Notes = tuple[str, ...]
+from panocrop.notes import Kind, Notes
+from panocrop.values.mapping import Mapping
 
 
 def on_the_sphere(
@@ -22,8 +21,7 @@ def on_the_sphere(
         return gpano.full_circle(width, height, rows / 2 - canvas.top), ()
     # An offset on a canvas of unknown height: that of a 360 is usually the whole sphere.
     row = width / 4 - canvas.top if 0 < canvas.top <= width / 2 - height else height / 2
-    note = f"the file does not say where the horizon is; if not on row {row:.0f}, give --horizon"
-    return gpano.full_circle(width, height, row), (note,)
+    return gpano.full_circle(width, height, row), (Kind.HORIZON_GUESSED(row=row),)
 
 
 def following(
@@ -32,7 +30,7 @@ def following(
     """The input's `metadata` and `placement`, moved to the result, and notes on what was not."""
     notes: Notes = ()
     if metadata.xmp and not xmp.is_sound(metadata.xmp):
-        metadata, notes = replace(metadata, xmp=None), (xmp.DAMAGED,)
+        metadata, notes = replace(metadata, xmp=None), (Kind.DAMAGED_TAGS(tags="XMP"),)
     if mapping.mesh is not None:
         metadata, dropped = _without_placements(metadata)
         return metadata, notes + dropped
@@ -40,12 +38,12 @@ def following(
         packet = gpano.written(metadata.xmp, placement.cropped(*mapping.bounds))
         metadata = replace(metadata, xmp=packet)
     elif gpano.has_tags(metadata.xmp):
-        notes += ("the GPano tags do not fit the picture, and were left as they were",)
+        notes += (Kind.GPANO_MISFIT(),)
     if metadata.georeference:
         try:
             moved = metadata.georeference.cropped(mapping.bounds.x, mapping.bounds.y)
         except ValueError:
-            moved, notes = None, (*notes, "the GeoTIFF tags are damaged and were left out")
+            moved, notes = None, (*notes, Kind.DAMAGED_TAGS(tags="GeoTIFF"))
         metadata = replace(metadata, georeference=moved)
     return metadata, notes
 
@@ -56,7 +54,7 @@ def _without_placements(metadata: Metadata) -> tuple[Metadata, Notes]:
         metadata.xmp or xmp.EMPTY, lambda found: found.namespace != xmp.GPANO
     )
     had = {"GPano": panoramic, "GeoTIFF": metadata.georeference}
-    notes = (f"the {kind} tags would be false now, and were left out" for kind in had if had[kind])
+    notes = (Kind.FALSE_TAGS(tags=tags) for tags in had if had[tags])
     packet = packet if panoramic else metadata.xmp
     return replace(metadata, xmp=packet, georeference=None), tuple(notes)
 

@@ -10,14 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from panocrop.arrays import Mask, Watcher
+from panocrop.arrays import Mask
 from panocrop.errors import InputError
-from panocrop.model import Model
 from panocrop.training.boosting import Scores, Sum, boost_log_error, gentle_adaboost
 from panocrop.training.calibration import Sigmoid, platt
 from panocrop.training.evaluation import Evaluation, auc
 from panocrop.training.examples import Examples
 from panocrop.training.recipes import Recipe
+from panocrop.values.calls import Watcher
+from panocrop.values.model import Model
 
 AUC_TOLERANCE = 0.0005  # The fewest stumps that come this near the best AUC are enough.
 

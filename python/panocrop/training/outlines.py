@@ -13,8 +13,8 @@ from scipy.spatial.transform import Rotation
 from panocrop import files
 from panocrop.arrays import Floats, Mask
 from panocrop.errors import InputError
-from panocrop.masks import as_mask
 from panocrop.training.resample import linear, resample
+from panocrop.values.masks import as_mask
 
 MISSING_SHARES = (0.07, 0.30)  # Of the frame. Real stitches mostly lie between these.
 GRID = (150, 240)  # Frames are traced on this grid: a finer one gives sharper corners, slowly.

@@ -12,10 +12,8 @@ from pathlib import Path
 
 from scipy.special import expit
 
-from panocrop.arrays import Watcher
 from panocrop.backends import Backend, ModelSource, choose_model, get_backend
 from panocrop.errors import ModelError
-from panocrop.model import Model
 from panocrop.training.boosting import Stump, Sum, logitboost
 from panocrop.training.calibration import Sigmoid, platt
 from panocrop.training.evaluation import Evaluation
@@ -23,6 +21,8 @@ from panocrop.training.examples import Examples
 from panocrop.training.fitting import Trained, cross_validate, export, fit
 from panocrop.training.labels import read_labels
 from panocrop.training.recipes import recipe_for
+from panocrop.values.calls import Watcher
+from panocrop.values.model import Model
 
 STIFFNESS = (8.0, 0.5)  # How firmly the old slope and intercept are believed, against the labels.
 EXTRA_STUMPS = (0, 5, 10, 20, 40)

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from panocrop.arrays import Watcher
 from panocrop.backends import Backend, get_backend
 from panocrop.errors import InputError, OptionError
 from panocrop.training.cases import list_cases, read_photograph
@@ -11,6 +10,7 @@ from panocrop.training.fitting import Trained, fit
 from panocrop.training.judge import BAD, Judge, Judging
 from panocrop.training.recipes import CASES, JUDGE_WEIGHTS, Recipe, recipe_for
 from panocrop.training.trials import Examiner
+from panocrop.values.calls import Watcher
 
 
 def train(

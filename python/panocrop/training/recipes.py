@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from panocrop.backends import Backend, abilities_of
-from panocrop.crops import PAPER_MIN_QUALITY
 from panocrop.features import FEATURES, PAPER_FEATURES
+from panocrop.values.crops import PAPER_MIN_QUALITY
 
 JUDGE_WEIGHTS = "facebook/dinov2-small"
 CASES = 4  # For each photograph. Time grows in proportion, and the scores ever more slowly.

@@ -12,15 +12,15 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import panocrop
-from panocrop.arrays import Floats, Mask, Pixels, Watcher
+from panocrop.arrays import Floats, Mask, Pixels
 from panocrop.backends import Backend
-from panocrop.cancellation import Token
 from panocrop.features import FEATURES, features_at
 from panocrop.training.cache import Cache
 from panocrop.training.cases import Case, View
 from panocrop.training.examples import Examples
 from panocrop.training.judge import BAD, Judging, error_map
 from panocrop.training.windows import missing_points, window, window_side
+from panocrop.values.calls import Token, Watcher
 
 T = TypeVar("T")
 

@@ -17,6 +17,7 @@ from panocrop.arrays import Pixels, full_scale
 from panocrop.errors import InputError
 from panocrop.files.gateway import Call
 from panocrop.files.metadata import Metadata, colour
+from panocrop.notes import Notes
 
 T = TypeVar("T")
 
@@ -53,7 +54,7 @@ class Header:
     orientation: int = 1
     """As in EXIF."""
     pictures: int = 1
-    losses: tuple[str, ...] = ()
+    losses: Notes = ()
     """Notes on what the file holds beside its pixels and `metadata`."""
     buffer_bytes: int = 0
     """What decoding this file takes beyond what is usual for its format."""
@@ -83,7 +84,7 @@ class Picture:
     pixels: Pixels
     """Upright, with straight alpha: height x width x 1 to 4 channels."""
     metadata: Metadata
-    losses: tuple[str, ...] = ()
+    losses: Notes = ()
     """Notes on what its file holds that one written from `pixels` and `metadata` will not."""
     added_alpha: bool = False
     """Whether the file has no alpha, and `pixels` got one for a gap that it states otherwise."""

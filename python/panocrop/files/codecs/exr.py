@@ -12,6 +12,7 @@ from panocrop.files.codecs import Header, Layout, Picture, openimageio
 from panocrop.files.gateway import Call
 from panocrop.files.metadata import Metadata, exif, ifd
 from panocrop.files.metadata.colour import Colour
+from panocrop.notes import Kind
 
 TEXTS = {"ImageDescription": 270, "Make": 271, "Model": 272, "DateTime": 306, "Artist": 315}
 TEXTS |= {"Copyright": 33432}
@@ -39,7 +40,8 @@ def read_header(path: Path) -> Header:
         Layout(spec.full_width, spec.full_height, count, "float32"),
         metadata,
         pictures=spec.get_int_attribute("oiio:subimages", 1),
-        losses=("the other channels and layers were left out",) * (spec.nchannels > len(channels)),
+        losses=(Kind.LEFT_OUT(what="the other channels and layers"),)
+        * (spec.nchannels > len(channels)),
         buffer_bytes=spec.width * spec.height * len(channels) * 4 * (spec.roi != spec.roi_full),
     )
 

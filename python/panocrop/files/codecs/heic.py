@@ -13,6 +13,7 @@ from panocrop.files import codecs
 from panocrop.files.codecs import DamagedError, Header, Layout, Picture
 from panocrop.files.gateway import Call
 from panocrop.files.metadata import Metadata, colour
+from panocrop.notes import Kind
 
 
 def read_header(path: Path) -> Header:
@@ -31,7 +32,9 @@ def read_header(path: Path) -> Header:
             Layout(file.size[0], file.size[1], len(bands), "uint16" if depth else "uint8"),
             metadata,
             pictures=len(file),
-            losses=("the HDR gain map, depth map or mattes were left out",) if attached else (),
+            losses=(Kind.LEFT_OUT(what="the HDR gain map, depth map or mattes"),)
+            if attached
+            else (),
         )
 
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from panocrop.files.metadata import Metadata, Text, exif, iptc, xmp
 from panocrop.files.metadata.prose import is_prose
+from panocrop.notes import Kind, Note
 
 XMP_KEPT: dict[str, tuple[str, ...]] = {
     "http://purl.org/dc/elements/1.1/": (),
@@ -52,9 +53,9 @@ MAX_NAMED = 4
 """How many things a note lists before it counts the rest."""
 
 
-def for_new_picture(metadata: Metadata, width: int, height: int) -> tuple[Metadata, list[str]]:
+def for_new_picture(metadata: Metadata, width: int, height: int) -> tuple[Metadata, list[Note]]:
     """`metadata` for an upright picture of this size, and notes on what was left out."""
-    notes: list[str] = []
+    notes: list[Note] = []
     if metadata.exif:
         block, others = exif.for_new_picture(
             metadata.exif, width, height, metadata.dpi, metadata.metric
@@ -71,25 +72,24 @@ def for_new_picture(metadata: Metadata, width: int, height: int) -> tuple[Metada
     return replace(metadata, text=tuple(filter(_is_safe, metadata.text))), notes
 
 
-def left_out(part: str, names: Iterable[str]) -> list[str]:
+def left_out(part: str, names: Iterable[str]) -> list[Note]:
     """A note that these things in a part of the metadata were not carried, if there are any."""
     shown = ["".join(filter(str.isprintable, name[:40])) for name in dict.fromkeys(names)]
     if len(shown) > MAX_NAMED + 1:
         shown[MAX_NAMED:] = [f"and {len(shown) - MAX_NAMED} more"]
-    listed = ", ".join(shown)
-    return [f"left out of the {part}, as it may describe the old picture: {listed}"] * bool(shown)
+    return [Kind.NOT_CARRIED(part=part, names=", ".join(shown))] if shown else []
 
 
-def _xmp_for(packet: bytes, width: int, height: int) -> tuple[bytes | None, list[str]]:
+def _xmp_for(packet: bytes, width: int, height: int) -> tuple[bytes | None, list[Note]]:
     kept, others = xmp.filtered(packet, _is_kept)
     if kept is None:
-        return None, [xmp.DAMAGED]
+        return None, [Kind.DAMAGED_TAGS(tags="XMP")]
     kept = xmp.changed(
         kept, xmp.TIFF, {"Orientation": 1, "ImageWidth": width, "ImageLength": height}
     )
     kept = xmp.changed(kept, xmp.EXIF, {"PixelXDimension": width, "PixelYDimension": height})
     namespaces = {found.namespace for found in others}
-    notes = [f"{what} had to be left out" for key, what in ATTACHMENTS.items() if key in namespaces]
+    notes = [Kind.LEFT_OUT(what=what) for key, what in ATTACHMENTS.items() if key in namespaces]
     names = (f"{p.prefix}:{p.name}" for p in others if p.namespace not in ATTACHMENTS)
     return kept, notes + left_out("XMP", names)
 

@@ -20,7 +20,6 @@ PHOTOSHOP, MANAGEMENT, EVENT = (
 )
 GPANO = "http://ns.google.com/photos/1.0/panorama/"
 
-DAMAGED = "the XMP is damaged and was left out"
 
 EMPTY = (
     '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>'

@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
 
-from panocrop.arrays import Floats, Watcher
+from panocrop.arrays import Floats
 from panocrop.errors import InputError
 from panocrop.features import FEATURES, FILL_FEATURES, features_at, fill_features_at
 from panocrop.training.boosting import Scores, Stump, Sum
@@ -27,6 +27,7 @@ from panocrop.training.rated.stitches import Stitch, map_stitches
 from panocrop.training.rated.table import FLAW, Square
 from panocrop.training.recipes import WORKING_PIXELS
 from panocrop.training.windows import missing_points
+from panocrop.values.calls import Watcher
 
 # The mean loss is the number of flaws to expect, and bounding it alone kept more than any veto.
 MIN_QUALITY = 0.9995  # Set by flawless pictures. Lower keeps more, and lets flaws in.

@@ -8,10 +8,10 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from panocrop import files
-from panocrop.arrays import Watcher
 from panocrop.training.rated.stitches import Stitch, map_stitches
 from panocrop.training.rated.table import Square, shuffled
 from panocrop.training.windows import window_side
+from panocrop.values.calls import Watcher
 
 TILE, GUTTER, COLUMNS, ROWS = 290, 4, 5, 4
 SURROUNDINGS = 2.5  # A tile's side, in squares. More shows the context, and less the detail.

@@ -16,18 +16,19 @@ import numpy as np
 
 import panocrop
 from panocrop import Rect
-from panocrop.arrays import Floats, Mask, Pixels, Watcher, new_call
+from panocrop.arrays import Floats, Mask, Pixels
 from panocrop.backends import get_backend
 from panocrop.errors import InputError
 from panocrop.files import resized
 from panocrop.files.thumbnails import size_within
-from panocrop.filling import fill_area
-from panocrop.options import FillOptions
-from panocrop.scene import Scene
+from panocrop.pipeline.filling import fill_area
 from panocrop.training.cache import Cache
 from panocrop.training.cases import VIEWS, Case, View, list_cases
 from panocrop.training.rated.table import Square
 from panocrop.training.windows import window_side
+from panocrop.values.calls import Watcher, new_call
+from panocrop.values.options import FillOptions
+from panocrop.values.scene import Scene
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -26,6 +26,7 @@ from panocrop.files import codecs
 from panocrop.files.codecs import DamagedError, Header, Layout, Picture
 from panocrop.files.codecs.tiff import gap, tags
 from panocrop.files.gateway import Call
+from panocrop.notes import Kind, Notes
 
 COLOURS: dict[int, int] = {
     **dict.fromkeys((PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE, PHOTOMETRIC.MASK), 1),
@@ -47,7 +48,7 @@ def read_header(path: Path) -> Header:
         _check_segments(page)
         metadata, orientation, losses = tags.read(path, page)
         if page.samplesperpixel > _kept_samples(page):
-            losses.append("the extra channels that are not alpha were left out")
+            losses.append(Kind.LEFT_OUT(what="the extra channels that are not alpha"))
         others = FILETYPE.MASK | FILETYPE.REDUCEDIMAGE
         pages = [other for other in gap.later_pages(file) if not other.subfiletype & others]
         segment_bytes = math.prod(page.chunks) * np.dtype(stored.dtype).itemsize
@@ -81,11 +82,11 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
 
         _read_segments(page, place, call)
 
-    losses: tuple[str, ...] = ()
+    losses: Notes = ()
     if extra == EXTRASAMPLE.ASSOCALPHA:
         codecs.unpremultiply(pixels)
     elif extra == EXTRASAMPLE.UNSPECIFIED and not gap.is_alpha(pixels):
-        extra, losses = None, ("the extra channel is not alpha, and was left out",)
+        extra, losses = None, (Kind.LEFT_OUT(what="the extra channel that is not alpha"),)
     statements = [statement for statement in (known, with_data) if statement is not None]
     if extra is None and not statements:
         return Picture(np.ascontiguousarray(pixels[..., :colours]), header.metadata, losses)

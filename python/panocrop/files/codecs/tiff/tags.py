@@ -6,6 +6,7 @@ from tifffile import TiffPage
 
 from panocrop.files.metadata import Metadata, carrying, exif, geotiff, ifd, iptc
 from panocrop.files.metadata.gpano import Canvas
+from panocrop.notes import Kind, Note
 
 Y_POSITION, FULL_WIDTH, FULL_HEIGHT, NO_DATA = 287, 33300, 33301, 42113
 XMP, IPTC, PHOTOSHOP, ICC = 700, 33723, 34377, 34675
@@ -17,7 +18,7 @@ ARRAY_NOTES = b'{"shape"', b"ImageJ=", b"<?xml"
 """Descriptions in which a program noted the size of the array, and which a crop makes wrong."""
 
 
-def read(path: Path, page: TiffPage) -> tuple[Metadata, int, list[str]]:
+def read(path: Path, page: TiffPage) -> tuple[Metadata, int, list[Note]]:
     """The metadata, the orientation, and notes on the tags that stay behind."""
 
     def raw(number: int) -> bytes | None:
@@ -45,7 +46,7 @@ def read(path: Path, page: TiffPage) -> tuple[Metadata, int, list[str]]:
     }
     notes = carrying.left_out("EXIF", exif.named(n for n in others if n not in OWN))
     if placement and orientation != 1:
-        placement, notes = {}, [*notes, "the GeoTIFF tags were left out, as the picture was turned"]
+        placement, notes = {}, [*notes, Kind.FALSE_TAGS(tags="GeoTIFF")]
     metadata = Metadata(
         icc,
         ifd.block(tags) if tags else None,

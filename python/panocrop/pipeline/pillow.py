@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from panocrop import _core
-from panocrop.arrays import Pixels, full_scale, has_alpha
+from panocrop.arrays import Pixels, as_picture, full_scale, has_alpha
 from panocrop.errors import OptionError
 from panocrop.files import resized
-from panocrop.files.given import as_picture
 from panocrop.files.thumbnails import as_rgb8, size_within
 
 if TYPE_CHECKING:

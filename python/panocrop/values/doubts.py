@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from panocrop.crops import Rect
+from panocrop.values.crops import Rect
 
 LIKELY = 0.5  # Below this quality a flaw is more likely than not, and a note says so.
 

@@ -10,12 +10,11 @@ from attrs import evolve
 from numpy.typing import ArrayLike
 
 from panocrop import _core
-from panocrop.arrays import Mask, Pixels, as_pixels
-from panocrop.crops import Rect
+from panocrop.arrays import Mask, Pixels, as_array, as_pixels
 from panocrop.errors import InputError
-from panocrop.files.given import as_array
-from panocrop.masks import as_mask
-from panocrop.options import CropOptions, SceneOptions
+from panocrop.values.crops import Rect
+from panocrop.values.masks import as_mask
+from panocrop.values.options import CropOptions, SceneOptions
 
 Projection: TypeAlias = Literal["flat", "circle", "sphere"]
 """How the edges meet: not at all, left with right, or also at the poles."""

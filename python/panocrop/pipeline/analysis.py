@@ -7,17 +7,27 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from panocrop import _core, doubts
-from panocrop.arrays import Floats, Mask, Pixels, Watcher, as_pixels, new_call
+from panocrop import _core
+from panocrop.arrays import Floats, Mask, Pixels, as_pixels
 from panocrop.backends import Backend, ModelSource, choose_model
-from panocrop.crops import Crop
-from panocrop.doubts import Doubt
 from panocrop.errors import InputError
-from panocrop.filling import fill_area
-from panocrop.mapping import Mapping
-from panocrop.model import Model
-from panocrop.options import Area, Border, CropOptions, Effort, FillOptions, SceneOptions, ShapeName
-from panocrop.scene import Scene
+from panocrop.pipeline.filling import fill_area
+from panocrop.values import doubts
+from panocrop.values.calls import Watcher, new_call
+from panocrop.values.crops import Crop
+from panocrop.values.doubts import Doubt
+from panocrop.values.mapping import Mapping
+from panocrop.values.model import Model
+from panocrop.values.options import (
+    Area,
+    Border,
+    CropOptions,
+    Effort,
+    FillOptions,
+    SceneOptions,
+    ShapeName,
+)
+from panocrop.values.scene import Scene
 
 
 @dataclass(frozen=True, eq=False)

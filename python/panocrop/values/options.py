@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from panocrop import _core
 from panocrop.arrays import Floats
 from panocrop.errors import OptionError
-from panocrop.masks import as_map
+from panocrop.values.masks import as_map
 
 Border: TypeAlias = str
 ShapeName: TypeAlias = Literal["rectangle", "trapezoid", "polygon", "ellipse", "t", "l"]

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from panocrop import _core
-from panocrop.arrays import Mask, new_call
-from panocrop.crops import Crop, Rect
-from panocrop.options import Area, as_bounds
+from panocrop.arrays import Mask
+from panocrop.values.calls import new_call
+from panocrop.values.crops import Crop, Rect
+from panocrop.values.options import Area, as_bounds
 
 Positions: TypeAlias = NDArray[np.float64]
 

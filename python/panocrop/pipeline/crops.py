@@ -1,73 +1,14 @@
 """Crops from a mask and any quality map: the best one, and the conservative one."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any, Self
+from collections.abc import Iterable
 
 from numpy.typing import ArrayLike
 
 from panocrop import _core
-from panocrop.arrays import Watcher, new_call
-from panocrop.masks import as_map, as_mask
-from panocrop.options import Area, CropOptions, ShapeName
-
-PAPER_MIN_QUALITY = _core.crop.PAPER_MIN_QUALITY
-
-
-@dataclass(frozen=True)
-class Rect:
-    """An upright rectangle in pixels. It unpacks as `x, y, width, height`."""
-
-    x: int
-    y: int
-    width: int
-    height: int
-
-    def __iter__(self) -> Iterator[int]:
-        return iter((self.x, self.y, self.width, self.height))
-
-    @property
-    def slices(self) -> tuple[slice, slice]:
-        """Its rows and columns: `image[rect.slices]` is that part of an image."""
-        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
-
-
-@dataclass(frozen=True)
-class Crop(Rect):
-    """A chosen crop. For a shape, a warp or a turn, the rectangle is the box around it.
-
-    A pixel counts as inside the crop if its centre is.
-    """
-
-    known_kept: float
-    """The share of the picture's known pixels that are inside."""
-    filled_share: float
-    """The share of the pixels inside that are missing."""
-    mean_quality: float
-    """The mean quality of the pixels inside, where a known pixel counts 1."""
-    min_quality: float
-    """The threshold that was used."""
-    meets_quality: bool
-    """False if what had to be kept forced the quality below the threshold."""
-    shape: ShapeName
-    """The shape that was asked for."""
-    conservative: Rect = field(repr=False)
-    """The conservative crop; with `wrap`, it has no height if every row has a gap."""
-    outline: tuple[tuple[float, float], ...] = field(repr=False)
-    """The corners as (x, y) in the picture, clockwise. Pixel (0, 0) reaches to (1, 1)."""
-    size: tuple[int, int] = field(repr=False)
-    """The result's width and height. They are the rectangle's, unless there is a mesh."""
-    mesh: tuple[tuple[tuple[float, float], ...], ...] | None = field(default=None, repr=False)
-    """If the result is warped or turned: rows of (x, y), as `Mapping.mesh` describes them."""
-    angle: float | None = None
-    """The anticlockwise turn in degrees, if one was asked for or found."""
-
-    @classmethod
-    def from_core(cls, fields: dict[str, Any], shape: ShapeName) -> Self:
-        x, y, width, height = fields.pop("bounds")
-        fields.update(conservative=Rect(*fields["conservative"]), outline=tuple(fields["outline"]))
-        fields.update(mesh=fields["mesh"] and tuple(map(tuple, fields["mesh"])))
-        return cls(x, y, width, height, shape=shape, **fields)
+from panocrop.values.calls import Watcher, new_call
+from panocrop.values.crops import PAPER_MIN_QUALITY, Crop, Rect
+from panocrop.values.masks import as_map, as_mask
+from panocrop.values.options import Area, CropOptions, ShapeName
 
 
 def best_crop(

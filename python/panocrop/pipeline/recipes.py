@@ -7,18 +7,28 @@ from typing import TYPE_CHECKING
 from attrs import Factory, evolve, frozen
 from numpy.typing import ArrayLike
 
-from panocrop import _core, doubts
-from panocrop.analysis import Analysis
-from panocrop.arrays import Floats, Mask, Pixels, Watcher, new_call
+from panocrop import _core
+from panocrop.arrays import Floats, Mask, Pixels
 from panocrop.backends import Backend, ModelSource, choose_model, get_backend
-from panocrop.crops import Crop, Rect
-from panocrop.doubts import Doubt
 from panocrop.files.thumbnails import picture_url
-from panocrop.filling import fill_area, filled_mask, filler_of
-from panocrop.mapping import Mapping
-from panocrop.options import Area, Border, CropOptions, Effort, FillOptions, SceneOptions, ShapeName
-from panocrop.pillow import as_shown, to_pillow
-from panocrop.scene import Projection, Scene
+from panocrop.pipeline.analysis import Analysis
+from panocrop.pipeline.filling import fill_area, filled_mask, filler_of
+from panocrop.pipeline.pillow import as_shown, to_pillow
+from panocrop.values import doubts
+from panocrop.values.calls import Watcher, new_call
+from panocrop.values.crops import Crop, Rect
+from panocrop.values.doubts import Doubt
+from panocrop.values.mapping import Mapping
+from panocrop.values.options import (
+    Area,
+    Border,
+    CropOptions,
+    Effort,
+    FillOptions,
+    SceneOptions,
+    ShapeName,
+)
+from panocrop.values.scene import Projection, Scene
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -8,11 +8,11 @@ import numpy as np
 from panocrop import _core
 from panocrop.arrays import Mask, Pixels
 from panocrop.backends import Backend, abilities_of
-from panocrop.crops import Crop
 from panocrop.errors import BackendError, PanocropError, describe
-from panocrop.mapping import Mapping
-from panocrop.options import Area, Effort, FillOptions
-from panocrop.scene import Scene
+from panocrop.values.crops import Crop
+from panocrop.values.mapping import Mapping
+from panocrop.values.options import Area, Effort, FillOptions
+from panocrop.values.scene import Scene
 
 
 def fill_area(

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from panocrop import _core
-from panocrop.arrays import SAMPLE_TYPES, Floats, Mask, as_pixels, full_scale, new_call
+from panocrop.arrays import SAMPLE_TYPES, Floats, Mask, as_array, as_pixels, full_scale
 from panocrop.errors import InputError
-from panocrop.files.given import as_array
+from panocrop.values.calls import new_call
 
 
 def as_mask(array: ArrayLike | os.PathLike[str], size: tuple[int, ...] | None, what: str) -> Mask:

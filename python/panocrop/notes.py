@@ -1,0 +1,84 @@
+"""Notes: what the user should hear about a result. Each is a line of text with a kind and a weight.
+
+All of the package's are worded here. The crate words its own findings, and names no option, so
+their remedies are here too.
+"""
+
+from enum import Enum, unique
+from typing import Literal, Self, TypeAlias
+
+Weight: TypeAlias = Literal["remark", "loss", "warning"]
+"""A remark tells what was done. A loss is something of the input's file that the output lacks. A
+warning is a reason to look at the picture before it is used."""
+
+
+class Note(str):
+    """It is its own text. Programs go by `kind` and `weight`, since the wording may change."""
+
+    kind: str
+    weight: Weight
+
+    def __new__(cls, text: str, kind: str, weight: Weight) -> Self:
+        note = super().__new__(cls, text)
+        note.kind, note.weight = kind, weight
+        return note
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str, str, Weight]]:
+        return type(self), (str(self), self.kind, self.weight)
+
+
+Notes: TypeAlias = tuple[Note, ...]
+
+
+@unique
+class Kind(Enum):
+    """Each kind's weight and wording. Calling one with its facts makes a note."""
+
+    LIKELY_FLAW = (
+        "warning",
+        "the fill is likely to look wrong at {place} of the result{others}; "
+        "look there, or crop tighter",
+    )
+    BELOW_QUALITY = (
+        "warning",
+        "{cause} forces the crop's quality ({quality:.5f}) below the {threshold:g} asked for; "
+        "look at the fill",
+    )
+    NOT_STRAIGHTENED = (
+        "warning",
+        "not straightened: no horizon or uprights agree on an angle; give one with --rotate",
+    )
+    NOT_WARPED = (
+        "remark",
+        "no warp keeps more; raise the minimum quality, or mark gap that must never be filled",
+    )
+    IDLE_RETOUCH = (
+        "remark",
+        "the last retouch covers no filled pixel; to replace real ones, use Remove",
+    )
+    OTHER_RELEASE = (
+        "warning",
+        "the edits are from panocrop {release}, whose fill may differ; look at it",
+    )
+
+    HORIZON_GUESSED = (
+        "warning",
+        "the file does not say where the horizon is; if not on row {row:.0f}, give --horizon",
+    )
+    GPANO_MISFIT = "warning", "the GPano tags do not fit the picture, and were left as they were"
+    FALSE_TAGS = "loss", "the {tags} tags would be false now, and were left out"
+    DAMAGED_TAGS = "loss", "the {tags} tags are damaged and were left out"
+    LEFT_OUT = "loss", "{what} had to be left out"
+    NOT_CARRIED = "loss", "left out of the {part}, as it may describe the old picture: {names}"
+    NOT_KEPT = "loss", "the {what} could not be kept in {format}; {able} holds more"
+    FIRST_PICTURE = "loss", "only the first of the file's {count} pictures was used"
+    FEWER_BITS = "loss", "{format} keeps {bits} of the 16 bits; PNG and TIFF keep all"
+    CLIPPED = "loss", "light brighter than white was clipped in sRGB"
+    PROFILE_MISFIT = "loss", "the ICC profile is not one for these channels, and was left out"
+    GREY_AS_RGB = "remark", "{format} cannot hold this grey picture, so it was stored as RGB"
+
+    def __init__(self, weight: Weight, wording: str) -> None:
+        self.weight, self.wording = weight, wording
+
+    def __call__(self, **facts: object) -> Note:
+        return Note(self.wording.format(**facts), self.name.lower(), self.weight)

@@ -1,0 +1,1 @@
+"""What the stages take and give: options, masks, scenes, crops, mappings and models."""
