@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::levels::{quantile, sample_points};
+use super::levels::sample_points;
+use crate::math::quantile;
 use crate::{Grid, Picture, Sample};
 
 /// The share of full alpha from which a pixel is opaque. Lower lets a darkened fringe into the

@@ -3,8 +3,9 @@
 //! One probe cannot tell a taint from the scene, but the scene does not follow the boundary. So a
 //! fringe is what many probes see at the same depth, and a clean edge has none.
 
-use super::levels::{Scaled, quantile};
+use super::levels::Scaled;
 use super::probes::{Probe, length_and_depth};
+use crate::math::quantile;
 use crate::{Sample, Size, View};
 
 /// With fewer probes than this, one object in the scene could pass for a fringe.

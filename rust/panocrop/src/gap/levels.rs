@@ -5,6 +5,7 @@
 
 use super::Colour;
 use super::probes::corners;
+use crate::math::quantile;
 use crate::{Grid, Picture, Sample, Size, View};
 
 /// About how many pixels are looked at to find the scale.
@@ -161,10 +162,4 @@ pub(super) fn level(pixel: Tones, border: Tones) -> u8 {
     let distance = (off(0) + 2.0 * off(1) + off(2)) * 0.25;
     // Adding 2^23 leaves the nearest whole number in the low bits, and vectorises unlike a cast.
     ((distance + 0.499).min(255.0) + 8_388_608.0).to_bits() as u8
-}
-
-/// The value below which `share` of the values lie, if there are any. It reorders them.
-pub(super) fn quantile(values: &mut [f32], share: f32) -> Option<f32> {
-    let rank = (values.len().checked_sub(1)? as f32 * share).round() as usize;
-    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
 }

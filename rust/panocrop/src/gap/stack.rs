@@ -5,8 +5,9 @@
 
 use rayon::prelude::*;
 
-use super::levels::{Scaled, quantile};
+use super::levels::Scaled;
 use super::probes::{Probe, length_and_depth};
+use crate::math::quantile;
 use crate::{Grid, Sample, Size, View};
 
 /// How many probes look in from each side.

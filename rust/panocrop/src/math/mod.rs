@@ -8,3 +8,9 @@ pub(crate) mod edges;
 pub(crate) mod runs;
 pub(crate) mod segments;
 pub(crate) mod summed;
+
+/// The value below which `share` of the `values` lie, if there are any. It reorders them.
+pub(crate) fn quantile(values: &mut [f32], share: f32) -> Option<f32> {
+    let rank = (values.len().checked_sub(1)? as f32 * share).round() as usize;
+    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
+}

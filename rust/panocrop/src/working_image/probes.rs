@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::math::quantile;
 use crate::{Picture, Sample, View};
 
 /// How many pixels are looked at. More finds rarer values, and takes longer to sort.
@@ -31,15 +32,10 @@ pub(super) fn sorted_probes<T: Sample>(
     probes
 }
 
-/// The value that has `share` of `sorted` below it.
-pub(super) fn quantile(sorted: &[f32], share: f32) -> Option<f32> {
-    Some(sorted[(sorted.len().checked_sub(1)? as f32 * share).round() as usize])
-}
-
 /// The alpha of the picture's own opaque pixels: 4095 for 12 bits stored in 16, for example. It is
 /// [`Sample::FULL`] for most pictures, and for those without alpha.
 pub(crate) fn opaque_alpha<T: Sample>(picture: Picture<'_, T>, known: View<'_, bool>) -> T {
-    let alphas = sorted_probes(picture, known, picture.colours()..picture.channels());
+    let mut alphas = sorted_probes(picture, known, picture.colours()..picture.channels());
     let is_own = |&alpha: &f32| alpha > 0.0 && (alpha / T::FULL.to_f32() - 1.0).abs() > NEARLY_FULL;
-    quantile(&alphas, 1.0 - SOLID).filter(is_own).map_or(T::FULL, T::from_f32)
+    quantile(&mut alphas, 1.0 - SOLID).filter(is_own).map_or(T::FULL, T::from_f32)
 }

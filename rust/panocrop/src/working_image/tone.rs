@@ -3,7 +3,8 @@
 //! The fill and the prediction are tuned on 8-bit photographs. The curve makes a 16-bit or float
 //! picture look like one, whatever its exposure, offset and range.
 
-use super::probes::{quantile, sorted_probes};
+use super::probes::sorted_probes;
+use crate::math::quantile;
 use crate::{Picture, Sample, View};
 
 /// The share of the samples that is left out of a picture's range at each end.
@@ -144,7 +145,8 @@ impl Tone {
 
 /// The part of `sorted` that makes a picture's range.
 fn without_outliers(sorted: &[f32]) -> &[f32] {
-    let range = |share: f32| quantile(sorted, share).zip(quantile(sorted, 1.0 - share));
+    let mut values = sorted.to_vec();
+    let mut range = |share| quantile(&mut values, share).zip(quantile(&mut values, 1.0 - share));
     let Some((mut low, mut high)) = range(OUTLIERS) else { return sorted };
     for (share, times) in FENCES {
         if let Some((from, to)) = range(share).filter(|(from, to)| from < to) {
