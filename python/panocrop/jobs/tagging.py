@@ -15,7 +15,7 @@ def on_the_sphere(
     """The placement of a full circle, by its `horizon` or else by its stitcher's canvas."""
     if horizon is not None:
         return gpano.full_circle(width, height, horizon), ()
-    canvas = metadata.canvas or gpano.Canvas(0, None)
+    canvas = metadata.canvas or gpano.StitcherCanvas(0, None)
     comment = exif.find(exif.parsed(metadata.exif), exif.PHOTO, exif.COMMENT)
     if rows := canvas.height or (comment and gpano.canvas_height(comment.data, width)):
         return gpano.full_circle(width, height, rows / 2 - canvas.top), ()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from panocrop.files.metadata.colour import Colour
 from panocrop.files.metadata.geotiff import Georeference
-from panocrop.files.metadata.gpano import Canvas
+from panocrop.files.metadata.gpano import StitcherCanvas
 
 
 class Text(NamedTuple):
@@ -35,7 +35,7 @@ class Metadata:
     half: bool = False
     """Whether the samples were stored as 16-bit floats."""
     georeference: Georeference | None = None
-    canvas: Canvas | None = None
+    canvas: StitcherCanvas | None = None
 
 
 NAMES = {

@@ -24,7 +24,7 @@ ROUNDING = 2
 
 
 @dataclass(frozen=True)
-class Canvas:
+class StitcherCanvas:
     """Where a picture lies on its stitcher's canvas, whose middle row is the horizon."""
 
     top: int

@@ -5,7 +5,7 @@ from pathlib import Path
 from tifffile import TiffPage
 
 from panocrop.files.metadata import Metadata, carrying, exif, geotiff, ifd, iptc
-from panocrop.files.metadata.gpano import Canvas
+from panocrop.files.metadata.gpano import StitcherCanvas
 from panocrop.notes import Kind, Note
 
 Y_POSITION, FULL_WIDTH, FULL_HEIGHT, NO_DATA = 287, 33300, 33301, 42113
@@ -60,11 +60,11 @@ def read(path: Path, page: TiffPage) -> tuple[Metadata, int, list[Note]]:
     return metadata, orientation, notes
 
 
-def _canvas(page: TiffPage) -> Canvas | None:
+def _canvas(page: TiffPage) -> StitcherCanvas | None:
     """Hugin's tools give the offset in the unit of the resolution."""
     match page.tags.valueof(Y_POSITION), page.tags.valueof(exif.Y_RESOLUTION):
         case (top, top_divisor), (scale, scale_divisor) if top_divisor and scale_divisor:
             offset = round(top / top_divisor * scale / scale_divisor)
             height = page.tags.valueof(FULL_HEIGHT)
-            return Canvas(offset, height if isinstance(height, int) else None)
+            return StitcherCanvas(offset, height if isinstance(height, int) else None)
     return None
