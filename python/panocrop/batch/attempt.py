@@ -22,15 +22,15 @@ def attempt(job: Job, task: Task, progress: Watcher | None = None) -> Outcome:
     """Runs one task. It is safe to repeat, as a cluster does when it loses a worker."""
     try:
         inspect(task.input)  # Names the cause, if the input cannot be read.
-        maker = receipts.fingerprint(job, task.input)
+        job_fingerprint = receipts.fingerprint(job, task.input)
         outcome: Outcome
         paths = [path for path in (task.output, task.filled_mask) if path]
         if job.files.overwrite or not any(map(os.path.lexists, paths)):
             outcome = _with_mask(job, task.filled_mask)(task.input, task.output, progress)
         else:
-            outcome = _resume(job, task, paths, maker, progress)
+            outcome = _resume(job, task, paths, job_fingerprint, progress)
         for path in paths:
-            receipts.remember(path, maker)
+            receipts.remember(path, job_fingerprint)
     except Exception as error:
         # Its traceback would keep the picture in memory for the rest of the batch.
         error.__cause__ = error.__context__ = None
@@ -39,7 +39,7 @@ def attempt(job: Job, task: Task, progress: Watcher | None = None) -> Outcome:
 
 
 def _resume(
-    job: Job, task: Task, paths: list[Path], maker: str, progress: Watcher | None
+    job: Job, task: Task, paths: list[Path], job_fingerprint: str, progress: Watcher | None
 ) -> Outcome:
     """Makes sure that those of `paths` that exist are this job's, and adds the others."""
 
@@ -49,22 +49,22 @@ def _resume(
             "options; --overwrite replaces it"
         )
 
-    makers = {path: receipts.maker_of(path) for path in paths if os.path.lexists(path)}
-    for path, remembered in makers.items():
-        if remembered not in (None, maker) or not path.is_file():
+    existing = {path: receipts.job_fingerprint_of(path) for path in paths if os.path.lexists(path)}
+    for path, remembered in existing.items():
+        if remembered not in (None, job_fingerprint) or not path.is_file():
             raise conflict(path)
-    if all(map(makers.get, paths)) and not (isinstance(job, RunJob) and job.preview):
+    if all(map(existing.get, paths)) and not (isinstance(job, RunJob) and job.preview):
         return Skipped(task.input, task.output)
-    with TemporaryDirectory(prefix=".panocrop-", dir=next(iter(makers)).parent) as scratch:
+    with TemporaryDirectory(prefix=".panocrop-", dir=next(iter(existing)).parent) as scratch:
         fresh = {path: Path(scratch, f"{n}{path.suffix}") for n, path in enumerate(paths)}
         mask = fresh[task.filled_mask] if task.filled_mask else None
         again = _with_mask(job, mask)(task.input, fresh[task.output], progress)
-        for path in makers:
+        for path in existing:
             if not filecmp.cmp(fresh[path], path, shallow=False):
                 raise conflict(path)
-        for path in fresh.keys() - makers.keys():
+        for path in fresh.keys() - existing.keys():
             write_atomically(path, fresh[path].read_bytes())
-    if task.output in makers:
+    if task.output in existing:
         return Skipped(task.input, task.output, again.preview)
     return replace(again, output=task.output)
 

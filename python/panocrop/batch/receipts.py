@@ -39,19 +39,19 @@ def fingerprint(job: Job, input: Path) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def maker_of(output: Path) -> str | None:
+def job_fingerprint_of(output: Path) -> str | None:
     """The fingerprint of the job that made `output` as it is now, if that is remembered."""
     with suppress(OSError, ValueError):
-        content, maker = _receipt(output).read_text("ascii").split()
-        return maker if content == _digest(output) else None
+        content, job_fingerprint = _receipt(output).read_text("ascii").split()
+        return job_fingerprint if content == _digest(output) else None
     return None
 
 
-def remember(output: Path, maker: str) -> None:
+def remember(output: Path, job_fingerprint: str) -> None:
     with suppress(OSError):
         receipt = _receipt(output)
         receipt.parent.mkdir(parents=True, exist_ok=True)
-        receipt.write_text(f"{_digest(output)} {maker}\n", "ascii")
+        receipt.write_text(f"{_digest(output)} {job_fingerprint}\n", "ascii")
 
 
 def _receipt(output: Path) -> Path:

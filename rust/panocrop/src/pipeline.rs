@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::crop::{self, Crop, CropOptions};
 use crate::projection::{Spherical, Wrapped};
-use crate::quality::{checked_map, doubts, quality_map, with_surprises};
+use crate::quality::{checked_map, doubts, downgraded_map, quality_map};
 use crate::{
     Backend, Doubt, Effort, Error, Filler, Grid, Image, Mapping, Model, Panorama, Progress,
 };
@@ -153,7 +153,7 @@ impl<'a, T: Sample> Analysis<'a, T> {
         let options = completed(options, &self.panorama, self.model);
         let may_move = options.fixed.is_none() && first.mesh.is_none() && first.min_quality > 0.0;
         let (known, quality) = (self.panorama.known, self.quality.view());
-        (with_surprises(&self.quality, checked).filter(|_| may_move))
+        (downgraded_map(&self.quality, checked).filter(|_| may_move))
             .map(|worse| crop::retreat(first, known, quality, worse.view(), &options, progress))
             .transpose()
     }

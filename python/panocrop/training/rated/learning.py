@@ -34,7 +34,7 @@ MIN_QUALITY = 0.9995  # Set by flawless pictures. Lower keeps more, and lets fla
 HOLE_WEIGHT = 0.1  # More gives up one side of the picture for a smaller hole.
 POINTS = 4  # In each square. They share its score, so more add little.
 STEPS = 7  # Stumps for each feature. More follow its rank more closely, and take longer.
-LOOSENESS = 0.012  # scikit-learn's C. More follows the ratings, and their noise, more closely.
+INVERSE_REGULARISATION = 0.012  # More follows the ratings, and their noise, more closely.
 CURVATURE = 0.4  # How freely a feature's curve bends. More follows the noise too.
 SLIGHT_FLAW = 0.4  # What a score of 1 counts in fitting. It shows where flaws begin.
 FLAWED = FLAW - 0.5  # The mean score from which a square counts as flawed.
@@ -131,7 +131,7 @@ def _fit(examples: Examples, odds: Scores) -> tuple[Sum, float]:
     rows = np.tile(np.column_stack([odds, terms.reshape(len(examples), -1)]), (2, 1))
     good, weights = np.repeat([True, False], len(examples)), np.hstack([1 - flawed, flawed])
     counts = weights > 0
-    fitted = LogisticRegression(C=LOOSENESS, max_iter=500)
+    fitted = LogisticRegression(C=INVERSE_REGULARISATION, max_iter=500)
     fitted.fit(rows[counts], good[counts], sample_weight=weights[counts] / POINTS)
     # For each feature, what it adds to the score at each of its ranks.
     curves = fitted.coef_[0, 1:].reshape(len(examples.features), -1) @ shapes.T

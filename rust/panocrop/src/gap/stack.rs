@@ -20,7 +20,7 @@ const LINES: usize = 9;
 const REACH: (usize, usize) = (3, 400);
 
 /// A first look reads one depth in so many.
-const GLANCE: usize = 16;
+const PRESCAN_STRIDE: usize = 16;
 
 /// A fade starts below this share of the scene's brightness, and ends at the next.
 const FADED: f32 = 0.7;
@@ -55,7 +55,7 @@ const LEAST_SUPPORT: (usize, usize) = (56, 30);
 
 /// Fades are a halo that is gone if this share ends in the gap, and their widths are even: the upper
 /// quartile is at most so many times the lower.
-const GONE: f32 = 0.8;
+const MIN_SHARE_IN_GAP: f32 = 0.8;
 const EVEN: f32 = 1.5;
 
 /// A wedge is no steeper than this. The dark corners of a lens are.
@@ -169,7 +169,7 @@ fn are_gone(fades: &[Vec<Fade>; 4], known: View<'_, bool>) -> bool {
     });
     let mut widths: Vec<f32> = all.map(|(_, fade)| fade.width).collect();
     let is_even = quantile(&mut widths, 0.75) <= quantile(&mut widths, 0.25).map(|low| EVEN * low);
-    is_even && gone.count() as f32 >= GONE * widths.len() as f32
+    is_even && gone.count() as f32 >= MIN_SHARE_IN_GAP * widths.len() as f32
 }
 
 /// The wedges that the fades of each side show, side by side.
@@ -209,7 +209,7 @@ fn fade<T: Sample>(scaled: &Scaled<'_, T>, side: usize, along: usize) -> Option<
     let depths = (empty * step..reach).step_by(step);
     // A glance rules out most probes.
     let start = mean(empty * step).max(mean((empty + 1) * step));
-    depths.clone().step_by(GLANCE).find(|&ahead| start <= FADED * mean(ahead))?;
+    depths.clone().step_by(PRESCAN_STRIDE).find(|&ahead| start <= FADED * mean(ahead))?;
     let profile: Vec<f32> = depths.map(mean).collect();
     let median = |from: usize, to: usize| {
         quantile(&mut profile.get(from..to.min(profile.len()))?.to_vec(), 0.5)

@@ -55,7 +55,7 @@ pub(crate) fn checked_map<T: Sample>(
 }
 
 /// The `predicted` map with what the check found alarming and worse; `None` if there is nothing.
-pub(crate) fn with_surprises(predicted: &Grid<f32>, checked: &Grid<f32>) -> Option<Grid<f32>> {
+pub(crate) fn downgraded_map(predicted: &Grid<f32>, checked: &Grid<f32>) -> Option<Grid<f32>> {
     let worse = Grid::from_fn(predicted.size(), |x, y| {
         let (predicted, checked) = (predicted[(x, y)], checked[(x, y)]);
         if checked < 1.0 - ALARMING { checked.min(predicted) } else { predicted }

@@ -16,7 +16,7 @@ mod rim;
 mod segments;
 mod stumps;
 
-pub(crate) use check::{checked_map, with_surprises};
+pub(crate) use check::{checked_map, downgraded_map};
 pub use doubts::Doubt;
 pub(crate) use doubts::doubts;
 use features::Features;
