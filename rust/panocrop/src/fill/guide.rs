@@ -15,13 +15,16 @@ use rayon::prelude::*;
 
 use super::field::Offset;
 use super::kernel::PATCH;
-use super::lines::{Line, Vector};
+use super::lines::Line;
 use super::moments::{Moments, Opponents, deviation, opponents, pixel};
-use super::pyramid::{Level, any_in_cells};
+use super::pyramid::Level;
 use super::saliency::Saliency;
 use super::sources::Point;
-use crate::math::diffuse::{Weighted, diffuse, interpolate};
+use crate::math::bilinear::{self, enlarged};
+use crate::math::diffuse::{Weighted, diffuse};
 use crate::math::distance::nearest;
+use crate::math::reduce::any_in_cells;
+use crate::math::vector::Vector;
 use crate::random::Random;
 use crate::working_image::{Pixel, WHOLE};
 use crate::{Grid, Rect};
@@ -179,13 +182,11 @@ impl Guide {
         let (means, squares) =
             rayon::join(|| diffused(Moments::mean), || diffused(Moments::mean_square));
         let deviations = [deviations, deviations, deviations, TEXTURE_TOLERANCE];
-        let centre = |at: usize| (at as f32 + 0.5) / side as f32 - 0.5;
         let is_open = |&at: &Point| level.working.share[at] == 0 && self.line_numbers[at] == 0;
         let points =
             area.rows().into_par_iter().flat_map_iter(|y| area.columns().map(move |x| (x, y)));
         self.expectations.par_extend(points.filter(is_open).map(|at| {
-            let [mut colour, square] =
-                [&means, &squares].map(|grid| interpolate(grid, centre(at.0), centre(at.1)));
+            let [mut colour, square] = [&means, &squares].map(|grid| enlarged(grid, side, at));
             let deviation = deviation(colour, square);
             colour[3] += TEXTURE_BIAS * deviation[3];
             Expectation { at, colour, tolerance: from_fn(|c| deviations[c] * deviation[c] + SLACK) }
@@ -235,7 +236,7 @@ fn middle((x, y): Point) -> Point {
 fn border(level: &Level, side: usize) -> Grid<Moments> {
     let (size, working) = (level.size(), &level.working);
     let unusable = Grid::from_fn(size, |x, y| !level.is_usable((x, y)));
-    let gaps = nearest(any_in_cells(unusable.view(), side).view());
+    let gaps = nearest(any_in_cells(unusable.view(), true, side).view());
     Grid::from_fn(gaps.size(), |x, y| {
         let (mut moments, nearness) = (Moments::default(), 1.0 - gaps[(x, y)].distance / RIM);
         if nearness > 0.0 {
@@ -268,9 +269,9 @@ fn sample(level: &Level, point: Vector) -> Option<Opponents> {
     if x < 0.0 || y < 0.0 || !level.size().frame().contains(around) {
         return None;
     }
-    around.points().try_fold([0.0; 4], |sums: Opponents, at| {
-        let weight = (1.0 - (x - at.0 as f32).abs()) * (1.0 - (y - at.1 as f32).abs());
+    let weights = bilinear::weights((x.into(), y.into()), level.size());
+    weights.into_iter().try_fold([0.0; 4], |sums: Opponents, (at, weight)| {
         let colour = opponents(level.working.pixels[at]);
-        level.is_usable(at).then(|| from_fn(|c| sums[c] + weight * colour[c]))
+        level.is_usable(at).then(|| from_fn(|c| sums[c] + weight as f32 * colour[c]))
     })
 }

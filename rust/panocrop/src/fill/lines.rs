@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::pyramid::Level;
 use crate::Grid;
-use crate::math::edges::gradients;
+use crate::math::gradients::{flanks, gradients};
+use crate::math::vector::{Vector, cross, dot, minus, norm};
 
 /// A line is followed from at most this many pixels from the gap. Gradients begin at two.
 const START: usize = 3;
@@ -52,8 +53,6 @@ const MOST_DISPUTES: usize = 6;
 /// The longest are kept, so that a byte can number them.
 const MOST_LINES: usize = u8::MAX as usize;
 
-pub(super) type Vector = [f32; 2];
-
 /// Whole coordinates are the corners of pixels, so that a line scales by a plain product.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Line {
@@ -82,9 +81,8 @@ impl Line {
 
     /// The parts of `vector` along the line and aside of it.
     #[inline]
-    pub fn split(&self, [x, y]: Vector) -> (f32, f32) {
-        let [across, down] = self.direction;
-        (x * across + y * down, y * across - x * down)
+    pub fn split(&self, vector: Vector) -> (f32, f32) {
+        (dot(self.direction, vector), cross(self.direction, vector))
     }
 
     /// The inverse of [`at`](Self::at), for the centre of a pixel.
@@ -95,14 +93,14 @@ impl Line {
 
     /// Whether this is `other` found again, from the next pixel.
     fn repeats(&self, other: &Self) -> bool {
-        let (along, aside) = other.split([0, 1].map(|axis| self.end[axis] - other.end[axis]));
+        let (along, aside) = other.split(minus(self.end, other.end));
         let (ahead, turn) = other.split(self.direction);
         aside.abs() < 1.5 && along.abs() < APPROACH as f32 && ahead > 0.0 && turn.abs() < 0.1
     }
 
     /// How far from its end it meets the continuation of `other`, if it does.
     fn meets(&self, other: &Self) -> Option<f32> {
-        let (along, aside) = other.split([0, 1].map(|axis| self.end[axis] - other.end[axis]));
+        let (along, aside) = other.split(minus(self.end, other.end));
         let (ahead, turn) = other.split(self.direction);
         let distance = -aside / turn;
         let is_on_other = (0.0..other.reach).contains(&(along + distance * ahead));
@@ -174,21 +172,15 @@ impl Tracker<'_> {
         if ![(x + START, y), (left, y), (x, y + START), (x, up)].into_iter().any(is_missing) {
             return false;
         }
-        let square = |[across, down]: Vector| across * across + down * down;
-        let gradient @ [across, down] = self.gradients[(x, y)];
-        // The frame's outermost pixels have no gradient, so one that has any has neighbours.
-        let slopes = || match across.abs() > down.abs() {
-            true => [(x - 1, y), (x + 1, y)],
-            false => [(x, y - 1), (x, y + 1)],
-        };
-        square(gradient) >= WEAKEST * WEAKEST
-            && slopes().into_iter().all(|at| square(self.gradients[at]) <= square(gradient))
+        let square = |at| dot(self.gradients[at], self.gradients[at]);
+        let (here, gradient) = (square((x, y)), self.gradients[(x, y)]);
+        here >= WEAKEST * WEAKEST && flanks((x, y), gradient).iter().all(|&at| square(at) <= here)
     }
 
     /// The line through `start`, if it enters the gap on the side of the gradient that `sign` says.
     fn follow(&self, start: (usize, usize), sign: f32) -> Option<Line> {
         let [across, down] = self.gradients[start];
-        let strength = (across * across + down * down).sqrt();
+        let strength = norm([across, down]);
         let guess = Line {
             end: [start.0 as f32 + 0.5, start.1 as f32 + 0.5],
             direction: [sign * down / strength, -sign * across / strength],
@@ -218,7 +210,7 @@ impl Tracker<'_> {
         }
         let (end, ahead) = (guess.at(0.0, fit.aside(0.0)), guess.at(1.0, fit.aside(1.0)));
         let step = (1.0 + fit.slope() * fit.slope()).sqrt();
-        let direction = [0, 1].map(|axis| (ahead[axis] - end[axis]) / step);
+        let direction = minus(ahead, end).map(|part| part / step);
         let line = Line { end, direction, length, reach: count * count / self.doubled };
 
         let is_missing = |&step: &usize| self.is_missing(line.at(step as f32, 0.0));

@@ -2,6 +2,7 @@
 
 use super::kernel::PATCH;
 use crate::math::distance::nearest;
+use crate::math::reduce::any_in_cells;
 use crate::working_image::{WHOLE, WorkingImage};
 use crate::{Grid, Rect, Size, View};
 
@@ -36,7 +37,7 @@ impl Level {
         full: Size,
         avoid: Option<View<'_, bool>>,
     ) -> Self {
-        let avoid = avoid.map(|avoid| any_in_cells(avoid, scale));
+        let avoid = avoid.map(|avoid| any_in_cells(avoid, true, scale));
         let whole = Size::new(full.width / scale, full.height / scale);
         let sources = sources(&working, WHOLE, avoid.as_ref(), whole);
         Self { working, scale, sources, avoid, open: None }
@@ -44,7 +45,7 @@ impl Level {
 
     fn halved(&self) -> Self {
         let working = self.working.halved();
-        let avoid = self.avoid.as_ref().map(|avoid| any_in_cells(avoid.view(), 2));
+        let avoid = self.avoid.as_ref().map(|avoid| any_in_cells(avoid.view(), true, 2));
         let sources = sources(&working, NEARLY_WHOLE, avoid.as_ref(), working.size());
         Self { working, scale: self.scale * 2, sources, avoid, open: None }
     }
@@ -179,15 +180,5 @@ fn sources(
             row.iter_mut().zip(&columns[step..]).for_each(|(ok, &column)| *ok &= column);
         }
         row[(frame.width + 1).saturating_sub(PATCH)..].fill(false);
-    })
-}
-
-pub(super) fn any_in_cells(mask: View<'_, bool>, side: usize) -> Grid<bool> {
-    Grid::from_rows(mask.size().in_cells(side), |y, row| {
-        for y in y * side..((y + 1) * side).min(mask.size().height) {
-            for (any, cell) in row.iter_mut().zip(mask.row(y).chunks(side)) {
-                *any |= cell.iter().fold(false, |any, &set| any | set);
-            }
-        }
     })
 }

@@ -1,6 +1,7 @@
 //! Filling by diffusion: quick, never wrong in colour, and without any texture.
 
-use crate::math::diffuse::{Weighted, diffuse, interpolate};
+use crate::math::bilinear::enlarged;
+use crate::math::diffuse::{Weighted, diffuse};
 use crate::working_image::Tone;
 use crate::{Filler, Grid, Image, Rect, Result, Sample, Task};
 
@@ -34,13 +35,10 @@ impl Filler for Smooth {
         progress.report(0.3)?;
         let smooth = diffuse(&cells);
         progress.report(0.7)?;
-        let centre = |at: usize| (at as f32 + 0.5) / side as f32 - 0.5;
         Ok(Image::from_rows(area.size(), picture.channels(), |y, row| {
             let (y, pixels) = (area.y + y, row.chunks_mut(picture.channels()));
             for (x, pixel) in area.columns().zip(pixels).filter(|&(x, _)| !known[(x, y)]) {
-                for (sample, level) in
-                    pixel.iter_mut().zip(interpolate(&smooth, centre(x), centre(y)))
-                {
+                for (sample, level) in pixel.iter_mut().zip(enlarged(&smooth, side, (x, y))) {
                     *sample = T::from_f32(tone.sample(level));
                 }
             }

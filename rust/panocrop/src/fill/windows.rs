@@ -1,7 +1,8 @@
 //! Splitting a fill into independent parts, so that a small hole costs only its surroundings.
 
 use crate::math::components::{Components, Connectivity};
-use crate::{Grid, Rect, View};
+use crate::math::reduce::any_in_cells;
+use crate::{Rect, View};
 
 /// Gaps are found in cells of this side.
 const CELL: usize = 64;
@@ -24,13 +25,7 @@ pub(super) struct Window {
 /// Windows with separate surroundings whose areas together hold every missing pixel of `area`.
 pub(super) fn windows(known: View<'_, bool>, area: Rect) -> Vec<Window> {
     let frame = known.size();
-    let gaps = Grid::from_rows(frame.in_cells(CELL), |y, cells| {
-        for y in y * CELL..((y + 1) * CELL).min(frame.height) {
-            for (gap, pixels) in cells.iter_mut().zip(known.row(y).chunks(CELL)) {
-                *gap |= !pixels.iter().fold(true, |all, &known| all & known);
-            }
-        }
-    });
+    let gaps = any_in_cells(known, false, CELL);
     let holes = Components::new(gaps.view(), true, Connectivity::Eight).bounds();
     let mut windows: Vec<Window> = (holes.into_iter())
         .map(|cells| {
@@ -62,7 +57,7 @@ pub(super) fn windows(known: View<'_, bool>, area: Rect) -> Vec<Window> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Size;
+    use crate::{Grid, Size};
 
     #[test]
     fn near_holes_share_a_window_and_far_ones_do_not() {

@@ -2,22 +2,18 @@
 
 use std::array::from_fn;
 
+use super::bilinear::{enlarged, mix};
+use super::reduce::halved;
 use crate::Grid;
 
 /// Relaxations at each level. More come closer to a membrane, and hide the pyramid's squares.
 const SWEEPS: usize = 4;
 
 /// Some values, and how sure they are from 0 to 1.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Weighted {
     pub values: [f32; 4],
     pub weight: f32,
-}
-
-impl Default for Weighted {
-    fn default() -> Self {
-        Self { values: [0.0; 4], weight: 0.0 }
-    }
 }
 
 /// Keeps each value as far as it is sure, and takes the rest from its surroundings.
@@ -26,15 +22,14 @@ pub(crate) fn diffuse(data: &Grid<Weighted>) -> Grid<[f32; 4]> {
     if size.area() == 1 {
         return data.view().map(|cell| cell.values);
     }
-    let coarse = diffuse(&halved(data));
+    let coarse = diffuse(&halved(data, merged));
     let with = |surroundings: &(dyn Fn(usize, usize) -> [f32; 4] + Sync)| {
         Grid::from_fn(size, |x, y| match data[(x, y)] {
             Weighted { values, weight: 1.0 } => values,
             Weighted { values, weight } => mix(surroundings(x, y), values, weight),
         })
     };
-    let mut smooth =
-        with(&|x, y| interpolate(&coarse, x as f32 / 2.0 - 0.25, y as f32 / 2.0 - 0.25));
+    let mut smooth = with(&|x, y| enlarged(&coarse, 2, (x, y)));
     for _ in 0..SWEEPS {
         smooth = with(&|x, y| {
             let across = [x.saturating_sub(1), (x + 1).min(size.width - 1)].map(|x| smooth[(x, y)]);
@@ -45,37 +40,10 @@ pub(crate) fn diffuse(data: &Grid<Weighted>) -> Grid<[f32; 4]> {
     smooth
 }
 
-/// The bilinear value at (`x`, `y`), where whole numbers are the centres of cells.
-#[inline]
-pub(crate) fn interpolate(grid: &Grid<[f32; 4]>, x: f32, y: f32) -> [f32; 4] {
-    let between = |at: f32, length: usize| {
-        let first = (at as usize).min(length - 1);
-        (first, (first + 1).min(length - 1), (at - first as f32).clamp(0.0, 1.0))
-    };
-    let (left, right, across) = between(x, grid.size().width);
-    let (top, bottom, down) = between(y, grid.size().height);
-    let row = |y| mix(grid[(left, y)], grid[(right, y)], across);
-    mix(row(top), row(bottom), down)
-}
-
-#[inline]
-fn mix(from: [f32; 4], to: [f32; 4], share: f32) -> [f32; 4] {
-    from_fn(|c| from[c] + (to[c] - from[c]) * share)
-}
-
-fn halved(data: &Grid<Weighted>) -> Grid<Weighted> {
-    let size = data.size();
-    Grid::from_fn(size.in_cells(2), |x, y| {
-        let (right, bottom) = ((2 * x + 1).min(size.width - 1), (2 * y + 1).min(size.height - 1));
-        let cells =
-            [(2 * x, 2 * y), (right, 2 * y), (2 * x, bottom), (right, bottom)].map(|at| data[at]);
-        let weight: f32 = cells.iter().map(|cell| cell.weight).sum();
-        let sum = |c: usize| cells.iter().map(|cell| cell.values[c] * cell.weight).sum::<f32>();
-        Weighted {
-            values: from_fn(|c| sum(c) / weight.max(1e-20)),
-            weight: (weight / 2.0).min(1.0),
-        }
-    })
+fn merged(cells: [Weighted; 4]) -> Weighted {
+    let weight: f32 = cells.iter().map(|cell| cell.weight).sum();
+    let sum = |c: usize| cells.iter().map(|cell| cell.values[c] * cell.weight).sum::<f32>();
+    Weighted { values: from_fn(|c| sum(c) / weight.max(1e-20)), weight: (weight / 2.0).min(1.0) }
 }
 
 #[cfg(test)]

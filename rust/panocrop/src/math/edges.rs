@@ -2,6 +2,8 @@
 
 use std::f32::consts::PI;
 
+use super::gradients::gradients;
+use super::vector::{Vector, dot};
 use crate::{Grid, Rect};
 
 /// Orientations from 0 to 180 degrees fall into this many bins.
@@ -23,27 +25,10 @@ pub(crate) struct Edge {
     pub line: usize,
 }
 
-/// The Sobel gradient in levels a pixel; zero where it would read an absent value.
-pub(crate) fn gradients(levels: &Grid<f32>) -> Grid<[f32; 2]> {
-    let size = levels.size();
-    Grid::from_rows(size, |y, out| {
-        if y == 0 || y + 1 >= size.height || size.width < 3 {
-            return;
-        }
-        let rows = [y - 1, y, y + 1].map(|y| levels.row(y).windows(3));
-        let [above, here, below] = rows;
-        for (out, ((a, h), b)) in out[1..].iter_mut().zip(above.zip(here).zip(below)) {
-            let across = (a[2] - a[0] + 2.0 * (h[2] - h[0]) + b[2] - b[0]) / 8.0;
-            let down = (b[0] - a[0] + 2.0 * (b[1] - a[1]) + b[2] - a[2]) / 8.0;
-            *out = if (across + down).is_nan() { [0.0; 2] } else { [across, down] };
-        }
-    })
-}
-
 /// The edges of `levels`, in which NaN marks absent values. Their outline is no edge.
 pub(crate) fn edges(levels: &Grid<f32>) -> Vec<Edge> {
     let gradients = gradients(levels);
-    let strength = |at| gradients[at].iter().map(|g| g * g).sum::<f32>();
+    let strength = |at| dot(gradients[at], gradients[at]);
     let ridges = Grid::from_fn(levels.size(), |x, y| {
         let here = strength((x, y));
         if here < WEAK * WEAK {
@@ -82,7 +67,7 @@ pub(crate) fn edges(levels: &Grid<f32>) -> Vec<Edge> {
 }
 
 /// The nearest of the bins' directions, found without an arc tangent.
-fn orientation([across, down]: [f32; 2]) -> usize {
+fn orientation([across, down]: Vector) -> usize {
     let borders = [1.0, 3.0, 5.0, 7.0].map(|odd: f32| (odd * PI / 16.0).tan());
     let steps = borders.iter().filter(|&&slope| down.abs() > slope * across.abs()).count();
     if across * down < 0.0 { (ORIENTATIONS - steps) % ORIENTATIONS } else { steps }

@@ -1,13 +1,17 @@
 //! Textbook routines that know nothing of panoramas.
 
 pub(crate) mod banded;
+pub(crate) mod bilinear;
 pub(crate) mod components;
 pub(crate) mod diffuse;
 pub(crate) mod distance;
 pub(crate) mod edges;
+pub(crate) mod gradients;
+pub(crate) mod reduce;
 pub(crate) mod runs;
 pub(crate) mod segments;
 pub(crate) mod summed;
+pub(crate) mod vector;
 
 /// The value below which `share` of the `values` lie, if there are any. It reorders them.
 pub(crate) fn quantile(values: &mut [f32], share: f32) -> Option<f32> {

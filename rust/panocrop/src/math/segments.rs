@@ -4,7 +4,8 @@
 //! way are grouped, as in Burns, Hanson and Riseman's "Extracting Straight Lines" (1986), and each
 //! group is split until a line fits every part. A curve thus comes out as a chain of segments.
 
-use super::edges::gradients;
+use super::gradients::{flanks, gradients, smoothed};
+use super::vector::{Vector, cross, dot, minus, norm};
 use crate::{Grid, Rect};
 
 /// What counts as a segment. There is no default, so that one user's tuning cannot move another's.
@@ -23,21 +24,22 @@ pub(crate) struct Settings {
 /// A straight edge. Pixel (0, 0) reaches from (0, 0) to (1, 1).
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Segment {
-    pub start: [f32; 2],
-    pub end: [f32; 2],
+    pub start: Vector,
+    pub end: Vector,
 }
 
 /// A place where the gradient is stronger than on either side.
 #[derive(Debug, Clone, Copy)]
 struct Crest {
-    position: [f32; 2],
+    position: Vector,
     /// The gradient's direction, of length 1.
-    normal: [f32; 2],
+    normal: Vector,
     gradient: f32,
 }
 
 /// The segments of `levels`, in which NaN marks absent values. Their outline is no segment.
 pub(crate) fn segments(levels: &Grid<f32>, settings: Settings) -> Vec<Segment> {
+    // Unsmoothed, the stairs of a slanted edge would break it up.
     let mut crests = crests(&smoothed(levels), settings.least_gradient);
     let mut seeds: Vec<_> = (levels.size().frame().points())
         .filter_map(|at| crests[at].map(|crest| (crest.gradient, at)))
@@ -54,39 +56,22 @@ pub(crate) fn segments(levels: &Grid<f32>, settings: Settings) -> Vec<Segment> {
     found
 }
 
-/// `levels` under a 3 x 3 binomial filter, which keeps the stairs of a slanted edge from breaking
-/// it up. The outermost pixels become absent.
-fn smoothed(levels: &Grid<f32>) -> Grid<f32> {
-    let size = levels.size();
-    Grid::from_rows(size, |y, out| {
-        out.fill(f32::NAN);
-        if y == 0 || y + 1 >= size.height {
-            return;
-        }
-        let [above, here, below] = [y - 1, y, y + 1]
-            .map(|y| levels.row(y).windows(3).map(|row| row[0] + 2.0 * row[1] + row[2]));
-        for (out, ((above, here), below)) in out[1..].iter_mut().zip(above.zip(here).zip(below)) {
-            *out = (above + 2.0 * here + below) / 16.0;
-        }
-    })
-}
-
 fn crests(levels: &Grid<f32>, least_gradient: f32) -> Grid<Option<Crest>> {
     let gradients = gradients(levels);
-    let strengths = gradients.view().map(|&gradient| dot(gradient, gradient).sqrt());
+    let strengths = gradients.view().map(|&gradient| norm(gradient));
     Grid::from_fn(levels.size(), |x, y| {
         let gradient = strengths[(x, y)];
         if gradient <= least_gradient {
             return None;
         }
         let normal = gradients[(x, y)].map(|part| part / gradient);
-        let (dx, dy) = if normal[0].abs() > normal[1].abs() { (1, 0) } else { (0, 1) };
-        let (behind, ahead) = ((x - dx, y - dy), (x + dx, y + dy));
+        let [behind, ahead] = flanks((x, y), normal);
         let (before, after) = (strengths[behind], strengths[ahead]);
         // The gradient is zero beside absent values, which would make a crest of any slope.
         (gradient > before && gradient >= after && before.min(after) > 0.0).then(|| {
             let peak = 0.5 * (before - after) / (before - 2.0 * gradient + after);
-            let position = [x as f32 + 0.5 + peak * dx as f32, y as f32 + 0.5 + peak * dy as f32];
+            let position = [(x, ahead.0), (y, ahead.1)]
+                .map(|(at, next)| at as f32 + 0.5 + peak * (next - at) as f32);
             Crest { position, normal, gradient }
         })
     })
@@ -98,7 +83,7 @@ fn take_group(
     seed: (usize, usize),
     least_agreement: f32,
     group: &mut Vec<Crest>,
-) -> [f32; 2] {
+) -> Vector {
     /// Crests this many pixels apart are joined, so that one weak pixel does not end a line.
     const REACH: usize = 2;
     group.clear();
@@ -107,7 +92,7 @@ fn take_group(
     let mut next = 0;
     while let Some(&Crest { position: [x, y], .. }) = group.get(next) {
         next += 1;
-        let least = least_agreement * dot(facing, facing).sqrt();
+        let least = least_agreement * norm(facing);
         let joined = group.len();
         for at in Rect::new(x as usize, y as usize, 1, 1).grown(REACH, crests.size()).points() {
             group.extend(crests[at].take_if(|crest| dot(crest.normal, facing) >= least));
@@ -145,7 +130,7 @@ fn split(crests: &[Crest], settings: Settings, found: &mut Vec<Segment>) {
 }
 
 /// A point on the line of least squared distances, and its direction.
-fn fit_line(crests: &[Crest]) -> ([f32; 2], [f32; 2]) {
+fn fit_line(crests: &[Crest]) -> (Vector, Vector) {
     let centre = [0, 1].map(|axis| {
         crests.iter().map(|crest| crest.position[axis]).sum::<f32>() / crests.len() as f32
     });
@@ -156,18 +141,6 @@ fn fit_line(crests: &[Crest]) -> ([f32; 2], [f32; 2]) {
     }
     let (sine, cosine) = (skewed.atan2(wide) / 2.0).sin_cos();
     (centre, [cosine, sine])
-}
-
-fn minus(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
-    [a[0] - b[0], a[1] - b[1]]
-}
-
-fn dot(a: [f32; 2], b: [f32; 2]) -> f32 {
-    a[0] * b[0] + a[1] * b[1]
-}
-
-fn cross(a: [f32; 2], b: [f32; 2]) -> f32 {
-    a[0] * b[1] - a[1] * b[0]
 }
 
 #[cfg(test)]

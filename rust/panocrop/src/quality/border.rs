@@ -3,7 +3,7 @@
 
 use super::means::Means;
 use crate::math::distance::Nearest;
-use crate::math::edges::gradients;
+use crate::math::gradients::gradients;
 use crate::working_image::{WorkingImage, colour_distance};
 
 /// The radii of the windows around the nearest known pixel, as shares of the picture's side.

@@ -7,6 +7,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use crate::math::vector::{Vector, dot, norm};
 use crate::working_image::{Pixel, WHOLE, WorkingImage};
 use crate::{Grid, Rect, Size};
 
@@ -61,7 +62,7 @@ pub(super) struct Cell {
     /// The strength of the gradients at right angles to that direction.
     corner: f32,
     /// The unit vector along the line.
-    pub along: [f32; 2],
+    pub along: Vector,
     /// The share of pixels with the colour of skin.
     skin: f32,
 }
@@ -108,7 +109,7 @@ impl Detail {
 
     /// What is left of a cell's line after each step along it. Where nothing is measured, the line
     /// is taken to go on.
-    fn follow(&self, (x, y): (usize, usize), along: [f32; 2]) -> [f32; FOLLOWED] {
+    fn follow(&self, (x, y): (usize, usize), along: Vector) -> [f32; FOLLOWED] {
         let (size, mut left) = (self.cells.size(), self.cells[(x, y)].line);
         from_fn(|step| {
             let moved = |from: usize, pace: f32, length: usize| {
@@ -117,8 +118,7 @@ impl Detail {
             let other =
                 self.cells[(moved(x, along[0], size.width), moved(y, along[1], size.height))];
             if other.is_measured {
-                let cosine = other.along[0] * along[0] + other.along[1] * along[1];
-                left = left.min(other.line * cosine.powi(8));
+                left = left.min(other.line * dot(other.along, along).powi(8));
             }
             left
         })
@@ -255,10 +255,6 @@ pub(super) fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
 
 fn squared_distance<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
-}
-
-fn norm([x, y]: [f32; 2]) -> f32 {
-    (x * x + y * y).sqrt()
 }
 
 #[cfg(test)]

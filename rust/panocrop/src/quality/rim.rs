@@ -5,6 +5,7 @@ use std::array::from_fn;
 
 use super::detail::{CELLS, Cell, Detail, MEASURES, cell_under, pool};
 use crate::math::distance::nearest;
+use crate::math::vector::dot;
 use crate::working_image::WorkingImage;
 use crate::{Grid, Size};
 
@@ -46,7 +47,7 @@ impl Rim {
             let (Cell { is_measured, line, along, .. }, gap) = (cells[(x, y)], to_inside[(x, y)]);
             (is_measured && to_gap[(x, y)].distance <= BAND).then(|| {
                 let towards = [gap.x as f32 - x as f32, gap.y as f32 - y as f32];
-                let cosine = (along[0] * towards[0] + along[1] * towards[1]) / gap.distance;
+                let cosine = dot(along, towards) / gap.distance;
                 let measures = detail.measure((x, y));
                 from_fn::<_, MEASURED, _>(|i| *measures.get(i).unwrap_or(&(line * cosine.abs())))
             })

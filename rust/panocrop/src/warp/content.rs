@@ -4,6 +4,7 @@
 
 use super::lines::Line;
 use crate::geometry::{Point, between};
+use crate::math::bilinear;
 use crate::{Grid, Rect, Size};
 
 /// The weight of all lines together. More turns them less, and keeps less.
@@ -104,17 +105,7 @@ impl Content {
 
     /// The four tiles around a point, with their bilinear weights.
     fn around(&self, (x, y): Point) -> [((usize, usize), f64); 4] {
-        let split = |at: f64, tiles: usize| {
-            let first = ((at / self.tile) as usize).min(tiles - 2);
-            let past = (at / self.tile - first as f64).clamp(0.0, 1.0);
-            [(first, 1.0 - past), (first + 1, past)]
-        };
-        let (across, down) =
-            (split(x, self.tiles.size().width), split(y, self.tiles.size().height));
-        std::array::from_fn(|index| {
-            let ((u, across), (v, down)) = (across[index % 2], down[index / 2]);
-            ((u, v), across * down)
-        })
+        bilinear::weights((x / self.tile, y / self.tile), self.tiles.size())
     }
 }
 

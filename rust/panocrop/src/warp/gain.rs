@@ -6,7 +6,9 @@
 
 use crate::crop::Cell;
 use crate::geometry::{Point, between};
+use crate::math::bilinear::with_gradient;
 use crate::math::distance::nearest;
+use crate::math::reduce::halved;
 use crate::{Grid, Rect, Size};
 
 /// At a loss of this many times the crop's allowance, a filled pixel costs what a known one gains.
@@ -51,12 +53,7 @@ impl Gains {
             let Size { width, height } = last.size();
             width * height >= (2 * COARSEST_SIDE).pow(2) && width.min(height) >= COARSEST_SIDE / 2
         }) {
-            let Size { width, height } = last.size();
-            levels.push(Grid::from_fn(last.size().in_cells(2), |x, y| {
-                let (right, bottom) = ((2 * x + 1).min(width - 1), (2 * y + 1).min(height - 1));
-                let row = |y| last[(2 * x, y)] + last[(right, y)];
-                (row(2 * y) + row(bottom)) / 4.0
-            }));
+            levels.push(halved(last, |[a, b, c, d]| ((a + b) + (c + d)) / 4.0));
         }
         Self { levels }
     }
@@ -69,7 +66,7 @@ impl Gains {
     #[inline]
     pub fn at(&self, level: usize, (x, y): Point) -> (f64, Point) {
         let scale = 1.0 / f64::from(1 << level);
-        let (gain, (across, down)) = bilinear(&self.levels[level], (x * scale, y * scale));
+        let (gain, (across, down)) = with_gradient(&self.levels[level], (x * scale, y * scale));
         (gain, (across * scale, down * scale))
     }
 }
@@ -128,28 +125,7 @@ impl Walls {
 
     #[inline]
     fn barred(&self, point: Point) -> Option<(f64, Point)> {
-        let (distance, away) = bilinear(self.distances.as_ref()?, point);
+        let (distance, away) = with_gradient(self.distances.as_ref()?, point);
         Some((distance - Self::CLEARANCE, away))
     }
-}
-
-/// The value at a point, where cell (0, 0) reaches from (0, 0) to (1, 1), and its gradient.
-#[inline]
-fn bilinear(grid: &Grid<f32>, (x, y): Point) -> (f64, Point) {
-    let between = |at: f64, length: usize| {
-        let before = (at + 0.5) as i32 - 1;
-        let inside = |cell: i32| cell.clamp(0, length as i32 - 1) as usize;
-        (inside(before), inside(before + 1), at - 0.5 - f64::from(before))
-    };
-    let (left, right, across) = between(x, grid.size().width);
-    let (top, bottom, down) = between(y, grid.size().height);
-    let row = |y| {
-        let (start, end) = (f64::from(grid[(left, y)]), f64::from(grid[(right, y)]));
-        (start + (end - start) * across, end - start)
-    };
-    let (upper, lower) = (row(top), row(bottom));
-    (
-        upper.0 + (lower.0 - upper.0) * down,
-        (upper.1 + (lower.1 - upper.1) * down, lower.0 - upper.0),
-    )
 }

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 pub(crate) use tone::Tone;
 
 use crate::math::diffuse::{Weighted, diffuse};
+use crate::math::reduce::squares;
 use crate::{Grid, Sample, Size};
 
 /// Red, green, blue, and texture: the strength of the gradient in the full-size picture.
@@ -124,19 +125,13 @@ impl WorkingImage {
 
     /// The next coarser level of a pyramid.
     pub fn halved(&self) -> Self {
-        let (from, size) = (self.size(), self.size().in_cells(2));
+        let size = self.size().in_cells(2);
         Self::from_bands(size, |top, pixels, shares| {
             let rows = pixels.chunks_mut(size.width).zip(shares.chunks_mut(size.width));
             for (y, (pixels, shares)) in (top..).zip(rows) {
-                let rows = [2 * y, (2 * y + 1).min(from.height - 1)]
-                    .map(|y| (self.pixels.row(y), self.share.row(y)));
-                for (x, (pixel, share)) in pixels.iter_mut().zip(shares).enumerate() {
-                    let (left, right) = (2 * x, (2 * x + 1).min(from.width - 1));
-                    let [above, below] = rows;
-                    (*pixel, *share) = mean(
-                        [above.0[left], above.0[right], below.0[left], below.0[right]],
-                        [above.1[left], above.1[right], below.1[left], below.1[right]],
-                    );
+                let squares = squares(&self.pixels, y).zip(squares(&self.share, y));
+                for ((pixel, share), square) in pixels.iter_mut().zip(shares).zip(squares) {
+                    (*pixel, *share) = mean(square.0, square.1);
                 }
             }
         })

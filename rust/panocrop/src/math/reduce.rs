@@ -1,0 +1,32 @@
+//! Smaller copies of a grid.
+
+use crate::{Grid, View};
+
+/// A grid of half the size each way, of the `mean` of each square of four cells.
+pub(crate) fn halved<T: Copy + Sync, U: Clone + Default + Send>(
+    grid: &Grid<T>,
+    mean: impl Fn([T; 4]) -> U + Sync,
+) -> Grid<U> {
+    Grid::from_rows(grid.size().in_cells(2), |y, row| {
+        row.iter_mut().zip(squares(grid, y)).for_each(|(to, cells)| *to = mean(cells));
+    })
+}
+
+/// The cells, in rows, behind each one of row `y` of the halved grid. An odd side's last repeat.
+#[inline]
+pub(crate) fn squares<T: Copy>(grid: &Grid<T>, y: usize) -> impl Iterator<Item = [T; 4]> {
+    let [above, below] = [2 * y, (2 * y + 1).min(grid.size().height - 1)].map(|y| grid.row(y));
+    let pairs = above.chunks(2).zip(below.chunks(2));
+    pairs.map(|(a, b)| [a[0], a[a.len() - 1], b[0], b[b.len() - 1]])
+}
+
+/// For each square of `side` pixels, whether `mask` has `value` anywhere in it.
+pub(crate) fn any_in_cells(mask: View<'_, bool>, value: bool, side: usize) -> Grid<bool> {
+    Grid::from_rows(mask.size().in_cells(side), |y, row| {
+        for y in y * side..((y + 1) * side).min(mask.size().height) {
+            for (any, cell) in row.iter_mut().zip(mask.row(y).chunks(side)) {
+                *any |= cell.iter().fold(false, |any, &flag| any | (flag == value));
+            }
+        }
+    })
+}
