@@ -3,8 +3,8 @@
 use super::coarse_sums::CoarseSums;
 use super::exact_sums::ExactSums;
 use super::gaps::Gaps;
-use super::{CropOptions, Outline, conservative};
-use crate::{Progress, Rect, Result, Size, View};
+use super::{Outline, conservative};
+use crate::{Progress, Rect, Result, View};
 
 /// Sums that count only the barred pixels.
 #[derive(Debug)]
@@ -24,8 +24,7 @@ impl Barred {
         progress: &Progress,
     ) -> Result<Self> {
         let gaps = Gaps::new(known.zip(leave_out, |known, leave| known | !leave).view(), wrap)?;
-        let exact =
-            ExactSums::new(&gaps, View::new(&[0.0], Size::new(1, 1))?, &CropOptions::default())?;
+        let exact = ExactSums::without_quality(&gaps)?;
         let clear = conservative::without_gaps(&gaps, wrap, progress)?;
         Ok(Self { coarse: CoarseSums::new(&exact), exact, clear })
     }

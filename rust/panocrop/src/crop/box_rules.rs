@@ -3,7 +3,6 @@
 
 use std::ops::Range;
 
-use super::CropOptions;
 use super::outline::Sides;
 use crate::{Error, Rect, Result, Size};
 
@@ -84,15 +83,15 @@ pub(super) struct BoxRules {
 }
 
 impl BoxRules {
-    pub fn new(size: Size, options: &CropOptions<'_>) -> Result<Self> {
-        let kept = options.keep.iter().copied().reduce(Rect::union);
-        let columns = if options.wrap { Some(0..size.width) } else { kept.map(Rect::columns) };
+    pub fn new(size: Size, keep: &[Rect], aspect: Option<f64>, wrap: bool) -> Result<Self> {
+        let kept = keep.iter().copied().reduce(Rect::union);
+        let columns = if wrap { Some(0..size.width) } else { kept.map(Rect::columns) };
         let axes = [
             Axis { start: 0, length: size.width, held: columns },
             Axis { start: 0, length: size.height, held: kept.map(Rect::rows) },
         ];
-        Self::with(axes, options.aspect).ok_or_else(|| {
-            let (demand, remedy) = match (options.wrap, kept) {
+        Self::with(axes, aspect).ok_or_else(|| {
+            let (demand, remedy) = match (wrap, kept) {
                 (true, None) => (" and keeps its whole width".into(), " or turn wrap off"),
                 (true, Some(kept)) => {
                     (format!(" and keeps its whole width and {kept}"), " or turn wrap off")
@@ -102,7 +101,7 @@ impl BoxRules {
             };
             Error::Invalid(format!(
                 "no crop of aspect {:.4} fits the {size} picture{demand}; change the aspect{remedy}",
-                options.aspect.unwrap_or_default()
+                aspect.unwrap_or_default()
             ))
         })
     }

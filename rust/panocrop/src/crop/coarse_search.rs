@@ -53,7 +53,7 @@ struct Start {
 /// Good crops according to the coarse sums, the best first. `seeds` are among the starts.
 pub(super) fn coarse_search(problem: &Problem<'_>, seeds: &[Candidate]) -> Result<Vec<Candidate>> {
     let barrier = Barrier::new(problem);
-    let count = |phase: &Phase| phase.starts.div_ceil(problem.haste);
+    let count = |phase: &Phase| phase.starts.div_ceil(problem.effort_divisor);
     let mut starts: Vec<Start> = (0..count(&PHASES[0]))
         .map(|index| match seeds.get(index) {
             Some(seed) => barrier.start(seed.variant, seed.bounds.into(), &seed.parameters),
@@ -84,8 +84,9 @@ struct Barrier<'a> {
 impl<'a> Barrier<'a> {
     fn new(problem: &'a Problem<'a>) -> Self {
         let veto = problem.veto.filter(|_| super::shape::is_only_a_rectangle(problem.shape));
-        let vetoed =
-            veto.map(|(windows, limit)| VetoedWindows::new(windows, problem.coarse, limit));
+        let vetoed = veto.map(|(windows, limit)| {
+            VetoedWindows::new(problem.exact.size, windows, problem.coarse, limit)
+        });
         Self { problem, vetoed }
     }
 
@@ -165,6 +166,6 @@ impl<'a> Barrier<'a> {
     fn veto_excess(&self, sides: Sides, outline: &Outline) -> f64 {
         let Some((windows, limit)) = self.problem.veto else { return 0.0 };
         let count = self.vetoed.as_ref().and_then(|vetoed| vetoed.count(sides));
-        count.map_or_else(|| windows.rough_excess(outline, limit), f64::from)
+        count.map_or_else(|| windows.rough_excess(self.problem.exact, outline, limit), f64::from)
     }
 }

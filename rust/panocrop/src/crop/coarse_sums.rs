@@ -61,13 +61,7 @@ impl CoarseSums {
         let cells = exact.size.in_cells(cell);
         let mut corners =
             Grid::from_rows(Size::new(cells.width + 1, cells.height + 1), |v, row| {
-                let mut sums = vec![Sums::default(); row.len()];
-                for y in v.saturating_sub(1) * cell..(v * cell).min(height) {
-                    let columns = (0..row.len()).map(|u| (u * cell).min(width));
-                    sums.iter_mut()
-                        .zip(exact.along(y, columns))
-                        .for_each(|(sum, more)| *sum = *sum + more);
-                }
+                let sums = exact.before_cells(v.saturating_sub(1) * cell..v * cell, cell);
                 row.iter_mut().zip(sums).for_each(|(corner, sum)| *corner = Estimate::from(sum));
             });
         // The last cells reach past the frame. They count as if they went on as they begin.

@@ -7,9 +7,10 @@ use std::ops::{Add, Mul, Range, Sub};
 
 use rayon::prelude::*;
 
+use super::Outline;
 use super::gaps::Gaps;
 use super::scaled_map::{Quantizer, ScaledMap};
-use super::{CropOptions, Outline};
+
 use crate::{Error, Result, Size, View};
 
 /// The loss of a missing pixel of quality 0. Sums over 2³³ pixels still fit.
@@ -107,18 +108,28 @@ pub(super) struct ExactSums<'a> {
 }
 
 impl<'a> ExactSums<'a> {
-    pub fn new(gaps: &Gaps, quality: View<'a, f32>, options: &CropOptions<'a>) -> Result<Self> {
+    /// The loss in holes counts `hole_weight` times, or else in full.
+    pub fn new(
+        gaps: &Gaps,
+        quality: View<'a, f32>,
+        importance: Option<View<'a, f32>>,
+        hole_weight: Option<f64>,
+    ) -> Result<Self> {
         let size = gaps.size;
         let whole = WHOLE_LOSS as f64;
         let loss = Quantizer { offset: whole, factor: -whole, most: WHOLE_LOSS };
-        let worth =
-            options.importance.map(|map| Ok(ScaledMap::new(map, size, worth_quantizer(map)?)));
+        let worth = importance.map(|map| Ok(ScaledMap::new(map, size, worth_quantizer(map)?)));
         let (loss, worth) = (ScaledMap::new(quality, size, loss), worth.transpose()?);
-        let hole_weight = options.hole_weight.unwrap_or(1.0);
+        let hole_weight = hole_weight.unwrap_or(1.0);
         let mut exact = Self { size, rows: Vec::new(), loss, worth, hole_weight };
         let rows: Vec<_> = (0..size.height).into_par_iter().map(|y| exact.spans(gaps, y)).collect();
         exact.rows = rows.into_iter().collect::<Result<_>>()?;
         Ok(exact)
+    }
+
+    /// Sums in which every missing pixel has the whole loss.
+    pub fn without_quality(gaps: &Gaps) -> Result<Self> {
+        Self::new(gaps, View::repeating(&[0.0], 1), None, None)
     }
 
     /// The sums over the pixels of row `y` that are left of column `x`.
@@ -142,6 +153,17 @@ impl<'a> ExactSums<'a> {
             }
             rest[0].correction + self.before_if_all(rest[0].kind, y, x)
         })
+    }
+
+    /// The sums over these `rows`, left of each of the lines that part them into cells of `side`.
+    pub fn before_cells(&self, rows: Range<usize>, side: usize) -> Vec<Sums> {
+        let Size { width, height } = self.size;
+        let mut sums = vec![Sums::default(); width.div_ceil(side) + 1];
+        for y in rows.start..rows.end.min(height) {
+            let along = self.along(y, (0..sums.len()).map(|u| (u * side).min(width)));
+            sums.iter_mut().zip(along).for_each(|(sum, more)| *sum = *sum + more);
+        }
+        sums
     }
 
     /// The sums over the pixels whose centres are inside `outline`.

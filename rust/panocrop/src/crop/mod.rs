@@ -50,7 +50,7 @@ pub(crate) use retreat::retreat;
 pub use shape::{Ellipse, LShape, Polygon, Rectangle, Shape, TShape, Trapezoid};
 pub(crate) use survey::{Cell, Figures, Survey};
 
-use crate::{Error, Image, Mapping, Mesh, Progress, Rect, Result, Sample, Size, Stage, View};
+use crate::{Error, Image, Mapping, Mesh, Progress, Rect, Result, Sample, Stage, View};
 use barred::Barred;
 use box_rules::BoxRules;
 use exact_sums::ExactSums;
@@ -145,7 +145,7 @@ fn best_crop_by(
     options.check(known.size())?;
     let gaps = Gaps::new(known, options.wrap)?;
     let conservative = conservative::without_gaps(&gaps, options.wrap, progress)?;
-    let mut rules = BoxRules::new(known.size(), options)?;
+    let mut rules = BoxRules::new(known.size(), options.keep, options.aspect, options.wrap)?;
     if conservative.is_empty() {
         // Some fill is unavoidable, and the best mean would be that of a useless sliver.
         rules = rules.also_holding(gaps.middle_half());
@@ -154,11 +154,11 @@ fn best_crop_by(
         rules = rules.within(room);
     }
 
-    let exact = ExactSums::new(&gaps, quality, options)?;
+    let sums = |map| ExactSums::new(&gaps, map, options.importance, options.hole_weight);
+    let exact = sums(quality)?;
     // A threshold of 1 admits no fill at all, however sure the map is.
-    let distrust = View::new(&[0.0], Size::new(1, 1))?;
-    let map = if options.threshold() == 1.0 { Some(distrust) } else { search.map };
-    let other = map.map(|map| ExactSums::new(&gaps, map, options)).transpose()?;
+    let all_bad = (options.threshold() == 1.0).then_some(View::repeating(&[0.0], 1));
+    let other = all_bad.or(search.map).map(sums).transpose()?;
     let searched = other.as_ref().unwrap_or(&exact);
     let barred = options.leave_out.map(|mask| Barred::new(known, mask, options.wrap, progress));
     let barred = barred.transpose()?;

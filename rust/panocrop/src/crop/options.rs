@@ -143,7 +143,7 @@ impl CropOptions<'_> {
                     .into(),
             );
         }
-        BoxRules::new(size, self).map(drop)
+        BoxRules::new(size, self.keep, self.aspect, self.wrap).map(drop)
     }
 
     /// The highest mean loss that the veto allows a window, if it can forbid anything.

@@ -32,7 +32,8 @@ pub(super) fn polish(
 ) -> Result<Scored> {
     let spare_rows =
         if seeds[0].parameters.is_empty() { SPARE_ROWS } else { SPARE_ROWS_WITH_PARAMETERS };
-    let mut polisher = Polisher { problem, spare_rows: spare_rows / problem.haste, rows_summed: 0 };
+    let mut polisher =
+        Polisher { problem, spare_rows: spare_rows / problem.effort_divisor, rows_summed: 0 };
     let mut best = polisher.scored(seeds[0].clone());
     for seed in &seeds[1..] {
         polisher.offer(&mut best, seed.clone());

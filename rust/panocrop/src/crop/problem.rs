@@ -19,11 +19,11 @@ pub(super) struct Problem<'a> {
     pub barred: Option<&'a Barred>,
     pub min_quality: f64,
     /// The windows, and the highest mean loss that one may have.
-    pub veto: Option<(&'a Windows<'a>, f64)>,
+    pub veto: Option<(&'a Windows, f64)>,
     /// The best crop of a simpler shape, which no result may be worse than.
     pub simpler: Option<&'a Candidate>,
     /// By how much the search's effort is divided, where a seed is close to the best crop already.
-    pub haste: usize,
+    pub effort_divisor: usize,
     pub progress: &'a Progress,
 }
 
@@ -95,7 +95,7 @@ impl Problem<'_> {
             && faults < rival
             && inside.border_loss > 0
         {
-            faults.veto_excess = windows.excess(&outline, limit);
+            faults.veto_excess = windows.excess(self.exact, &outline, limit);
         }
         (faults < rival).then_some(faults)
     }

@@ -15,9 +15,9 @@ use super::{CropOptions, Outline, Rectangle, Shape};
 use crate::{Error, Progress, Rect, Result};
 
 /// With more parameters than this, an octagon's, random starts rarely beat the simpler shape's
-/// crop. The search then mostly refines that, with its effort divided by the haste.
+/// crop. The search then mostly refines that, with less effort.
 const MOST_SEARCHED_PARAMETERS: usize = 16;
-const REFINING_HASTE: usize = 8;
+const REFINING_EFFORT_DIVISOR: usize = 8;
 
 /// The best crop's box and outline. No allowed crop that fills one of the `landmarks` is better,
 /// and the first of them wins a tie.
@@ -44,7 +44,7 @@ pub(super) fn search(
         min_quality: options.threshold(),
         veto: windows.as_ref().zip(limit),
         simpler: None,
-        haste: 1,
+        effort_divisor: 1,
         progress,
     };
     let kept = options.keep.iter().copied().reduce(Rect::union);
@@ -94,7 +94,7 @@ fn solve_shape<'a>(
     seeds.splice(..0, variants.map(|variant| seed(plain.candidate.bounds, variant, &parameters)));
     let mut own = Problem { shape, simpler: simpler.as_ref(), ..*relaxed };
     if simpler.is_some() && start.len() > MOST_SEARCHED_PARAMETERS {
-        own.haste = REFINING_HASTE;
+        own.effort_divisor = REFINING_EFFORT_DIVISOR;
         seeds.splice(..0, simpler.clone());
     }
     match solve(&Problem { min_quality: problem.min_quality, ..own }, &seeds)? {
@@ -128,7 +128,7 @@ fn solve_or_relax(
         problem.min_quality -= least.faults.shortfall + (1.0 - problem.min_quality) + f64::EPSILON;
     }
     if let Some((windows, limit)) = &mut problem.veto {
-        *limit = limit.max(windows.worst(&outline));
+        *limit = limit.max(windows.worst(problem.exact, &outline));
     }
     seeds.push(least.candidate);
     Ok((problem, solve(&problem, &seeds)?))

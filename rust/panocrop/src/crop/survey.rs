@@ -3,15 +3,17 @@
 use super::exact_sums::{ExactSums, Sums, WHOLE_LOSS};
 use super::gaps::Gaps;
 use super::veto::Windows;
-use super::{CropOptions, Outline, Point};
-use crate::{Grid, Result, Size, View};
+use super::{CropOptions, Outline};
+use crate::{Grid, Rect, Result, Size, View};
 
 /// A picture's mask and maps, ready to be measured inside any outline.
 #[derive(Debug)]
 pub(crate) struct Survey<'a> {
     exact: ExactSums<'a>,
-    options: CropOptions<'a>,
     whole: Sums,
+    keep: &'a [Rect],
+    /// The windows, and the highest mean loss that one may have.
+    veto: Option<(Windows, f64)>,
 }
 
 /// What is inside an outline.
@@ -46,10 +48,12 @@ impl<'a> Survey<'a> {
         quality: View<'a, f32>,
         options: &CropOptions<'a>,
     ) -> Result<Self> {
-        let exact = ExactSums::new(&Gaps::new(known, options.wrap)?, quality, options)?;
+        let gaps = Gaps::new(known, options.wrap)?;
+        let exact = ExactSums::new(&gaps, quality, options.importance, options.hole_weight)?;
         let Size { width, height } = known.size();
         let whole = (0..height).fold(Sums::default(), |sum, y| sum + exact.before(y, width));
-        Ok(Self { exact, options: *options, whole })
+        let veto = options.veto_limit().map(|limit| (Windows::new(&exact), limit));
+        Ok(Self { exact, whole, keep: options.keep, veto })
     }
 
     pub fn known_count(&self) -> usize {
@@ -58,14 +62,9 @@ impl<'a> Survey<'a> {
 
     /// The picture in squares of `side` pixels.
     pub fn cells(&self, side: usize) -> Grid<Cell> {
-        let Size { width, height } = self.exact.size;
         let mean_worth = self.whole.worth as f32 / self.known_count() as f32;
         Grid::from_rows(self.exact.size.in_cells(side), |v, row| {
-            let mut before = vec![Sums::default(); row.len() + 1];
-            for y in v * side..((v + 1) * side).min(height) {
-                let along = self.exact.along(y, (0..=row.len()).map(|u| (u * side).min(width)));
-                before.iter_mut().zip(along).for_each(|(sum, more)| *sum = *sum + more);
-            }
+            let before = self.exact.before_cells(v * side..(v + 1) * side, side);
             for (cell, ends) in row.iter_mut().zip(before.windows(2)) {
                 let Sums { pixels, missing, worth, loss, .. } = ends[1] - ends[0];
                 *cell = Cell {
@@ -77,22 +76,18 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// A function that measures the inside of a clockwise polygon, which lies in the frame.
-    pub fn measurer(&self) -> impl Fn(&[Point]) -> Figures {
-        let veto = self.options.veto_limit().map(|limit| (Windows::new(&self.exact), limit));
-        move |corners| {
-            let outline = Outline::through(corners.to_vec());
-            let inside = self.exact.inside(&outline);
-            Figures {
-                worth: inside.worth as f64 / self.whole.worth as f64,
-                known_kept: (inside.pixels - inside.missing) as f64 / self.known_count() as f64,
-                missing: inside.missing,
-                filled_share: inside.missing as f64 / inside.pixels as f64,
-                mean_quality: inside.mean_quality(),
-                worst_window: (veto.as_ref())
-                    .map_or(0.0, |(windows, limit)| windows.worst(&outline).max(*limit)),
-                holds_kept: self.options.keep.iter().all(|&area| outline.area_missed(area) == 0.0),
-            }
+    /// What is inside `outline`, which lies in the frame.
+    pub fn measure(&self, outline: &Outline) -> Figures {
+        let inside = self.exact.inside(outline);
+        Figures {
+            worth: inside.worth as f64 / self.whole.worth as f64,
+            known_kept: (inside.pixels - inside.missing) as f64 / self.known_count() as f64,
+            missing: inside.missing,
+            filled_share: inside.missing as f64 / inside.pixels as f64,
+            mean_quality: inside.mean_quality(),
+            worst_window: (self.veto.as_ref())
+                .map_or(0.0, |(windows, limit)| windows.worst(&self.exact, outline).max(*limit)),
+            holds_kept: self.keep.iter().all(|&area| outline.area_missed(area) == 0.0),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::exact_sums::WHOLE_LOSS;
 use super::veto::Windows;
 use super::*;
 use crate::random::Random;
-use crate::{Error, Grid};
+use crate::{Error, Grid, Size};
 
 /// A mask of square gaps with something known, and a quality map.
 fn scene(size: Size, seed: u64) -> (Grid<bool>, Grid<f32>) {
@@ -73,7 +73,7 @@ proptest! {
     fn sums_inside_an_outline_equal_plain_loops(width in 9..90usize, height in 9..90usize, seed: u64) {
         let size = Size::new(width, height);
         let (known, quality) = scene(size, seed);
-        let exact = ExactSums::new(&Gaps::new(known.view(), false)?, quality.view(), &CropOptions::default())?;
+        let exact = ExactSums::new(&Gaps::new(known.view(), false)?, quality.view(), None, None)?;
         let bounds = Rect::new(1, 2, width - 1, height - 3);
         let outline = Outline::new(Star.corners(0, &[Random::new(seed).unit()]), bounds).unwrap();
         let (kept, filled): (Vec<_>, Vec<_>) =
@@ -91,7 +91,7 @@ proptest! {
     fn the_coarse_sums_are_exact_for_an_even_picture(width in 9..700usize, height in 9..700usize) {
         let known = Grid::new(Size::new(width, height), true);
         let quality = Grid::new(Size::new(1, 1), 0.0);
-        let exact = ExactSums::new(&Gaps::new(known.view(), false)?, quality.view(), &CropOptions::default())?;
+        let exact = ExactSums::new(&Gaps::new(known.view(), false)?, quality.view(), None, None)?;
         let outline = Outline::new(Star.corners(0, &[0.5]), known.size().frame()).unwrap();
         prop_assert!((CoarseSums::new(&exact).inside(&outline).worth - outline.area()).abs() < 1e-6);
     }
@@ -115,12 +115,9 @@ fn the_worst_window_equals_a_search_of_all_windows() {
     let known = Grid::from_fn(size, |x, y| y > 20 + x / 4);
     let quality =
         Grid::from_fn(size, |x, y| Random::new(0).keyed(x / 5).keyed(y / 5).unit() as f32);
-    let exact = ExactSums::new(
-        &Gaps::new(known.view(), false).unwrap(),
-        quality.view(),
-        &CropOptions::default(),
-    )
-    .unwrap();
+    let exact =
+        ExactSums::new(&Gaps::new(known.view(), false).unwrap(), quality.view(), None, None)
+            .unwrap();
     for top in [0, 40, 60] {
         let outline =
             Outline::new(Star.corners(0, &[0.5]), Rect::spanning(3..200, top..100)).unwrap();
@@ -132,7 +129,9 @@ fn the_worst_window_equals_a_search_of_all_windows() {
             Rect::new(0, 0, 75, 31).points().map(|(u, v)| Rect::new(3 * u, 3 * v, 12, 12));
         let means =
             windows.map(|window| window.points().map(|point| loss[point]).sum::<f64>() / 144.0);
-        assert!((Windows::new(&exact).worst(&outline) - means.fold(0.0, f64::max)).abs() < 1e-5);
+        assert!(
+            (Windows::new(&exact).worst(&exact, &outline) - means.fold(0.0, f64::max)).abs() < 1e-5
+        );
     }
 }
 

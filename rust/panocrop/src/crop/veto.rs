@@ -17,10 +17,9 @@ const WINDOWS_ACROSS: f64 = 13.0;
 /// A window is this many tiles wide, and one starts at every tile. More tiles take longer.
 const TILES: usize = 4;
 
-/// Measures the loss in windows.
+/// Measures the loss in windows, on the exact sums from which it was made.
 #[derive(Debug)]
-pub(super) struct Windows<'a> {
-    exact: &'a ExactSums<'a>,
+pub(super) struct Windows {
     /// The side of a tile in pixels. It is not rounded, so that a larger copy has the same windows.
     tile: f64,
     /// The row of tiles for each row of pixels.
@@ -31,8 +30,8 @@ pub(super) struct Windows<'a> {
     before: Grid<f32>,
 }
 
-impl<'a> Windows<'a> {
-    pub fn new(exact: &'a ExactSums<'a>) -> Self {
+impl Windows {
+    pub fn new(exact: &ExactSums<'_>) -> Self {
         let frame = exact.size;
         let side = (frame.area() as f64).sqrt() / WINDOWS_ACROSS;
         let tile = (side / TILES as f64).max(1.0);
@@ -44,32 +43,32 @@ impl<'a> Windows<'a> {
             row.iter_mut().zip(along).for_each(|(loss, sums)| *loss = sums.border_loss as f32);
         });
         let size = Size::new(frame.width.min(start(TILES)), frame.height.min(start(TILES)));
-        Self { exact, tile, tile_rows, size, before }
+        Self { tile, tile_rows, size, before }
     }
 
     /// The highest mean loss of any window, counting only what is inside `outline`.
-    pub fn worst(&self, outline: &Outline) -> f64 {
-        self.losses(outline, 1).into_iter().fold(0.0, f32::max).into()
+    pub fn worst(&self, exact: &ExactSums<'_>, outline: &Outline) -> f64 {
+        self.losses(exact, outline, 1).into_iter().fold(0.0, f32::max).into()
     }
 
     /// By how much the windows exceed `limit`, in all.
-    pub fn excess(&self, outline: &Outline, limit: f64) -> f64 {
-        excess(&self.losses(outline, 1), limit)
+    pub fn excess(&self, exact: &ExactSums<'_>, outline: &Outline, limit: f64) -> f64 {
+        excess(&self.losses(exact, outline, 1), limit)
     }
 
     /// [`excess`](Self::excess), estimated from two rows of each tile.
-    pub fn rough_excess(&self, outline: &Outline, limit: f64) -> f64 {
-        excess(&self.losses(outline, (self.tile / 2.0).ceil() as usize), limit)
+    pub fn rough_excess(&self, exact: &ExactSums<'_>, outline: &Outline, limit: f64) -> f64 {
+        excess(&self.losses(exact, outline, (self.tile / 2.0).ceil() as usize), limit)
     }
 
-    fn losses(&self, outline: &Outline, stride: usize) -> Vec<f32> {
+    fn losses(&self, exact: &ExactSums<'_>, outline: &Outline, stride: usize) -> Vec<f32> {
         let columns = self.before.size().width;
         let rows = (self.tile_rows[self.tile_rows.len() - 1] + 1).max(TILES);
         // The loss inside the outline that is left of each tile, in each row of tiles. Loss only
         // grows along a row, so what is left of both a tile and an edge is the lesser of the two.
         let mut inside = Grid::new(Size::new(columns, rows), 0.0);
         outline.for_each_crossing(stride, |y, x, sign| {
-            let (at_edge, sign) = (self.exact.before(y, x).border_loss as f32, sign as f32);
+            let (at_edge, sign) = (exact.before(y, x).border_loss as f32, sign as f32);
             for (sum, &at_tile) in
                 inside.row_mut(self.tile_rows[y]).iter_mut().zip(self.before.row(y))
             {
@@ -110,8 +109,8 @@ pub(super) struct VetoedWindows {
 }
 
 impl VetoedWindows {
-    pub fn new(windows: &Windows<'_>, coarse: &CoarseSums, limit: f64) -> Self {
-        let (frame, window, cell) = (windows.exact.size, windows.size, coarse.cell);
+    pub fn new(frame: Size, windows: &Windows, coarse: &CoarseSums, limit: f64) -> Self {
+        let (window, cell) = (windows.size, coarse.cell);
         let room = Size::new(frame.width - window.width, frame.height - window.height);
         let cells = room.in_cells(cell);
         let positions = Size::new(cells.width + 1, cells.height + 1);

@@ -33,7 +33,7 @@ pub(super) fn moved((x, y): Point, (across, down): Offset) -> Point {
 }
 
 #[inline]
-pub(super) fn between(target: Point, source: Point) -> Offset {
+pub(super) fn offset_between(target: Point, source: Point) -> Offset {
     (source.0 as i32 - target.0 as i32, source.1 as i32 - target.1 as i32)
 }
 

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::field::Offset;
 use super::kernel::PATCH;
 use super::lines::Line;
-use super::moments::{Moments, Opponents, deviation, opponents, pixel};
+use super::moments::{Moments, OpponentColour, deviation, to_opponent, to_pixel};
 use super::pyramid::Level;
 use super::saliency::Saliency;
 use super::sources::Point;
@@ -43,10 +43,12 @@ const SHORTEST_LINE: f32 = 3.0;
 const SHORTEST_SOURCE: f32 = 8.0;
 
 /// The levels of tolerance at the start of a line, and what its far end has more, so that it fades.
-const LINE_SLACK: (f32, f32) = (4.0, 30.0);
+const LINE_SLACK: f32 = 4.0;
+const LINE_END_SLACK: f32 = 30.0;
 
 /// The handicap for each squared pixel that a source lies off its target's line, and the most of it.
-const BEND: (f32, f32) = (0.5, 2.0);
+const OFF_LINE_HANDICAP: f32 = 0.5;
+const MOST_OFF_LINE_HANDICAP: f32 = 2.0;
 
 /// The border is measured in cells, of which there are this many times fewer than guided pixels...
 const PIXELS_PER_CELL: usize = 12;
@@ -75,8 +77,8 @@ const SLACK: f32 = 3.0;
 
 struct Expectation {
     at: Point,
-    colour: Opponents,
-    tolerance: Opponents,
+    colour: OpponentColour,
+    tolerance: OpponentColour,
 }
 
 pub(super) struct Guide {
@@ -120,14 +122,14 @@ impl Guide {
     pub fn start(&self, estimate: &mut Grid<Pixel>) {
         self.expectations
             .iter()
-            .for_each(|expected| estimate[expected.at] = pixel(expected.colour));
+            .for_each(|expected| estimate[expected.at] = to_pixel(expected.colour));
     }
 
     /// Moves each pixel of `estimate` to within its tolerance.
     pub fn restrain(&self, estimate: &mut Grid<Pixel>) {
         for &Expectation { at, colour, tolerance } in &self.expectations {
-            let found = opponents(estimate[at]);
-            estimate[at] = pixel(from_fn(|c| {
+            let found = to_opponent(estimate[at]);
+            estimate[at] = to_pixel(from_fn(|c| {
                 found[c].max(colour[c] - tolerance[c]).min(colour[c] + tolerance[c])
             }));
         }
@@ -156,7 +158,7 @@ impl Guide {
                 let section = &sections[((aside + flank) * SECTION_STEPS as f32 + 0.5) as usize];
                 // One colour alone has no spread to go by.
                 if section.weight >= 2.0 {
-                    let slack = LINE_SLACK.0 + LINE_SLACK.1 * (along / line.reach).powi(2);
+                    let slack = LINE_SLACK + LINE_END_SLACK * (along / line.reach).powi(2);
                     let colour = section.mean();
                     let tolerance = deviation(colour, section.mean_square()).map(|d| d + slack);
                     self.expectations.push(Expectation { at, colour, tolerance });
@@ -174,7 +176,7 @@ impl Guide {
         for &Expectation { at: (x, y), colour, .. } in &self.expectations {
             cells[(x / side, y / side)].add(colour, LINE_WEIGHT);
         }
-        let diffused = |values: fn(&Moments) -> Opponents| {
+        let diffused = |values: fn(&Moments) -> OpponentColour| {
             let weight = |cell: &Moments| cell.weight / (side * side) as f32;
             let weighted = |cell: &Moments| Weighted { values: values(cell), weight: weight(cell) };
             diffuse(&cells.view().map(weighted))
@@ -216,7 +218,7 @@ impl Advice<'_> {
     #[inline(always)]
     pub fn handicap(&self, (across, down): Offset) -> f32 {
         let aside = self.line.map_or(0.0, |line| line.split([across as f32, down as f32]).1);
-        1.0 + (BEND.0 * aside * aside).min(BEND.1)
+        1.0 + (OFF_LINE_HANDICAP * aside * aside).min(MOST_OFF_LINE_HANDICAP)
     }
 
     /// What is added to the cost of the source at a corner. A handicap would not do: the copy of a
@@ -243,7 +245,7 @@ fn border(level: &Level, side: usize) -> Grid<Moments> {
             let cell = Rect::new(x * side, y * side, side, side).intersection(size.frame());
             for at in cell.points().filter(|&at| !unusable[at]) {
                 let share = f32::from(working.share[at]) / f32::from(WHOLE);
-                moments.add(opponents(working.pixels[at]), KNOWN_WEIGHT * share * nearness);
+                moments.add(to_opponent(working.pixels[at]), KNOWN_WEIGHT * share * nearness);
             }
         }
         moments
@@ -263,15 +265,15 @@ fn cross_section(level: &Level, line: &Line) -> [Moments; 2 * FLANK * SECTION_ST
 }
 
 /// The bilinear colour at a point, if the pixels around it are known and not avoided.
-fn sample(level: &Level, point: Vector) -> Option<Opponents> {
+fn sample(level: &Level, point: Vector) -> Option<OpponentColour> {
     let [x, y] = point.map(|at| at - 0.5);
     let around = Rect::new(x as usize, y as usize, 2, 2);
     if x < 0.0 || y < 0.0 || !level.size().frame().contains(around) {
         return None;
     }
     let weights = bilinear::weights((x.into(), y.into()), level.size());
-    weights.into_iter().try_fold([0.0; 4], |sums: Opponents, (at, weight)| {
-        let colour = opponents(level.working.pixels[at]);
+    weights.into_iter().try_fold([0.0; 4], |sums: OpponentColour, (at, weight)| {
+        let colour = to_opponent(level.working.pixels[at]);
         level.is_usable(at).then(|| from_fn(|c| sums[c] + weight as f32 * colour[c]))
     })
 }

@@ -11,20 +11,20 @@ use crate::math::gradients::{flanks, gradients};
 use crate::math::vector::{Vector, cross, dot, minus, norm};
 
 /// A line is followed from at most this many pixels from the gap. Gradients begin at two.
-const START: usize = 3;
+const START_DISTANCE: usize = 3;
 
 /// The weakest gradient that starts a line, in levels a pixel. Less finds lines in grain.
-const WEAKEST: f32 = 3.5;
+const LEAST_GRADIENT: f32 = 3.5;
 
 /// A line goes on where the gradient across it has this share of its strength at the border...
-const FADING: f32 = 0.3;
+const LEAST_STRENGTH_SHARE: f32 = 0.3;
 /// ...and the gradient along it is at most this share of that.
-const SLANT: f32 = 0.45;
+const MOST_SLANT: f32 = 0.45;
 
 /// A pixel without the line counts this many times against one with it...
-const MISS: f32 = 1.5;
+const MISS_PENALTY: f32 = 1.5;
 /// ...and the line ends when its count is this far below its best. More bridges wider posts.
-const PATIENCE: f32 = 12.0;
+const MOST_DEFICIT: f32 = 12.0;
 
 /// How firmly the first pixels' direction is held, in squared pixels. Less follows noise.
 const STIFFNESS: f32 = 30.0;
@@ -34,19 +34,20 @@ const APPROACH: usize = 16;
 const LEAST_CROSSING: usize = 3;
 
 /// The shortest line, as a share of the picture's side and in pixels. Less continues legs and twigs.
-const SHORTEST: (f32, f32) = (0.025, 12.0);
+const SHORTEST_SHARE: f32 = 0.025;
+const SHORTEST_PIXELS: f32 = 12.0;
 
 /// A line of this share of the picture's side goes on for its own length, and one twice as long
 /// four times as far.
-const DOUBLED: f32 = 0.025;
+const UNIT_LENGTH: f32 = 0.025;
 
 /// A line ends where it meets one that is this many times as long.
-const IN_FRONT: f32 = 2.0;
+const OCCLUDING_RATIO: f32 = 2.0;
 
 /// The border disputes a line where it is nearer than this share of the way from the line's end...
-const CONE: f32 = 0.6;
+const DISPUTE_SLOPE: f32 = 0.6;
 /// ...and differs by this many levels from what lay beside the line before.
-const DIFFERENT: f32 = 20.0;
+const DISPUTE_LEVELS: f32 = 20.0;
 /// The line ends after this many disputes, which are looked for at every second pixel.
 const MOST_DISPUTES: usize = 6;
 
@@ -117,8 +118,8 @@ pub(super) fn entering(level: &Level) -> Vec<Line> {
         gradients: gradients(&lumas),
         lumas,
         share: &level.working.share,
-        shortest: (side * SHORTEST.0).max(SHORTEST.1),
-        doubled: side * DOUBLED,
+        shortest: (side * SHORTEST_SHARE).max(SHORTEST_PIXELS),
+        unit_length: side * UNIT_LENGTH,
     };
     let mut found: Vec<Line> = (0..size.height)
         .into_par_iter()
@@ -133,7 +134,7 @@ pub(super) fn entering(level: &Level) -> Vec<Line> {
         if lines.len() < MOST_LINES && !lines.iter().any(|longer| line.repeats(longer)) {
             let crossings = lines
                 .iter()
-                .filter(|other| other.length > IN_FRONT * line.length)
+                .filter(|other| other.length > OCCLUDING_RATIO * line.length)
                 .filter_map(|longer| line.meets(longer));
             let line = Line { reach: crossings.fold(line.reach, f32::min), ..line };
             lines.push(Line { reach: tracker.undisputed_reach(&line), ..line });
@@ -146,9 +147,9 @@ struct Tracker<'a> {
     lumas: Grid<f32>,
     gradients: Grid<Vector>,
     share: &'a Grid<u8>,
-    /// [`SHORTEST`] and [`DOUBLED`], in pixels.
+    /// The shortest line and [`UNIT_LENGTH`], in pixels.
     shortest: f32,
-    doubled: f32,
+    unit_length: f32,
 }
 
 impl Tracker<'_> {
@@ -168,13 +169,17 @@ impl Tracker<'_> {
     fn is_start(&self, (x, y): (usize, usize)) -> bool {
         let size = self.share.size();
         let is_missing = |(x, y)| x < size.width && y < size.height && self.share[(x, y)] == 0;
-        let (left, up) = (x.wrapping_sub(START), y.wrapping_sub(START));
-        if ![(x + START, y), (left, y), (x, y + START), (x, up)].into_iter().any(is_missing) {
+        let (left, up) = (x.wrapping_sub(START_DISTANCE), y.wrapping_sub(START_DISTANCE));
+        if ![(x + START_DISTANCE, y), (left, y), (x, y + START_DISTANCE), (x, up)]
+            .into_iter()
+            .any(is_missing)
+        {
             return false;
         }
         let square = |at| dot(self.gradients[at], self.gradients[at]);
         let (here, gradient) = (square((x, y)), self.gradients[(x, y)]);
-        here >= WEAKEST * WEAKEST && flanks((x, y), gradient).iter().all(|&at| square(at) <= here)
+        here >= LEAST_GRADIENT * LEAST_GRADIENT
+            && flanks((x, y), gradient).iter().all(|&at| square(at) <= here)
     }
 
     /// The line through `start`, if it enters the gap on the side of the gradient that `sign` says.
@@ -196,11 +201,11 @@ impl Tracker<'_> {
                     fit.add(along, aside);
                     count += 1.0;
                 }
-                None => count -= MISS,
+                None => count -= MISS_PENALTY,
             }
             if count > best.0 {
                 best = (count, -along, fit);
-            } else if count < best.0 - PATIENCE {
+            } else if count < best.0 - MOST_DEFICIT {
                 break;
             }
         }
@@ -211,7 +216,7 @@ impl Tracker<'_> {
         let (end, ahead) = (guess.at(0.0, fit.aside(0.0)), guess.at(1.0, fit.aside(1.0)));
         let step = (1.0 + fit.slope() * fit.slope()).sqrt();
         let direction = minus(ahead, end).map(|part| part / step);
-        let line = Line { end, direction, length, reach: count * count / self.doubled };
+        let line = Line { end, direction, length, reach: count * count / self.unit_length };
 
         let is_missing = |&step: &usize| self.is_missing(line.at(step as f32, 0.0));
         let entry = (0..APPROACH).find(is_missing)?;
@@ -227,11 +232,12 @@ impl Tracker<'_> {
         let luma = |along, aside| self.pixel(line.at(along, aside)).map(|at| self.lumas[at]);
         let is_disputed = |&along: &f32| {
             [-1.0, 1.0].into_iter().any(|side: f32| {
-                let asides = (2..(along * CONE) as usize).step_by(2).map(|step| side * step as f32);
+                let asides =
+                    (2..(along * DISPUTE_SLOPE) as usize).step_by(2).map(|step| side * step as f32);
                 let mut beside = asides.map_while(|aside| Some((aside, luma(along, aside)?)));
                 beside.find(|(_, luma)| !luma.is_nan()).is_some_and(|(aside, found)| {
                     let behind = [0.0, 0.25, 0.5].map(|share| luma(-share * line.length, aside));
-                    behind.into_iter().flatten().any(|luma| (luma - found).abs() > DIFFERENT)
+                    behind.into_iter().flatten().any(|luma| (luma - found).abs() > DISPUTE_LEVELS)
                 })
             })
         };
@@ -248,7 +254,7 @@ impl Tracker<'_> {
             false => [x.saturating_sub(1), x, (x + 1).min(size.width - 1)].map(|x| (x, y)),
         };
         let (slant, across) = line.split(self.gradients[(x, y)]);
-        if across / strength < FADING || slant.abs() > SLANT * across.abs() {
+        if across / strength < LEAST_STRENGTH_SHARE || slant.abs() > MOST_SLANT * across.abs() {
             return None;
         }
         let (mut total, mut sums) = (0.0, (0.0, 0.0));

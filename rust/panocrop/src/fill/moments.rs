@@ -7,17 +7,17 @@ use crate::working_image::Pixel;
 
 /// Brightness, red less green, blue less green, and texture. These vary nearly independently, so
 /// that the spread of black and white does not take in red.
-pub(super) type Opponents = [f32; 4];
+pub(super) type OpponentColour = [f32; 4];
 
 #[inline]
-pub(super) fn opponents(pixel: Pixel) -> Opponents {
+pub(super) fn to_opponent(pixel: Pixel) -> OpponentColour {
     let [red, green, blue, texture] = pixel.map(f32::from);
     [(red + 2.0 * green + blue) / 4.0, red - green, blue - green, texture]
 }
 
-/// The inverse of [`opponents`].
+/// The inverse of [`to_opponent`].
 #[inline]
-pub(super) fn pixel([brightness, red, blue, texture]: Opponents) -> Pixel {
+pub(super) fn to_pixel([brightness, red, blue, texture]: OpponentColour) -> Pixel {
     let green = brightness - (red + blue) / 4.0;
     [green + red, green, green + blue, texture].map(u8::from_f32)
 }
@@ -26,29 +26,29 @@ pub(super) fn pixel([brightness, red, blue, texture]: Opponents) -> Pixel {
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Moments {
     pub weight: f32,
-    sums: Opponents,
-    squares: Opponents,
+    sums: OpponentColour,
+    squares: OpponentColour,
 }
 
 impl Moments {
     #[inline]
-    pub fn add(&mut self, colour: Opponents, weight: f32) {
+    pub fn add(&mut self, colour: OpponentColour, weight: f32) {
         self.weight += weight;
         self.sums = from_fn(|c| self.sums[c] + weight * colour[c]);
         self.squares = from_fn(|c| self.squares[c] + weight * colour[c] * colour[c]);
     }
 
-    pub fn mean(&self) -> Opponents {
+    pub fn mean(&self) -> OpponentColour {
         self.sums.map(|sum| sum / self.weight.max(f32::MIN_POSITIVE))
     }
 
-    pub fn mean_square(&self) -> Opponents {
+    pub fn mean_square(&self) -> OpponentColour {
         self.squares.map(|sum| sum / self.weight.max(f32::MIN_POSITIVE))
     }
 }
 
 /// The standard deviation.
 #[inline]
-pub(super) fn deviation(mean: Opponents, mean_square: Opponents) -> Opponents {
+pub(super) fn deviation(mean: OpponentColour, mean_square: OpponentColour) -> OpponentColour {
     from_fn(|c| (mean_square[c] - mean[c] * mean[c]).max(0.0).sqrt())
 }

@@ -19,13 +19,13 @@ const STRIDE: usize = 2;
 const RING: [Offset; 8] = [(4, 0), (5, 2), (3, 3), (2, 5), (0, 4), (-2, 5), (-3, 3), (-5, 2)];
 
 /// How firmly each source holds the usual saliency to its own, from 0 to 1. Less averages wider.
-const FIRMNESS: f32 = 0.3;
+const SOURCE_WEIGHT: f32 = 0.3;
 
 /// The share of the usual saliency that costs nothing. Less draws the fill to calmer sources.
-const ALLOWED: f32 = 0.85;
+const FREE_SHARE: f32 = 0.85;
 
 /// The cost of each squared level beyond that. More clones fewer things, and flattens busy places.
-const EXCESS: f32 = 2.0;
+const EXCESS_COST: f32 = 2.0;
 
 pub(super) struct Saliency {
     /// The distance in levels from each source to the most similar patch beside it.
@@ -43,7 +43,7 @@ impl Saliency {
         // In a mean of square roots, a few salient things count for less than their surroundings.
         let roots = diffuse(&measured.view().map(|saliency| Weighted {
             values: [saliency.unwrap_or(0.0).sqrt(); 4],
-            weight: saliency.map_or(0.0, |_| FIRMNESS),
+            weight: saliency.map_or(0.0, |_| SOURCE_WEIGHT),
         }));
         let usual = roots.view().map(|roots| roots[0] * roots[0]);
         // A cell's first patch may touch the gap while its others are sources.
@@ -51,14 +51,14 @@ impl Saliency {
             let cells = Rect::new(x, y, 2, 2).intersection(usual.size().frame());
             cells.points().find_map(|at| measured[at]).unwrap_or(usual[(x, y)])
         });
-        Self { own, allowed: usual.view().map(|usual| ALLOWED * usual) }
+        Self { own, allowed: usual.view().map(|usual| FREE_SHARE * usual) }
     }
 
     /// What it costs the target at one corner to copy the source at another.
     #[inline(always)]
     pub fn cost(&self, target: Point, source: Point) -> f32 {
         let cell = |(x, y): Point| (x / STRIDE, y / STRIDE);
-        EXCESS * (self.own[cell(source)] - self.allowed[cell(target)]).max(0.0).powi(2)
+        EXCESS_COST * (self.own[cell(source)] - self.allowed[cell(target)]).max(0.0).powi(2)
     }
 }
 

@@ -2,7 +2,7 @@
 //! patches of its restriction region, and random offsets around its best. A target on a line also
 //! tries a patch of that line.
 
-use super::field::{Block, Field, Lattice, Match, Neighbours, Offset, between, moved};
+use super::field::{Block, Field, Lattice, Match, Neighbours, Offset, moved, offset_between};
 use super::guide::{Advice, Guide};
 use super::kernel::{Fit, PATCH, Simd, Target, Vectorised, vectorised};
 use super::pyramid::{Depth, Level};
@@ -104,7 +104,7 @@ impl BlockSearch<'_> {
         }
         let mut random = self.search.random.keyed(start);
         for _ in 0..rounds.draws {
-            choice.consider(between(corner, sources.draw(choice.region, &mut random)));
+            choice.consider(offset_between(corner, sources.draw(choice.region, &mut random)));
         }
         if let Some(offset) = choice.advice.draw_on_line(&mut random) {
             choice.consider(offset);

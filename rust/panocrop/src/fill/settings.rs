@@ -121,7 +121,8 @@ pub(super) struct Schedule {
 impl Schedule {
     /// Pictures are searched at their full size up to the first of these, and never above the
     /// second, which bounds the memory. Their own samples are copied all the same.
-    const SEARCHED_PIXELS: (usize, usize) = (1_000_000, 32_000_000);
+    const FULLY_SEARCHED_PIXELS: usize = 1_000_000;
+    const MOST_SEARCHED_PIXELS: usize = 32_000_000;
 
     /// A schedule that searches pictures at their full size.
     pub const fn new(rounds: [Rounds; MISSING_PIXELS.len() + 1]) -> Self {
@@ -182,8 +183,8 @@ impl Schedule {
 
     /// The most pixels at which a picture of `pixels` is searched.
     pub fn searched_pixels(&self, pixels: usize) -> usize {
-        let (least, most) = Self::SEARCHED_PIXELS;
         // Half as many again, as the sides of a reduced picture are rounded up.
-        (pixels / self.reduction * 3 / 2).clamp(least, most)
+        (pixels / self.reduction * 3 / 2)
+            .clamp(Self::FULLY_SEARCHED_PIXELS, Self::MOST_SEARCHED_PIXELS)
     }
 }

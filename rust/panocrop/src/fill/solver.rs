@@ -1,7 +1,7 @@
 //! Coarse-to-fine completion (section 4 of the paper, after Wexler et al. 2007): at each level of
 //! a pyramid, search and vote in turn; then carry the matches to the next.
 
-use super::field::{Field, Lattice, Match, between, moved};
+use super::field::{Field, Lattice, Match, moved, offset_between};
 use super::guide::Guide;
 use super::kernel::{MAX_WEIGHT, PATCH};
 use super::lines::{self, Line};
@@ -20,7 +20,7 @@ use crate::{Progress, Rect, Result};
 const MARGIN: usize = 6;
 
 /// The weight of a match that has not been searched for yet.
-const UNTRIED: f32 = 1e-15;
+const UNTRIED_WEIGHT: f32 = 1e-15;
 
 /// Settled matches are searched in one round of this many, and in the last.
 const FULL_ROUND: usize = 4;
@@ -101,7 +101,11 @@ impl Solver<'_> {
             inherited.unwrap_or_else(|| {
                 let mut random = random.keyed(corner.0).keyed(corner.1);
                 let source = sources.draw(sources.region(corner), &mut random);
-                Match { offset: between(corner, source), weight: UNTRIED, ..Match::default() }
+                Match {
+                    offset: offset_between(corner, source),
+                    weight: UNTRIED_WEIGHT,
+                    ..Match::default()
+                }
             })
         });
 

@@ -5,21 +5,22 @@ use rayon::prelude::*;
 use super::field::{Field, moved};
 use super::kernel::{LANES, PATCH, Simd, Vectorised, VoteSums, add_vote, vectorised};
 use crate::working_image::{Pixel, WHOLE, WorkingImage};
-use crate::{Grid, Rect};
+use crate::{Grid, Rect, Size};
 
 /// One thread gathers the votes for a cell of this size. A row of cells is a unit of work.
-const CELL: (usize, usize) = (64, 16);
+const CELL: Size = Size::new(64, 16);
 
 /// The sums have room for whole rows of the patches that overhang its cell.
-const SUMS_WIDTH: usize = CELL.0 + 2 * LANES;
+const SUMS_WIDTH: usize = CELL.width + 2 * LANES;
 
 /// Writes the vote of `field` into `estimate`. A partly known pixel keeps its known share.
 pub(super) fn vote(field: &Field, working: &WorkingImage, estimate: &mut Grid<Pixel>) {
     let size = working.size();
-    let bands = estimate.values_mut().par_chunks_mut(CELL.1 * size.width);
+    let bands = estimate.values_mut().par_chunks_mut(CELL.height * size.width);
     bands.enumerate().for_each(|(index, band)| {
-        for x in (0..size.width).step_by(CELL.0) {
-            let cell = Rect::new(x, index * CELL.1, CELL.0, CELL.1).intersection(size.frame());
+        for x in (0..size.width).step_by(CELL.width) {
+            let cell = Rect::new(x, index * CELL.height, CELL.width, CELL.height)
+                .intersection(size.frame());
             if field.reaches(cell) {
                 vectorised(CellVote { field, working, cell, band });
             }
@@ -42,7 +43,7 @@ impl Vectorised for CellVote<'_> {
     fn run<S: Simd>(self, simd: S) {
         let Self { field, working, cell, band } = self;
         let width = working.size().width;
-        let mut rows: [VoteSums<SUMS_WIDTH>; CELL.1] = [[[0.0; SUMS_WIDTH]; 5]; CELL.1];
+        let mut rows: [VoteSums<SUMS_WIDTH>; CELL.height] = [[[0.0; SUMS_WIDTH]; 5]; CELL.height];
         let covering = field.lattice.covering(cell);
         // Down each column first: patches side by side would load sums that are half stored.
         for column in covering.columns() {

@@ -4,8 +4,8 @@
 //! order. So only a few fixed amounts are solved, going outwards from the recommended one, and each
 //! is held to its neighbour. The amounts between two of them blend their splines.
 
-use super::admission::Bent;
 use super::bend::Bender;
+use super::constraints::Bent;
 use super::spline::Spline;
 use crate::Result;
 
@@ -26,14 +26,14 @@ struct Rung {
 /// The warp for an `amount` from 1 to 100; `None` if none keeps more than the plain crop.
 pub(super) fn bend(bender: &Bender<'_>, amount: u32) -> Result<Option<Bent>> {
     let worth = |bent: &Option<Bent>| {
-        bent.as_ref().map_or(bender.admission.plain, |bent| bent.figures).worth
+        bent.as_ref().map_or(bender.constraints.plain, |bent| bent.figures).worth
     };
     let solve = |amount: u32| -> Result<Rung> {
         let (spline, bent) = match amount {
             0 => (bender.unbent(), None),
             _ => bender.solve(f64::from(amount) / f64::from(RECOMMENDED))?,
         };
-        let bent = bent.filter(|bent| bent.figures.worth > bender.admission.plain.worth);
+        let bent = bent.filter(|bent| bent.figures.worth > bender.constraints.plain.worth);
         Ok(Rung { amount, spline, bent })
     };
     let rising = amount > RECOMMENDED;
@@ -51,7 +51,8 @@ pub(super) fn bend(bender: &Bender<'_>, amount: u32) -> Result<Option<Bent>> {
             let mut best = lower.bent.clone();
             for step in 1..=amount - lower.amount {
                 let share = f64::from(step) / f64::from(upper.amount - lower.amount);
-                let blend = bender.admission.best_mesh(&lower.spline.towards(&upper.spline, share));
+                let blend =
+                    bender.constraints.best_mesh(&lower.spline.towards(&upper.spline, share));
                 if worth(&best) < worth(&blend) && worth(&blend) <= worth(&upper.bent) {
                     best = blend;
                 }

@@ -1,15 +1,16 @@
-//! Sets up the optimiser for one picture, and raises the price of a fill until its result is
-//! admitted. Lengths here are in cells, the pixels of a working size.
+//! Sets up the optimiser for one picture, and raises the price of a fill until its result meets
+//! the constraints. Lengths here are in cells, the pixels of a working size.
 
-use super::Ground;
-use super::admission::{Admission, Bent, largest_within};
+use super::WarpInput;
+use super::constraints::{Bent, ConstraintCheck, largest_within};
 use super::content::Content;
 use super::distortion::Stiffness;
 use super::gain::{Gains, Walls, gain};
 use super::solver::Solver;
 use super::spline::Spline;
-use crate::crop::{Cell, CropOptions, Survey};
-use crate::{Grid, Progress, Rect, Result, Size, View};
+use crate::crop::Cell;
+use crate::math::reduce::any_in_cells;
+use crate::{Grid, Progress, Rect, Result, Size};
 
 /// The gain is taken in about this many cells. More meet the gap more closely, and take longer.
 const CELLS: f64 = 500_000.0;
@@ -24,7 +25,7 @@ const STRICTNESS: [f32; 5] = [1.0, 2.0, 4.0, 10.0, 40.0];
 const LEVELS_TO_ADJUST: usize = 4;
 
 pub(super) struct Bender<'a> {
-    ground: Ground<'a>,
+    input: WarpInput<'a>,
     /// The side of a cell in pixels.
     cell: usize,
     cells: Grid<Cell>,
@@ -34,39 +35,21 @@ pub(super) struct Bender<'a> {
     content: Content,
     /// The known area in cells.
     area: f64,
-    pub admission: Admission<'a>,
+    pub constraints: ConstraintCheck<'a>,
     progress: &'a Progress,
 }
 
 impl<'a> Bender<'a> {
-    /// Runs `work` with a bender for `ground`, unless its plain crop is too small to bend.
-    pub fn with<R>(
-        ground: Ground<'_>,
-        progress: &Progress,
-        work: impl FnOnce(&Bender<'_>) -> Result<Option<R>>,
-    ) -> Result<Option<R>> {
-        let cell = (ground.known.size().area() as f64 / CELLS).sqrt().round().max(1.0) as usize;
-        if (ground.plain.width.min(ground.plain.height) as f64) < 4.0 * START_INSET * cell as f64 {
+    /// `None` if the plain crop is too small to bend.
+    pub fn new(input: WarpInput<'a>, progress: &'a Progress) -> Result<Option<Self>> {
+        let WarpInput { known, options, plain, .. } = input;
+        let cell = (known.size().area() as f64 / CELLS).sqrt().round().max(1.0) as usize;
+        if (plain.width.min(plain.height) as f64) < 4.0 * START_INSET * cell as f64 {
             return Ok(None);
         }
-        let survey = Survey::new(ground.known, ground.quality, ground.options)?;
-        let barred = ground.allowed.map(|allowed| {
-            let options = CropOptions { wrap: ground.options.wrap, ..CropOptions::default() };
-            Survey::new(allowed, View::new(&[0.0], Size::new(1, 1))?, &options)
-        });
-        work(&Bender::new(ground, cell, &survey, barred.transpose()?.as_ref(), progress))
-    }
-
-    fn new(
-        ground: Ground<'a>,
-        cell: usize,
-        survey: &'a Survey<'a>,
-        barred: Option<&'a Survey<'a>>,
-        progress: &'a Progress,
-    ) -> Self {
-        let Ground { options, plain, .. } = ground;
-        let (frame, scale) = (ground.known.size(), 1.0 / cell as f64);
-        let mut cells = survey.cells(cell);
+        let constraints = ConstraintCheck::new(input, cell)?;
+        let (frame, scale) = (known.size(), 1.0 / cell as f64);
+        let mut cells = constraints.survey.cells(cell);
         if let Some(aspect) = options.aspect {
             // What no crop of this aspect near the plain one can show is not worth bending for.
             let reachable = widest_around(plain, aspect, frame).in_cells(cell);
@@ -76,36 +59,36 @@ impl<'a> Bender<'a> {
                 }
             }
         }
-        let barred_cells = barred.map(|barred| {
-            let cells = barred.cells(cell);
+        let barred_cells = input.allowed.map(|allowed| {
+            let barred = any_in_cells(allowed, false, cell);
             // What the plain crop could not leave out is no wall.
             Grid::from_fn(cells.size(), |x, y| {
                 let pixels = Rect::new(x * cell, y * cell, cell, cell).intersection(frame.frame());
-                cells[(x, y)].missing > 0.0 && !plain.contains(pixels)
+                barred[(x, y)] && !plain.contains(pixels)
             })
         });
         let corner = (frame.width as f64 * scale, frame.height as f64 * scale);
         let kept: Vec<_> =
             options.keep.iter().map(|area| area.in_cells(cell).grown(2, cells.size())).collect();
         let lines: Vec<_> =
-            ground.lines.iter().map(|line| line.moved(|(x, y)| (x * scale, y * scale))).collect();
-        let area = survey.known_count() as f64 * scale * scale;
-        Self {
+            input.lines.iter().map(|line| line.moved(|(x, y)| (x * scale, y * scale))).collect();
+        let area = constraints.survey.known_count() as f64 * scale * scale;
+        Ok(Some(Self {
             walls: Walls::new(corner, options.wrap, barred_cells),
             content: Content::new(&lines, &kept, cells.size(), area.sqrt()),
-            admission: Admission::new(ground, cell, survey, barred),
-            ground,
+            constraints,
+            input,
             cell,
             cells,
             kept,
             area,
             progress,
-        }
+        }))
     }
 
     /// The plain crop as a spline, moved in by `inset` cells.
     fn flat(&self, inset: f64) -> Spline {
-        let (Ground { plain, options, .. }, cell) = (self.ground, self.cell as f64);
+        let (WarpInput { plain, options, .. }, cell) = (self.input, self.cell as f64);
         let sides = if options.wrap { 0.0 } else { inset };
         let whole = Spline::flat(
             (plain.x as f64 / cell, plain.y as f64 / cell),
@@ -121,8 +104,8 @@ impl<'a> Bender<'a> {
 
     /// The best spline for so many times the recommended amount, and its mesh if that meets the
     /// rules.
-    pub fn solve(&self, give: f64) -> Result<(Spline, Option<Bent>)> {
-        let allowance = 1.0 - self.ground.options.threshold() as f32;
+    pub fn solve(&self, relative_amount: f64) -> Result<(Spline, Option<Bent>)> {
+        let allowance = 1.0 - self.input.options.threshold() as f32;
         let (mut spline, mut levels) = (self.flat(START_INSET), usize::MAX);
         for strictness in STRICTNESS {
             // Where all fill is barred, the walls keep the outline out of the gap.
@@ -132,13 +115,13 @@ impl<'a> Bender<'a> {
                 gains: &Gains::new(gains, &self.kept),
                 walls: &self.walls,
                 content: &self.content,
-                stiffness: Stiffness::new(give),
+                stiffness: Stiffness::new(relative_amount),
                 area: self.area,
                 progress: self.progress,
             };
             spline = solver.improve(spline, levels)?;
             levels = LEVELS_TO_ADJUST;
-            if let Some(bent) = self.admission.best_mesh(&spline) {
+            if let Some(bent) = self.constraints.best_mesh(&spline) {
                 return Ok((spline, Some(bent)));
             }
         }

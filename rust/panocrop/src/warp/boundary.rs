@@ -8,7 +8,7 @@ use super::spline::{Site, Spline};
 use super::system::{System, Terms};
 use crate::geometry::{Point, between};
 
-/// The distance between samples of the outline, in cells of the level. More would miss some.
+/// The distance between points of the outline, in cells of the level. More would miss some.
 const SPACING: f64 = 1.5;
 
 /// At this distance, in cells of the level, a wall pushes as hard as known pixels pull. Less loses
@@ -19,17 +19,17 @@ const WALL_REACH: f64 = 0.4;
 const LEAST_PULL: f64 = 0.3;
 
 #[derive(Debug, Clone, Copy)]
-struct Sample {
+struct OutlinePoint {
     site: Site,
     /// The axis of the result along which the outline runs here.
     axis: usize,
-    /// The share of that axis that the sample stands for; negative if clockwise is backwards.
+    /// The share of that axis that the point stands for; negative if clockwise is backwards.
     share: f64,
     /// The length that it stands for.
     length: f64,
 }
 
-impl Sample {
+impl OutlinePoint {
     /// Its position, and its outward normal times the length that it now stands for.
     #[inline]
     fn on(self, spline: &Spline) -> (Point, Point) {
@@ -41,7 +41,7 @@ impl Sample {
 /// The outline on one level of the gain.
 #[derive(Debug)]
 pub(super) struct Boundary<'a> {
-    samples: Vec<Sample>,
+    points: Vec<OutlinePoint>,
     gains: &'a Gains,
     walls: &'a Walls,
     level: usize,
@@ -52,31 +52,31 @@ pub(super) struct Boundary<'a> {
 impl<'a> Boundary<'a> {
     pub fn new(spline: &Spline, gains: &'a Gains, walls: &'a Walls, level: usize) -> Self {
         let blur = f64::from(1 << level);
-        // A barred cell must not slip between two samples, even on a coarse level.
+        // A barred cell must not slip between two points, even on a coarse level.
         let spacing = SPACING * if walls.bar_cells() { 1.0 } else { blur };
         let (extent, cells) = (spline.extent(), spline.cells());
-        let mut samples = Vec::new();
+        let mut points = Vec::new();
         let sides = [(0, 0.0, 1.0), (0, 1.0, -1.0), (1, 1.0, 1.0), (1, 0.0, -1.0)];
         for &(axis, side, sign) in &sides[..if spline.wrap { 2 } else { 4 }] {
             let (length, cells) = [(extent.0, cells.width), (extent.1, cells.height)][axis];
             let count = (length / spacing).ceil().max(2.0 * cells as f64);
-            // The trapezoid rule, which also puts a sample on each corner.
-            samples.extend((0..=count as usize).map(|index| {
+            // The trapezoid rule, which also puts a point on each corner.
+            points.extend((0..=count as usize).map(|index| {
                 let along = index as f64 / count;
                 let share = if along == 0.0 || along == 1.0 { 0.5 } else { 1.0 } / count;
                 let site = spline.site([(along, side), (side, along)][axis]);
-                Sample { site, axis, share: sign * share, length: length * share }
+                OutlinePoint { site, axis, share: sign * share, length: length * share }
             }));
         }
-        Self { samples, gains, walls, level, blur }
+        Self { points, gains, walls, level, blur }
     }
 
     /// How the energy changes from one spline to another, and how far the outline moves on
     /// average. The change is infinite if the outline crosses a wall.
     pub fn change(&self, from: &Spline, to: &Spline) -> (f64, f64) {
         let (mut change, mut moved) = (0.0, 0.0);
-        for sample in &self.samples {
-            let ((start, first_normal), (end, last_normal)) = (sample.on(from), sample.on(to));
+        for point in &self.points {
+            let ((start, first_normal), (end, last_normal)) = (point.on(from), point.on(to));
             let pushed = self.wall_energy(end) - self.wall_energy(start);
             if !(pushed.is_finite() && self.walls.are_clear(start, end)) {
                 return (f64::INFINITY, 0.0);
@@ -89,26 +89,27 @@ impl<'a> Boundary<'a> {
                 change -=
                     gain * dot(way, between(first_normal, last_normal, share)) / f64::from(steps);
             }
-            change += pushed * sample.length;
+            change += pushed * point.length;
             moved += distance;
         }
-        (change, moved / self.samples.len() as f64)
+        (change, moved / self.points.len() as f64)
     }
 
     #[inline]
-    fn wall_energy(&self, point: Point) -> f64 {
+    fn wall_energy(&self, at: Point) -> f64 {
         let strength = (WALL_REACH * self.blur).powi(2);
-        self.walls.around(point).map(|(distance, _)| strength / distance.max(0.0)).sum()
+        self.walls.around(at).map(|(distance, _)| strength / distance.max(0.0)).sum()
     }
 
     /// Adds the derivatives of the energy to `system`. An even gain has no curvature to end a
     /// step, so a spring holds the outline to about `reach` from where it is.
     pub fn linearise(&self, spline: &Spline, reach: f64, system: &mut System<'_>) {
-        let same_controls = |a: &Sample, b: &Sample| a.site.controls()[0] == b.site.controls()[0];
-        for piece in self.samples.chunk_by(same_controls) {
+        let same_controls =
+            |a: &OutlinePoint, b: &OutlinePoint| a.site.controls()[0] == b.site.controls()[0];
+        for piece in self.points.chunk_by(same_controls) {
             let mut terms = Terms::<18>::ZERO;
-            for sample in piece {
-                let (position, normal) = sample.on(spline);
+            for point in piece {
+                let (position, normal) = point.on(spline);
                 let length = dot(normal, normal).sqrt();
                 let outwards = (normal.0 / length, normal.1 / length);
                 let (gain, slope) = self.gains.at(self.level, position);
@@ -116,17 +117,17 @@ impl<'a> Boundary<'a> {
                 let mut local = Local::default();
                 local.add(outwards, -gain * length, spring * length);
                 for (distance, away) in self.walls.around(position) {
-                    let push = sample.length * (WALL_REACH * self.blur / distance).powi(2);
+                    let push = point.length * (WALL_REACH * self.blur / distance).powi(2);
                     local.add(away, -push, 2.0 * push / distance);
                 }
-                local.spread(sample.site.weights(), &mut terms);
+                local.spread(point.site.weights(), &mut terms);
             }
             system.add(&piece[0].site.controls(), &terms);
         }
     }
 }
 
-/// The derivatives of the energy in the position of one sample.
+/// The derivatives of the energy in the position of one point.
 #[derive(Debug, Default)]
 struct Local {
     gradient: [f64; 2],

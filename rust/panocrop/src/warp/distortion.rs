@@ -38,9 +38,9 @@ pub(super) struct Stiffness {
 }
 
 impl Stiffness {
-    /// `give` is 1 for the recommended amount.
-    pub fn new(give: f64) -> Self {
-        Self { overall: 1.0 / (give * give), knee: KNEE * give }
+    /// `relative_amount` is 1 for the recommended amount.
+    pub fn new(relative_amount: f64) -> Self {
+        Self { overall: 1.0 / (relative_amount * relative_amount), knee: KNEE * relative_amount }
     }
 
     /// The cost of `jacobian`; `None` if it comes close to a fold. Without `SLOPES`, only its

@@ -8,16 +8,16 @@
 //! [`distortion`] of its [`interior`], which the picture's [`content`] weighs. To turn, the masks
 //! and maps are moved to a [`turn`]ed frame first, and everything else happens there.
 
-mod admission;
 mod amount;
 mod bend;
 mod boundary;
-mod canvas;
+mod constraints;
 mod content;
 mod distortion;
 mod gain;
 mod interior;
 mod lines;
+mod padded;
 mod render;
 mod resample;
 mod solver;
@@ -34,10 +34,10 @@ pub(crate) use render::render;
 use crate::crop::{self, Crop, CropOptions, Outline};
 use crate::quality::quality_map;
 use crate::{Grid, Mesh, Model, Panorama, Progress, Rect, Result, Sample, Stage, View};
-use admission::Bent;
 use bend::Bender;
-use canvas::Canvas;
+use constraints::Bent;
 use lines::Line;
+use padded::PaddedPanorama;
 use turn::Turn;
 
 /// How far beyond the frame a fill is predicted, as a share of the side of a square picture. Any
@@ -46,7 +46,7 @@ const PREDICTED_BEYOND: f64 = 0.15;
 
 /// What a warp is chosen from. All of it is in one frame, which is already turned.
 #[derive(Debug, Clone, Copy)]
-struct Ground<'a> {
+struct WarpInput<'a> {
     known: View<'a, bool>,
     /// False where a missing pixel may not be filled.
     allowed: Option<View<'a, bool>>,
@@ -103,10 +103,10 @@ fn upright(
     let fillable = (options.leave_out.filter(|_| !fills_nothing))
         .map(|leave_out| known.zip(leave_out, |known, leave| known | !leave));
     let allowed = if fills_nothing { Some(known) } else { fillable.as_ref().map(Grid::view) };
-    let ground = Ground { known, allowed, quality, options, lines, plain: plain.bounds };
+    let input = WarpInput { known, allowed, quality, options, lines, plain: plain.bounds };
     let amount = options.warp.ceil() as u32;
     let bent = progress.stage(Stage::Crop, || {
-        Bender::with(ground, progress, |bender| amount::bend(bender, amount))
+        Bender::new(input, progress)?.map_or(Ok(None), |bender| amount::bend(&bender, amount))
     })?;
     let Some(Bent { mesh, figures }) = bent else { return Ok(plain) };
     Ok(Crop {
@@ -137,8 +137,8 @@ fn turned<T: Sample>(
     let quality = {
         let reached = turn.applied(&Mesh::flat(known.view().bounds(), turn.size)).extremes();
         let depth = PREDICTED_BEYOND * (frame.area() as f64).sqrt();
-        let canvas = Canvas::new(panorama, reached, depth as usize);
-        turn.map(quality_map(&canvas.panorama(), model, progress)?.view(), canvas.corners())
+        let padded = PaddedPanorama::new(panorama, reached, depth as usize);
+        turn.map(quality_map(&padded.panorama(), model, progress)?.view(), padded.corners())
     };
     let corners = [(0.0, 0.0), (frame.width as f64, frame.height as f64)];
     let importance = options.importance.map(|importance| turn.map(importance, corners));

@@ -1,7 +1,7 @@
 //! Makes a warped or turned result. The gap is filled in the input's own geometry, where the
 //! prediction holds, and the picture is then resampled once.
 
-use super::canvas::Canvas;
+use super::padded::PaddedPanorama;
 use super::resample::{REACH, resample};
 use crate::{Grid, Image, Mesh, Panorama, Progress, Rect, Result, Sample, Size, View};
 
@@ -23,10 +23,10 @@ pub(crate) fn render<T: Sample>(
         // Not even the rim of the kernel reads a pixel that is made up.
         return resample(panorama.picture, Some(panorama.known), mesh, progress);
     }
-    // The canvas goes out of memory before the result is made.
+    // The padded copy goes out of memory before the result is made.
     let (filled, usable, mesh) = {
-        let canvas = Canvas::new(panorama, mesh.extremes(), usize::MAX);
-        let (padded, place) = (canvas.panorama(), canvas.place);
+        let padded = PaddedPanorama::new(panorama, mesh.extremes(), usize::MAX);
+        let (padded, place) = (padded.panorama(), padded.place);
         let mesh = mesh.moved(padded.size(), |(x, y)| (x + place.x as f64, y + place.y as f64));
         let area = mesh.bounds().grown(REACH, padded.size());
         let wanted = footprint(&mesh, padded.size());

@@ -11,7 +11,8 @@ use super::system::System;
 use crate::{Progress, Result};
 
 /// The most steps on the first level, and on each later one. More gain a little, slowly.
-const STEPS: (usize, usize) = (20, 8);
+const FIRST_STEPS: usize = 20;
+const LATER_STEPS: usize = 8;
 
 /// How far the first step on a level may go, in its cells. The reach then follows the success.
 const FIRST_REACH: f64 = 2.0;
@@ -40,7 +41,7 @@ impl Solver<'_> {
         for level in (0..levels).rev() {
             let boundary = Boundary::new(&spline, self.gains, self.walls, level);
             let mut reach = FIRST_REACH * boundary.blur;
-            for _ in 0..if level + 1 == levels { STEPS.0 } else { STEPS.1 } {
+            for _ in 0..if level + 1 == levels { FIRST_STEPS } else { LATER_STEPS } {
                 self.progress.check()?;
                 let Some((next, share, moved)) = self.step(&spline, &boundary, reach) else {
                     break;

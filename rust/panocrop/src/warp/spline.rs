@@ -9,7 +9,8 @@ use crate::{Grid, Size};
 const CELLS: f64 = 400.0;
 
 /// The fewest and the most cells along one side.
-const CELLS_ALONG: (usize, usize) = (4, 64);
+const FEWEST_ALONG: usize = 4;
+const MOST_ALONG: usize = 64;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Spline {
@@ -71,9 +72,8 @@ impl Spline {
     /// The map onto the rectangle between two corners.
     pub fn flat((left, top): Point, (right, bottom): Point, wrap: bool) -> Self {
         let (width, height) = (right - left, bottom - top);
-        let along = |ratio: f64| {
-            ((CELLS * ratio).sqrt().round() as usize).clamp(CELLS_ALONG.0, CELLS_ALONG.1)
-        };
+        let along =
+            |ratio: f64| ((CELLS * ratio).sqrt().round() as usize).clamp(FEWEST_ALONG, MOST_ALONG);
         let (columns, rows) = (along(width / height), along(height / width));
         let points = Grid::from_fn(Size::new(columns + 2, rows + 2), |u, v| {
             let (across, down) =

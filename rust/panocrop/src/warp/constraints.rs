@@ -1,10 +1,10 @@
 //! Makes a mesh of a spline, and holds it to the crop's rules, exactly and at full size.
 
-use super::Ground;
+use super::WarpInput;
 use super::spline::Spline;
-use crate::crop::{Figures, Survey};
+use crate::crop::{CropOptions, Figures, Outline, Survey};
 use crate::geometry::Point;
-use crate::{Grid, Mesh, Size};
+use crate::{Grid, Mesh, Result, Size, View};
 
 /// A spline's cell becomes this many of a mesh each way. More hide the mesh's kinks better.
 const SUBDIVISIONS: usize = 3;
@@ -19,44 +19,44 @@ pub(super) struct Bent {
     pub figures: Figures,
 }
 
-type Measurer<'a> = Box<dyn Fn(&[Point]) -> Figures + 'a>;
-
-pub(super) struct Admission<'a> {
-    ground: Ground<'a>,
+pub(super) struct ConstraintCheck<'a> {
+    input: WarpInput<'a>,
     /// The pixels in a spline's unit of length.
     cell: usize,
-    measure: Measurer<'a>,
+    pub survey: Survey<'a>,
     /// Counts the pixels that may not be filled as missing, and has the plain crop's count.
-    barred: Option<(Measurer<'a>, i64)>,
+    barred: Option<(Survey<'a>, i64)>,
     /// What is inside the plain crop.
     pub plain: Figures,
 }
 
-impl<'a> Admission<'a> {
-    pub fn new(
-        ground: Ground<'a>,
-        cell: usize,
-        survey: &'a Survey<'a>,
-        barred: Option<&'a Survey<'a>>,
-    ) -> Self {
-        let outline = Mesh::flat(ground.plain, ground.known.size()).outline();
-        let measure = Box::new(survey.measurer());
-        let barred = barred.map(Survey::measurer).map(|measure| {
-            let count = measure(&outline).missing;
-            (Box::new(measure) as Measurer<'a>, count)
+impl<'a> ConstraintCheck<'a> {
+    pub fn new(input: WarpInput<'a>, cell: usize) -> Result<Self> {
+        let outline = Outline::through(Mesh::flat(input.plain, input.known.size()).outline());
+        let survey = Survey::new(input.known, input.quality, input.options)?;
+        let barred = input.allowed.map(|allowed| -> Result<_> {
+            let survey = Survey::new(allowed, View::repeating(&[0.0], 1), &CropOptions::default())?;
+            let count = survey.measure(&outline).missing;
+            Ok((survey, count))
         });
-        Self { ground, cell, plain: measure(&outline), measure, barred }
+        Ok(Self {
+            input,
+            cell,
+            plain: survey.measure(&outline),
+            survey,
+            barred: barred.transpose()?,
+        })
     }
 
     /// The mesh of `spline` that keeps most, among those that meet the rules.
     pub fn best_mesh(&self, spline: &Spline) -> Option<Bent> {
         let (width, height) = spline.extent();
         let (width, height) = (width * self.cell as f64, height * self.cell as f64);
-        let (size, windows) = match self.ground.options.aspect {
+        let (size, windows) = match self.input.options.aspect {
             Some(aspect) => (largest_within(width.round(), height.round(), aspect), WINDOWS),
             None => (Size::new(width.round() as usize, height.round() as usize), 1),
         };
-        if spline.wrap && size.width != self.ground.known.size().width {
+        if spline.wrap && size.width != self.input.known.size().width {
             return None;
         }
         let share = |side: usize, whole: f64| (side as f64 / whole.round()).min(1.0);
@@ -64,13 +64,13 @@ impl<'a> Admission<'a> {
         (0..windows)
             .map(|index| index as f64 / (WINDOWS - 1) as f64)
             .filter_map(|along| self.mesh(spline, size, shown, along))
-            .filter_map(|mesh| self.admitted(mesh))
+            .filter_map(|mesh| self.checked(mesh))
             .max_by(|a, b| a.figures.worth.total_cmp(&b.figures.worth))
     }
 
     /// The mesh for the shares `shown` of the spline, `along` the room that they leave.
     fn mesh(&self, spline: &Spline, size: Size, shown: Point, along: f64) -> Option<Mesh> {
-        let (frame, cell) = (self.ground.known.size(), self.cell as f64);
+        let (frame, cell) = (self.input.known.size(), self.cell as f64);
         let Size { width: columns, height: rows } = spline.cells();
         let (columns, rows) = (columns * SUBDIVISIONS, rows * SUBDIVISIONS);
         let place = |index: usize, count: usize, shown: f64| {
@@ -89,15 +89,15 @@ impl<'a> Admission<'a> {
     }
 
     /// Measures `mesh`. It must meet each rule, or break it no more than the plain crop does.
-    fn admitted(&self, mesh: Mesh) -> Option<Bent> {
-        let outline = mesh.outline();
-        let figures = (self.measure)(&outline);
-        let least_quality = self.ground.options.threshold().min(self.plain.mean_quality);
-        let admitted = figures.holds_kept
+    fn checked(&self, mesh: Mesh) -> Option<Bent> {
+        let outline = Outline::through(mesh.outline());
+        let figures = self.survey.measure(&outline);
+        let least_quality = self.input.options.threshold().min(self.plain.mean_quality);
+        let passes = figures.holds_kept
             && figures.mean_quality >= least_quality
             && figures.worst_window <= self.plain.worst_window
-            && self.barred.iter().all(|(measure, most)| measure(&outline).missing <= *most);
-        admitted.then_some(Bent { mesh, figures })
+            && self.barred.iter().all(|(barred, most)| barred.measure(&outline).missing <= *most);
+        passes.then_some(Bent { mesh, figures })
     }
 }
 

@@ -5,24 +5,24 @@ use crate::geometry::Point;
 use crate::{Grid, Image, Panorama, Rect, Sample, Size, View};
 
 #[derive(Debug)]
-pub(super) struct Canvas<'a, T> {
+pub(super) struct PaddedPanorama<'a, T> {
     original: Panorama<'a, T>,
-    /// Where the original lies on the canvas.
+    /// Where the original lies in it.
     pub place: Rect,
     /// `None` if nothing had to be added.
-    copy: Option<Padded<T>>,
+    copy: Option<Copied<T>>,
 }
 
 #[derive(Debug)]
-struct Padded<T> {
+struct Copied<T> {
     image: Image<T>,
     known: Grid<bool>,
     leave: Option<Grid<bool>>,
     avoid: Option<Grid<bool>>,
 }
 
-impl<'a, T: Sample> Canvas<'a, T> {
-    /// The canvas that also holds the box between two points, as far as it lies within `depth`
+impl<'a, T: Sample> PaddedPanorama<'a, T> {
+    /// The one that also holds the box between two points, as far as it lies within `depth`
     /// pixels of the frame.
     pub fn new(original: &Panorama<'a, T>, (least, most): (Point, Point), depth: usize) -> Self {
         let frame = original.size();
@@ -40,7 +40,7 @@ impl<'a, T: Sample> Canvas<'a, T> {
             })
         };
         let (picture, channels) = (original.picture, original.picture.channels());
-        let copy = (size != frame).then(|| Padded {
+        let copy = (size != frame).then(|| Copied {
             image: Image::from_rows(size, channels, |y, row| {
                 if place.rows().contains(&y) {
                     let samples = picture.row(y - place.y);
