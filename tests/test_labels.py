@@ -31,7 +31,10 @@ def rows(masks, shipped):
     random, size = np.random.default_rng(0), shipped.working_pixels
     points = [missing_points(known, 100, random) for known in masks]
     pairs = zip(masks, points, strict=True)
-    return np.vstack([features_at(LANDSCAPE, *pair, working_pixels=size) for pair in pairs])
+    parts = [features_at(LANDSCAPE, *pair, working_pixels=size) for pair in pairs]
+    return np.rec.fromarrays(
+        [np.hstack([p[name] for p in parts]) for name in FEATURES], names=FEATURES
+    )
 
 
 @pytest.fixture
@@ -41,7 +44,8 @@ def save(tmp_path, shipped):
             {"good": bool(verdict), "picture": f"{n // 50}", "x": n, "y": 0, "values": row.tolist()}
             for n, (row, verdict) in enumerate(zip(rows, good, strict=True))
         ]
-        document = label_header("patchmatch", shipped.working_pixels) | {"labels": labels}
+        document = label_header("patchmatch", shipped.working_pixels)
+        document |= {"features": rows.dtype.names, "labels": labels}
         (tmp_path / name).write_text(json.dumps(document | changes))
         return tmp_path / name
 
@@ -49,7 +53,7 @@ def save(tmp_path, shipped):
 
 
 def predict(model, rows):
-    return model.predict(rows[:, [FEATURES.index(name) for name in model.features]])
+    return model.predict({name: rows[name] for name in rows.dtype.names})
 
 
 def rater(model, rows, leniency):
@@ -59,7 +63,7 @@ def rater(model, rows, leniency):
 
 
 def dislikes_depth(rows):
-    depth = rows[:, FEATURES.index("distance")]
+    depth = rows["distance"]
     return depth < np.median(depth)
 
 
@@ -102,8 +106,8 @@ def test_enough_labels_train_a_model_from_nothing(rows, save, tmp_path):
 
 
 def test_labels_that_lack_newer_features_train_on_those_that_they_have(shipped, rows, save):
-    good, few = dislikes_depth(rows), len(PAPER_FEATURES)
-    old = save(rows[:250, :few], good[:250], "old.json", features=PAPER_FEATURES)
+    good, in_another_order = dislikes_depth(rows), sorted(PAPER_FEATURES)
+    old = save(rows[:250][in_another_order], good[:250], "old.json")
     both = [old, save(rows[250:500], good[250:500])]
     adapted, new = learn(both).model, learn(both, from_scratch=True).model
     assert (adapted.features, new.features) == (shipped.features, PAPER_FEATURES)
@@ -120,7 +124,7 @@ def test_a_square_saved_twice_counts_once(shipped, rows, save):
     first, second = save(rows[:2], [True, True]), save(rows[:3], [False, True, True], "later.json")
     examples = read_labels([first, second], "patchmatch", shipped.working_pixels)
     assert examples.good.tolist() == [False, True, True]
-    np.testing.assert_array_equal(examples.rows, rows[:3])
+    np.testing.assert_array_equal(examples.rows, rows[:3].tolist())
 
 
 @pytest.mark.parametrize(

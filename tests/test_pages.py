@@ -11,7 +11,7 @@ from selenium.webdriver import Keys
 
 import panocrop
 from panocrop import Model, files
-from panocrop.features import FEATURES, features_at
+from panocrop.features import features_at
 from panocrop.jobs.preview import make_preview
 from panocrop.pages.label import choose_points
 from panocrop.pages.report import report_page
@@ -137,10 +137,10 @@ def test_labels_survive_undo_and_reload_and_train_a_model(tab, questions, tmp_pa
     assert [label["good"] for label in document["labels"]] == [True, False, False] + [True] * 6
     label = next(label for label in document["labels"] if label["picture"] == "b.png")
     point, size = [(label["x"], label["y"])], document["working_pixels"]
-    assert document["features"] == list(FEATURES)
-    assert [label["values"]] == features_at(
-        LANDSCAPE, outline(1), point, working_pixels=size
-    ).tolist()
+    measured = features_at(LANDSCAPE, outline(1), point, working_pixels=size)
+    assert dict(zip(document["features"], label["values"], strict=True)) == {
+        name: value for name, (value,) in measured.items()
+    }
 
     monkeypatch.chdir(tmp_path)
     succeed(*shlex.split(tab["#command"].text)[1:])

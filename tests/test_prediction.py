@@ -13,7 +13,7 @@ from scipy.ndimage import distance_transform_edt
 
 import panocrop
 from panocrop.backends import get_backend
-from panocrop.features import FEATURES, PAPER_FEATURES, features_at, restriction_regions
+from panocrop.features import PAPER_FEATURES, features_at, restriction_regions
 from panocrop.training.evaluation import auc
 from panocrop.training.windows import missing_points, window, window_side
 
@@ -63,9 +63,8 @@ def test_the_map_is_the_model_applied_to_the_features_that_training_sees(backend
     analysis = panocrop.analyze(image, backend=backend)
     y, x = np.argwhere(~analysis.known)[::97].T
     model = analysis.model
-    rows = features_at(image, analysis.known, np.c_[x, y], working_pixels=model.working_pixels)
-    predicted = model.predict(rows[:, [FEATURES.index(name) for name in model.features]])
-    assert np.allclose(analysis.quality[y, x], predicted, atol=1e-6)
+    columns = features_at(image, analysis.known, np.c_[x, y], working_pixels=model.working_pixels)
+    assert np.allclose(analysis.quality[y, x], model.predict(columns), atol=1e-6)
     assert (analysis.quality[analysis.known] == 1).all()
 
 

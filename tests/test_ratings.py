@@ -84,13 +84,20 @@ def test_passes_are_averaged_and_a_stray_line_is_named(tmp_path):
 
 def test_the_prediction_learns_what_it_can_see_and_the_check_the_rest():
     random, count = np.random.default_rng(0), 1200
-    before, after = (random.normal(size=(count, len(f))) for f in (FEATURES, FILL_FEATURES))
-    flawed = random.random(count) < expit(2.5 * before[:, 5] + 2.5 * after[:, 7] - 2)
-    before, after, scores = (np.float32(a).repeat(POINTS, 0) for a in (before, after, 2 * flawed))
+    before, after = (
+        {name: random.normal(size=count) for name in names} for names in (FEATURES, FILL_FEATURES)
+    )
+    flawed = random.random(count) < expit(
+        2.5 * before["green_deviation"] + 2.5 * after["fill_ending"] - 2
+    )
+    before, after = (
+        {name: np.float32(c[name]).repeat(POINTS) for name in c} for c in (before, after)
+    )
+    scores = np.float32(2 * flawed).repeat(POINTS)
     groups = np.arange(len(scores)) // (10 * POINTS)
-    examples = Examples(FEATURES, 700_000, before, groups, scores == 0, scores)
-    model = learn(Rated(examples, replace(examples, features=FILL_FEATURES, rows=after))).model
+    examples = Examples(before, 700_000, groups, scores == 0, scores)
+    model = learn(Rated(examples, replace(examples, columns=after))).model
     saved = json.loads(model.to_json())
     assert saved["check_scores"]["auc"] > saved["scores"]["model"]["auc"] + 0.08 > 0.8
-    quality = model.predict(examples.with_features(model.features).rows)
+    quality = model.predict(before)
     assert quality.mean() == pytest.approx(1 - flawed.mean(), abs=0.03)

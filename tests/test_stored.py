@@ -1,6 +1,7 @@
 """What users stored with release 0.1.0 keeps its meaning. See stored/README.md."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +10,28 @@ from panoramas import panorama
 
 import panocrop
 from panocrop import Model
-from panocrop.features import FEATURES, FILL_FEATURES, features_at, fill_features_at
+from panocrop.features import FEATURES, features_at, fill_features_at
 from panocrop.training.evaluation import auc
 from panocrop.training.personal import learn
 
 STORED = Path(__file__).parent / "stored"
 MODEL, LABELS = STORED / "model.json", STORED / "labels.json"
+CRATE = Path(__file__).parents[1] / "rust/panocrop/src"
+
+# The modules whose constants shape the features whose names match. They overlap.
+SHAPED_BY = {
+    ".": "working_image/original.rs",
+    "^(?!fill_)": "quality/features.rs",
+    "^(red|green|blue|orientation|contour|line|edge|region)_": "quality/segments.rs regions/*",
+    "^(orientation|contour|line|edge)_": "math/edges.rs",
+    "^(near_|far_|strip_|facing)": "quality/border.rs",
+    "^(near|far|draft|wide_draft)_": "quality/means.rs",
+    "^(rim|band|picture)_": "quality/rim.rs quality/detail.rs",
+    "^(draft|wide_draft)_": "quality/drafts.rs",
+    "^drafted_": "quality/draft_detail.rs",
+    "^(drafted|fill)_": "quality/finished.rs quality/detail.rs math/diffuse.rs",
+    "draft": "fill/* regions/* math/diffuse.rs",
+}
 
 
 def sample(shrink):
@@ -23,16 +40,13 @@ def sample(shrink):
     return np.ascontiguousarray(pixels[..., :3]), pixels[..., 3] == 255
 
 
-def columns(rows, names):
-    return rows[:, [FEATURES.index(name) for name in names]]
-
-
 @pytest.fixture(scope="module")
 def labels():
-    """The names of the stored features, their values in each square, and the verdicts."""
+    """The values of each stored feature in the squares, and the verdicts."""
     document = json.loads(LABELS.read_text())
     rows = np.float32([label["values"] for label in document["labels"]])
-    return document["features"], rows, np.array([label["good"] for label in document["labels"]])
+    columns = dict(zip(document["features"], rows.T, strict=True))
+    return columns, np.array([label["good"] for label in document["labels"]])
 
 
 def measure(shrink, points):
@@ -41,7 +55,31 @@ def measure(shrink, points):
     filled = np.where(known[..., None], image, np.roll(image, len(image) // 2, axis=0)[:, ::-1])
     before = features_at(image, known, points, working_pixels=700_000)
     after = fill_features_at(filled, known, points, frame=known.shape[::-1], working_pixels=700_000)
-    return dict(zip(FEATURES + FILL_FEATURES, np.hstack([before, after]).T, strict=True))
+    return before | after
+
+
+def frozen_in(path, mark):
+    return re.findall(rf"const (\w+):.*{mark}", path.read_text("utf-8"))
+
+
+def suspects(moved):
+    """The frozen constants that shape all of these features, and so can have moved them all."""
+    each = [
+        {
+            path
+            for pattern, modules in SHAPED_BY.items()
+            if re.search(pattern, name)
+            for module in modules.split()
+            for path in CRATE.glob(module)
+        }
+        for name in moved
+    ]
+    lines = []
+    for path in sorted(set.intersection(*each)):
+        wholly = path.parent.name == "quality" or path.name == "draft.rs"
+        if names := frozen_in(path, "" if wholly else "// Frozen"):
+            lines.append(f"{path.relative_to(CRATE).as_posix()}: {', '.join(names)}")
+    return lines
 
 
 @pytest.mark.parametrize("name", ["large", "small"])
@@ -49,8 +87,24 @@ def test_every_feature_keeps_its_meaning(name):
     golden = json.loads((STORED / "features.json").read_text())[name]
     measured = measure(golden["shrink"], golden["points"])
     assert measured.keys() == golden["values"].keys(), "add a new feature's values to the file"
-    for feature, values in golden["values"].items():
-        np.testing.assert_allclose(measured[feature], values, 1e-4, 1e-5, err_msg=feature)
+    moved = [
+        name
+        for name, then in golden["values"].items()
+        if not np.allclose(measured[name], then, 1e-4, 1e-5)
+    ]
+    assert not moved, (
+        f"{', '.join(moved)} moved. Look at the code and constants that they share:\n"
+        + "\n".join(suspects(moved))
+    )
+
+
+def test_the_features_that_moved_point_to_their_constants():
+    assert "math/edges.rs: ORIENTATIONS, WEAK, STRONG" in suspects(["line_mean"])
+    assert "fill/usage.rs: CELL" in suspects(["draft_cost", "drafted_line"])
+    assert not any("fill/" in line for line in suspects(["drafted_line", "fill_line"]))
+    reached = {line.partition(":")[0] for name in FEATURES for line in suspects([name])}
+    marked = (path for path in CRATE.rglob("*.rs") if frozen_in(path, "// Frozen"))
+    assert {path.relative_to(CRATE).as_posix() for path in marked} <= reached
 
 
 def test_a_stored_model_opens_whole():
@@ -64,18 +118,17 @@ def test_a_stored_model_predicts_the_same_map():
 
 
 def test_stored_labels_adapt_a_stored_model_as_they_did(labels):
-    names, rows, _ = labels
+    columns, _ = labels
     then, now = Model.load(STORED / "adapted.json"), learn([LABELS], model=MODEL).model
     assert (now.features, now.min_quality, now.veto) == (then.features, then.min_quality, then.veto)
-    rows = rows[:, [names.index(name) for name in now.features]]
-    np.testing.assert_allclose(now.predict(rows), then.predict(rows), atol=1e-4)
+    np.testing.assert_allclose(now.predict(columns), then.predict(columns), atol=1e-4)
 
 
 def test_stored_labels_adapt_the_shipped_model(labels):
     image, known = sample(4)
     points = [(label["x"], label["y"]) for label in json.loads(LABELS.read_text())["labels"]]
-    rows = features_at(image, known, points, working_pixels=700_000)
-    model, good = learn([LABELS]).model, labels[2]
-    quality = model.predict(columns(rows, model.features))
+    columns = features_at(image, known, points, working_pixels=700_000)
+    model, good = learn([LABELS]).model, labels[1]
+    quality = model.predict(columns)
     assert auc(good, quality) > 0.8
     assert quality.mean() == pytest.approx(good.mean(), abs=0.15)

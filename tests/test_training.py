@@ -58,13 +58,17 @@ def quick_model(photos, **options):
     return train(photos, **defaults | options).model
 
 
+def named(rows):
+    return dict(zip(FEATURES, np.float32(rows).T, strict=True))
+
+
 def table(count=3000, signal=1.0):
-    """The error rises with the distance and falls with the first feature; the rest is noise."""
+    """The error rises with the distance and falls with the entropy of red; the rest is noise."""
     random = np.random.default_rng(0)
-    rows = random.normal(size=(count, len(FEATURES))).astype(np.float32)
-    cause = signal * (0.4 * rows[:, FEATURES.index("distance")] - 0.6 * rows[:, 0])
+    columns = named(random.normal(size=(count, len(FEATURES))))
+    cause = signal * (0.4 * columns["distance"] - 0.6 * columns["red_entropy"])
     errors = np.exp(cause + random.normal(-1.7, 0.4, count)).astype(np.float32)
-    return Examples(FEATURES, 700_000, rows, np.arange(count) % 20, errors <= 0.3, errors)
+    return Examples(columns, 700_000, np.arange(count) % 20, errors <= 0.3, errors)
 
 
 def exported(total, examples):
@@ -79,7 +83,7 @@ def on_the_thresholds(total, examples):
     for three, stump in zip(np.split(rows, len(total.stumps)), total.stumps, strict=True):
         nearest = np.float32(stump.threshold)
         towards = np.float32([-np.inf, nearest, np.inf])
-        three[:, FEATURES.index(stump.feature)] = np.nextafter(nearest, towards)
+        three[:, examples.features.index(stump.feature)] = np.nextafter(nearest, towards)
     return np.vstack([rows, examples.rows])
 
 
@@ -88,9 +92,19 @@ def test_rust_scores_equal_the_regressors():
     regressor = boosting.fit_regressor(examples, 60, 0.2)
     total = boosting.from_regressor(regressor, FEATURES)
     model, rows = exported(total, examples), on_the_thresholds(total, examples)
-    np.testing.assert_allclose(model.scores(rows), regressor.predict(rows), atol=1e-12)
-    np.testing.assert_allclose(model.predict(rows), expit(2 * regressor.predict(rows) - 1))
-    np.testing.assert_allclose(model.scores(examples.rows), total.scores(examples))
+    np.testing.assert_allclose(model.scores(named(rows)), regressor.predict(rows), atol=1e-12)
+    np.testing.assert_allclose(model.predict(named(rows)), expit(2 * regressor.predict(rows) - 1))
+    np.testing.assert_allclose(model.scores(examples.columns), total.scores(examples))
+
+
+def test_a_model_takes_features_by_name_and_names_those_that_it_lacks():
+    examples = table(200)
+    model = exported(boosting.gentle_adaboost(examples, 5), examples)
+    backwards = dict(reversed(examples.columns.items()))
+    np.testing.assert_array_equal(model.predict(backwards), model.predict(examples.columns))
+    del backwards["distance"]
+    with pytest.raises(InputError, match=r"needs the values of distance$"):
+        model.predict(backwards)
 
 
 def test_rust_scores_equal_the_trees_of_gentle_adaboost():
@@ -102,7 +116,7 @@ def test_rust_scores_equal_the_trees_of_gentle_adaboost():
     total = boosting.gentle_adaboost(examples, len(trees))
     rows = on_the_thresholds(total, examples)
     expected = sum(tree.predict(rows) for tree in trees)
-    np.testing.assert_allclose(exported(total, examples).scores(rows), expected, atol=1e-9)
+    np.testing.assert_allclose(exported(total, examples).scores(named(rows)), expected, atol=1e-9)
 
 
 def test_a_fitted_model_is_calibrated_and_beats_the_distance():
@@ -127,7 +141,9 @@ def test_scores_are_not_won_by_recognising_a_photograph():
     groups = np.arange(len(examples)) % 60
     errors = random.uniform(0.1, 0.5, 60).astype(np.float32)[groups]
     rows = random.normal(size=(60, len(FEATURES))).astype(np.float32)[groups]
-    examples = replace(examples, rows=rows, groups=groups, errors=errors, good=errors < 0.3)
+    examples = replace(
+        examples, columns=named(rows), groups=groups, errors=errors, good=errors < 0.3
+    )
     trained = fit(examples, QUICK, backend="smooth")
     assert trained.evaluation.scores()["model"]["auc"] < 0.7
     assert (np.sum(examples.folds(0), axis=0) == 1).all()

@@ -9,7 +9,7 @@ from panocrop.values.calls import new_call
 from panocrop.values.scene import Scene
 
 FEATURES: tuple[str, ...] = tuple(_core.quality.feature_names())
-PAPER_FEATURES: tuple[str, ...] = FEATURES[: _core.quality.PAPER_FEATURES]
+PAPER_FEATURES: tuple[str, ...] = tuple(_core.quality.paper_feature_names())
 FILL_FEATURES: tuple[str, ...] = tuple(_core.quality.fill_feature_names())
 
 
@@ -20,10 +20,11 @@ def features_at(
     *,
     working_pixels: int,
     threads: int | None = None,
-) -> Floats:
-    """A row of `FEATURES` for each of the missing pixels in `points`, which is n x 2 of x, y."""
+) -> dict[str, Floats]:
+    """The values of each of `FEATURES` at the missing `points`, which is n x 2 of x, y."""
     scene = Scene.masked(image, known)
-    return _core.quality.features_at(scene, _pairs(points), working_pixels, new_call(threads))
+    rows = _core.quality.features_at(scene, _pairs(points), working_pixels, new_call(threads))
+    return dict(zip(FEATURES, rows.T, strict=True))
 
 
 def fill_features_at(
@@ -34,13 +35,14 @@ def fill_features_at(
     frame: tuple[int, int],
     working_pixels: int,
     threads: int | None = None,
-) -> Floats:
-    """A row of `FILL_FEATURES` for each of `points` in `filled`.
+) -> dict[str, Floats]:
+    """The values of each of `FILL_FEATURES` at `points` in `filled`.
 
     That is a crop, filled where it is not `known`, of a panorama whose width and height is `frame`.
     """
     scene, call = Scene.masked(filled, known), new_call(threads)
-    return _core.quality.fill_features_at(scene, frame, _pairs(points), working_pixels, call)
+    rows = _core.quality.fill_features_at(scene, frame, _pairs(points), working_pixels, call)
+    return dict(zip(FILL_FEATURES, rows.T, strict=True))
 
 
 def _pairs(points: ArrayLike) -> list[tuple[int, int]]:

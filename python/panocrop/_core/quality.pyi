@@ -5,8 +5,6 @@ from panocrop._core import Call
 from panocrop.arrays import Floats
 from panocrop.values.scene import Scene
 
-PAPER_FEATURES: int
-
 class Model:
     def __init__(self, text: str) -> None: ...
     @staticmethod
@@ -15,6 +13,7 @@ class Model:
     def evaluate(self, rows: Floats, calibrated: bool) -> NDArray[np.float64]: ...
 
 def feature_names() -> list[str]: ...
+def paper_feature_names() -> list[str]: ...
 def features_at(
     scene: Scene, points: list[tuple[int, int]], working_pixels: int, call: Call
 ) -> Floats: ...

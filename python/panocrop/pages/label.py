@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from panocrop.arrays import Mask, Pixels
-from panocrop.features import features_at
+from panocrop.features import FEATURES, features_at
 from panocrop.files import resized
 from panocrop.files.thumbnails import as_rgb8, picture_url
 from panocrop.pages.page import render
@@ -37,7 +37,8 @@ def make_squares(
     points = choose_points(known, count, np.random.default_rng(seed))
     if not len(points):
         return []
-    rows = features_at(filled, known, points, working_pixels=working_pixels)
+    columns = features_at(filled, known, points, working_pixels=working_pixels)
+    rows = np.column_stack([columns[name] for name in FEATURES])
     return [
         _view(filled, x, y, window_side(known))
         | {"label": {"picture": name, "x": x, "y": y, "values": row}}

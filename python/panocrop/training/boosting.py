@@ -31,7 +31,7 @@ class Stump(NamedTuple):
     above: float
 
     def scores(self, examples: Examples) -> Scores:
-        below = examples.column(self.feature) <= np.float64(self.threshold)
+        below = examples.columns[self.feature] <= np.float64(self.threshold)
         return np.where(below, self.below, self.above)
 
     def times(self, scale: float) -> "Stump":

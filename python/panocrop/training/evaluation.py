@@ -24,7 +24,7 @@ class Evaluation:
     def scores(self) -> dict[str, Any]:
         """What a model file records."""
         good = self.examples.good
-        depth = self.examples.column("distance").astype(np.float64)
+        depth = self.examples.columns["distance"].astype(np.float64)
         nearness = (depth.mean() - depth) / (depth.std() or 1)
         return {
             "good": round(float(good.mean()), 4),
@@ -35,12 +35,10 @@ class Evaluation:
 
     def single_features(self) -> list[tuple[str, Floats]]:
         """Each feature, signed so that higher is better, from the most telling to the least."""
-        examples = self.examples
-        aucs = {name: auc(examples.good, examples.column(name)) for name in examples.features}
-        return [
-            (name, examples.column(name) if aucs[name] >= 0.5 else -examples.column(name))
-            for name in sorted(aucs, key=lambda name: -abs(aucs[name] - 0.5))
-        ]
+        columns = self.examples.columns
+        aucs = {name: auc(self.examples.good, values) for name, values in columns.items()}
+        ranked = sorted(aucs, key=lambda name: -abs(aucs[name] - 0.5))
+        return [(name, columns[name] if aucs[name] >= 0.5 else -columns[name]) for name in ranked]
 
 
 def auc(good: Mask, scores: Scores | Floats) -> float:

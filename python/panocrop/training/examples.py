@@ -1,7 +1,8 @@
 """The table that a model is fitted to: one row for each rated window."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,10 @@ FOLDS = 5
 
 @dataclass(frozen=True)
 class Examples:
-    features: tuple[str, ...]
+    columns: Mapping[str, Floats]
+    """The values of each feature."""
     working_pixels: int
     """The size at which the features were measured."""
-    rows: Floats
     groups: NDArray[Any]
     """The picture of each row. Its windows resemble each other, so they stay in one fold."""
     good: Mask
@@ -29,26 +30,31 @@ class Examples:
         errors = [part.errors for part in parts if part.errors is not None]
         return replace(
             parts[0],
-            rows=np.vstack([part.rows for part in parts]),
+            columns={n: np.hstack([part.columns[n] for part in parts]) for n in parts[0].columns},
             groups=np.hstack([part.groups for part in parts]),
             good=np.hstack([part.good for part in parts]),
             errors=np.hstack(errors) if len(errors) == len(parts) else None,
         )
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.good)
 
-    def column(self, feature: str) -> Floats:
-        return self.rows[:, self.features.index(feature)]
+    @property
+    def features(self) -> tuple[str, ...]:
+        return tuple(self.columns)
+
+    @cached_property
+    def rows(self) -> Floats:
+        """The columns side by side, as scikit-learn takes them."""
+        return np.column_stack(list(self.columns.values()))
 
     def with_features(self, features: Sequence[str]) -> "Examples":
-        rows = np.column_stack([self.column(name) for name in features])
-        return replace(self, features=tuple(features), rows=rows)
+        return replace(self, columns={name: self.columns[name] for name in features})
 
     def where(self, chosen: Mask) -> "Examples":
         return replace(
             self,
-            rows=self.rows[chosen],
+            columns={name: values[chosen] for name, values in self.columns.items()},
             groups=self.groups[chosen],
             good=self.good[chosen],
             errors=None if self.errors is None else self.errors[chosen],

@@ -51,8 +51,8 @@ def read_labels(paths: Sequence[Path], backend: str, working_pixels: int) -> Exa
     groups = np.array(pictures)
     if len(set(pictures)) == 1:  # Upright strips of a lone picture stand in for pictures.
         groups = np.argsort(np.argsort(xs, kind="stable")) * FOLDS // len(xs)
-    rows = np.array([np.frombuffer(row, np.float32) for row in values])
-    return Examples(features, working_pixels, rows, groups, good)
+    columns = np.column_stack([np.frombuffer(row, np.float32) for row in values])
+    return Examples(dict(zip(features, columns, strict=True)), working_pixels, groups, good)
 
 
 @contextmanager
@@ -93,10 +93,10 @@ def _check(path: Path, document: Any, backend: str, working_pixels: int) -> None
 
 
 def _squares(document: Any, features: Sequence[str]) -> dict[tuple[str, int, int, bytes], bool]:
-    order = [document["features"].index(name) for name in features]
     squares = {}
     for label in document["labels"]:
-        row = np.array(label["values"], np.float64).reshape(len(document["features"]))[order]
+        values = dict(zip(document["features"], label["values"], strict=True))
+        row = np.array([values[name] for name in features], np.float64).reshape(len(features))
         if not (isinstance(label["good"], bool) and np.abs(row).max() <= np.finfo("f4").max):
             raise ValueError("a label needs a verdict and finite values")
         where = (str(label["picture"]), int(label["x"]), int(label["y"]))

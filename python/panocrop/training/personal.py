@@ -24,7 +24,8 @@ from panocrop.training.recipes import recipe_for
 from panocrop.values.calls import Watcher
 from panocrop.values.model import Model
 
-STIFFNESS = (8.0, 0.5)  # How firmly the old slope and intercept are believed, against the labels.
+# How firmly the old slope and intercept are believed, against the labels.
+STIFFNESS = Sigmoid(slope=8.0, intercept=0.5)
 EXTRA_STUMPS = (0, 5, 10, 20, 40)
 EXTRA_SHRINKAGE = 0.3
 EXTRA_GAIN = 0.01  # In AUC. So few labels give smaller gains by luck.
@@ -56,7 +57,7 @@ def learn(
             f"there are {len(examples)} labels, and a model from scratch needs "
             f"{LABELS_FROM_SCRATCH}; label more squares, or adapt a model"
         )
-    features = tuple(name for name in recipe.features if name in examples.features)
+    features = tuple(name for name in recipe.features if name in examples.columns)
     return fit(
         examples,
         replace(recipe, features=features, boosting="gentle-adaboost", stumps=STUMPS_FROM_SCRATCH),
@@ -84,15 +85,15 @@ def adapt(
     old = json.loads(model.to_json())
     total = Sum(old["bias"], tuple(Stump(**stump) for stump in old["stumps"]))
     whole = _log_odds(total, Sigmoid(**old["calibration"]))
-    odds = Sum(whole.bias, tuple(s for s in whole.stumps if s.feature in examples.features))
-    untouched = tuple(s for s in whole.stumps if s.feature not in examples.features)
+    odds = Sum(whole.bias, tuple(s for s in whole.stumps if s.feature in examples.columns))
+    untouched = tuple(s for s in whole.stumps if s.feature not in examples.columns)
 
     def boost(part: Examples, count: int) -> Sum:
         moved = _log_odds(odds, platt(odds.scores(part), part.good, STIFFNESS))
         return logitboost(moved, part, count - len(odds.stumps), EXTRA_SHRINKAGE)
 
     features = list(dict.fromkeys([*model.features, "distance"]))
-    examples = examples.with_features([name for name in features if name in examples.features])
+    examples = examples.with_features([name for name in features if name in examples.columns])
     counts = [len(odds.stumps) + extra for extra in EXTRA_STUMPS]
     found = cross_validate(
         examples, boost, counts, seed, tolerance=EXTRA_GAIN, threads=threads, progress=progress

@@ -29,8 +29,8 @@ class Recipe:
     """Only for boosting on the log error."""
 
 
-PAPER = Recipe(tuple(PAPER_FEATURES), "gentle-adaboost", range(32, 33), None, PAPER_MIN_QUALITY)
-BEST = Recipe(tuple(FEATURES), "log-error", range(20, MOST_STUMPS + 1, 20), VETO)
+PAPER = Recipe(PAPER_FEATURES, "gentle-adaboost", range(32, 33), None, PAPER_MIN_QUALITY)
+BEST = Recipe(FEATURES, "log-error", range(20, MOST_STUMPS + 1, 20), VETO)
 
 
 def recipe_for(backend: Backend) -> Recipe:

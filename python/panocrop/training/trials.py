@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 import panocrop
 from panocrop.arrays import Floats, Mask, Pixels
 from panocrop.backends import Backend
-from panocrop.features import FEATURES, features_at
+from panocrop.features import features_at
 from panocrop.training.cache import Cache
 from panocrop.training.cases import Case, View
 from panocrop.training.examples import Examples
@@ -44,9 +44,9 @@ class Trial:
         areas = [window(x, y, window_side(self.known)) for x, y in points]
         errors = np.array([self.error[area][~self.known[area]].mean() for area in areas])
         hidden = self.truth * self.known[..., None]
-        rows = features_at(hidden, self.known, points, working_pixels=working_pixels, threads=1)
+        columns = features_at(hidden, self.known, points, working_pixels=working_pixels, threads=1)
         photographs = np.full(windows, self.case.view.photograph.name)
-        return Examples(tuple(FEATURES), working_pixels, rows, photographs, errors <= BAD, errors)
+        return Examples(columns, working_pixels, photographs, errors <= BAD, errors)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -74,19 +75,18 @@ class Model:
     def features(self) -> tuple[str, ...]:
         return tuple(self._fields["features"])
 
-    def scores(self, rows: ArrayLike) -> NDArray[np.float64]:
-        """The sum of the stumps for each row, which holds the values of `features`."""
-        return self.native.evaluate(self._table(rows), calibrated=False)
+    def scores(self, columns: Mapping[str, ArrayLike]) -> NDArray[np.float64]:
+        """The sum of the stumps at some points. `columns` has each feature's values there."""
+        return self.native.evaluate(self._rows(columns), calibrated=False)
 
-    def predict(self, rows: ArrayLike) -> NDArray[np.float64]:
-        """The probability of a good fill for each row, which holds the values of `features`."""
-        return self.native.evaluate(self._table(rows), calibrated=True)
+    def predict(self, columns: Mapping[str, ArrayLike]) -> NDArray[np.float64]:
+        """The probability of a good fill at some points, as for `scores`."""
+        return self.native.evaluate(self._rows(columns), calibrated=True)
 
-    def _table(self, rows: ArrayLike) -> NDArray[np.float32]:
-        table = np.asarray(rows, np.float32)
-        if table.ndim != 2 or table.shape[1] != len(self.features):
-            raise InputError(f"the rows have shape {table.shape}, not n x {len(self.features)}")
-        return table
+    def _rows(self, columns: Mapping[str, ArrayLike]) -> NDArray[np.float32]:
+        if lacking := [name for name in self.features if name not in columns]:
+            raise InputError(f"the model also needs the values of {', '.join(lacking)}")
+        return np.column_stack([np.asarray(columns[name], np.float32) for name in self.features])
 
     def __reduce__(self) -> tuple[object, tuple[str]]:
         return type(self).from_json, (self.to_json(),)

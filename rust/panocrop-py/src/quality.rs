@@ -15,12 +15,14 @@ pub mod quality {
     use crate::errors::raise;
     use crate::scene::Scene;
 
-    #[pymodule_export]
-    const PAPER_FEATURES: usize = quality::PAPER_FEATURES;
-
     #[pyfunction]
     fn feature_names() -> Vec<String> {
         quality::feature_names().to_vec()
+    }
+
+    #[pyfunction]
+    fn paper_feature_names() -> Vec<String> {
+        quality::paper_feature_names()
     }
 
     #[pyfunction]

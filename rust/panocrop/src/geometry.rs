@@ -41,6 +41,13 @@ impl Size {
         (cell(x, self.width, grid.width), cell(y, self.height, grid.height))
     }
 
+    /// The cell of a `grid`, stretched over this size, that lies under the centre of a pixel.
+    #[inline]
+    pub(crate) fn under_centre(self, (x, y): (usize, usize), grid: Self) -> (usize, usize) {
+        let cell = |at: usize, pixels: usize, cells: usize| (2 * at + 1) * cells / (2 * pixels);
+        (cell(x, self.width, grid.width), cell(y, self.height, grid.height))
+    }
+
     /// The size of the same proportions that has about `pixels` pixels, unless this one has fewer.
     pub(crate) fn at_most(self, pixels: usize) -> Self {
         let scale = (pixels as f64 / self.area() as f64).sqrt().min(1.0);

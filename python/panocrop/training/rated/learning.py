@@ -15,9 +15,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
 
-from panocrop.arrays import Floats
 from panocrop.errors import InputError
-from panocrop.features import FEATURES, FILL_FEATURES, features_at, fill_features_at
+from panocrop.features import features_at, fill_features_at
 from panocrop.training.boosting import Scores, Stump, Sum
 from panocrop.training.calibration import Sigmoid, platt
 from panocrop.training.evaluation import Evaluation
@@ -57,7 +56,7 @@ def measure(
     if any(square.score is None for square in squares):
         raise InputError("some squares have no score; `collect` the ratings first")
 
-    def features(stitch: Stitch, own: list[Square]) -> tuple[Floats, Floats]:
+    def measure_stitch(stitch: Stitch, own: list[Square]) -> Rated:
         known, crop = stitch.known, stitch.crop
         random = stitch.case.view.random(stitch.case.number, 3)
         points = np.vstack(
@@ -65,17 +64,15 @@ def measure(
         )
         options: dict[str, Any] = {"working_pixels": WORKING_PIXELS, "threads": 1}
         part = stitch.filled(cache), known[crop.slices], points - (crop.x, crop.y)
-        return (
-            features_at(stitch.picture, known, points, **options),
-            fill_features_at(*part, frame=(known.shape[1], known.shape[0]), **options),
-        )
+        before = features_at(stitch.picture, known, points, **options)
+        after = fill_features_at(*part, frame=(known.shape[1], known.shape[0]), **options)
+        scores = np.array([square.score for square in own], np.float32).repeat(POINTS)
+        groups = np.full(len(scores), own[0].photograph)
+        examples = Examples(before, WORKING_PIXELS, groups, scores < FLAWED, scores)
+        return Rated(examples, replace(examples, columns=after))
 
-    parts = map_stitches(features, photos, squares, progress)
-    before, after = (np.vstack(rows) for rows in zip(*parts, strict=True))
-    scores = np.array([square.score for square in squares], np.float32).repeat(POINTS)
-    groups = np.repeat([square.photograph for square in squares], POINTS)
-    examples = Examples(FEATURES, WORKING_PIXELS, before, groups, scores < FLAWED, scores)
-    return Rated(examples, replace(examples, features=FILL_FEATURES, rows=after))
+    parts = map_stitches(measure_stitch, photos, squares, progress)
+    return Rated(Examples.join([p.before for p in parts]), Examples.join([p.after for p in parts]))
 
 
 def learn(rated: Rated) -> Trained:
@@ -138,11 +135,13 @@ def _fit(examples: Examples, odds: Scores) -> tuple[Sum, float]:
 
     # Each stump adds nothing on average, so that labels without its feature can do without it.
     bias, stumps = float(fitted.intercept_[0] + curves[:, 0].sum()), []
-    for column, curve in enumerate(curves):
-        for threshold in np.unique(thresholds[:, column]):
-            rise = float(np.diff(curve)[thresholds[:, column] == threshold].sum())
-            mean = rise * float(np.mean(examples.rows[:, column] > threshold))
-            stumps.append(Stump(examples.features[column], float(threshold), -mean, rise - mean))
+    for (name, values), steps, curve in zip(
+        examples.columns.items(), thresholds.T, curves, strict=True
+    ):
+        for threshold in np.unique(steps):
+            rise = float(np.diff(curve)[steps == threshold].sum())
+            mean = rise * float(np.mean(values > threshold))
+            stumps.append(Stump(name, float(threshold), -mean, rise - mean))
             bias += mean
     return Sum(bias, tuple(stumps)), float(fitted.coef_[0, 0])
 
@@ -164,6 +163,6 @@ def _named(total: Sum) -> list[str]:
 
 
 def _by_square(examples: Examples, quality: Scores) -> Evaluation:
-    rows = examples.rows.reshape(-1, POINTS, len(examples.features)).mean(axis=1)
-    squares = replace(examples.where(np.arange(len(examples)) % POINTS == 0), rows=rows)
+    means = {name: v.reshape(-1, POINTS).mean(axis=1) for name, v in examples.columns.items()}
+    squares = replace(examples.where(np.arange(len(examples)) % POINTS == 0), columns=means)
     return Evaluation(squares, quality.reshape(-1, POINTS).mean(axis=1), {})

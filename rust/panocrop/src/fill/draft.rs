@@ -1,7 +1,9 @@
 //! Drafts: tiny trial fills, from which the prediction learns where the real fill will struggle.
 //!
 //! Stored models and labels hold features of these drafts, so their settings are frozen here and do
-//! not follow the real fill's. Whatever the solver gains must be off in [`METHOD`].
+//! not follow the real fill's. Whatever the solver gains must be off in [`METHOD`]. The
+//! constants that it shares with them are marked `// Frozen.`: to tune one for the real fill, move
+//! it into [`Method`] or [`Schedule`] first.
 
 use rayon::prelude::*;
 

@@ -14,7 +14,7 @@ use crate::working_image::WHOLE;
 use crate::{Grid, Rect, Size};
 
 /// Lattice points along the side of a block.
-pub(super) const BLOCK: usize = 8;
+pub(super) const BLOCK: usize = 8; // Frozen.
 
 /// From a target to its source, in pixels.
 pub(super) type Offset = (i32, i32);

@@ -11,13 +11,13 @@ use crate::Grid;
 use crate::working_image::Pixel;
 
 /// The side of a patch, as in the paper.
-pub(super) const PATCH: usize = 7;
+pub(super) const PATCH: usize = 7; // Frozen.
 
 /// Pixels in a vector.
 pub(super) const LANES: usize = 8;
 
 /// The largest weight of a pixel in the distance; more would overflow the 16-bit sums.
-pub(super) const MAX_WEIGHT: u8 = 8;
+pub(super) const MAX_WEIGHT: u8 = 8; // Frozen.
 
 /// Work that is compiled once for each kind of processor.
 pub(super) trait Vectorised {

@@ -5,6 +5,9 @@
 //! a pyramid, coarse to fine, two steps take turns: the *search* finds sources that resemble the
 //! current estimate, and the *vote* averages them into a better estimate. The default adds a
 //! *guide*, which keeps the search to what the border of the gap suggests.
+//!
+//! The prediction's [`Drafts`] run on the same solver, so a constant marked `// Frozen.` is part of
+//! the features that stored models and labels hold.
 
 #[cfg(feature = "bench")]
 pub mod bench;

@@ -8,16 +8,16 @@ use crate::{Grid, Rect, Size, View};
 
 /// At coarse levels a pixel that is known this far may be copied, so that pinholes all over a
 /// picture do not leave it without sources.
-const NEARLY_WHOLE: u8 = 224;
+const NEARLY_WHOLE: u8 = 224; // Frozen.
 
 /// A level with fewer sources than this is too coarse to start from.
-const FEWEST_SOURCES: usize = 100;
+const FEWEST_SOURCES: usize = 100; // Frozen.
 
 /// The pyramid ends where the gap is at most this deep, so that patches reach across it.
-const COARSEST_DEPTH: f32 = 5.0;
+const COARSEST_DEPTH: f32 = 5.0; // Frozen.
 
 /// The depth of the gap is measured on the first level with at most this many pixels.
-const DEPTH_PIXELS: usize = 32_000;
+const DEPTH_PIXELS: usize = 32_000; // Frozen.
 
 pub(super) struct Level {
     pub working: WorkingImage,

@@ -90,13 +90,11 @@ pub(super) struct Rounds {
 
 impl Rounds {
     /// The coarsest level starts from nothing, so it needs a real search however large it is.
+    const LEAST_AT_COARSEST: Self = rounds(5, 1, 2, 8); // Frozen.
+
     pub fn at_coarsest(self) -> Self {
-        Self {
-            count: self.count.max(5),
-            draws: self.draws.max(2),
-            radius: self.radius.max(8),
-            ..self
-        }
+        let Self { count, draws, radius, .. } = Self::LEAST_AT_COARSEST;
+        rounds(self.count.max(count), self.stride, self.draws.max(draws), self.radius.max(radius))
     }
 }
 
@@ -106,7 +104,7 @@ pub(super) const fn rounds(count: usize, stride: usize, draws: usize, radius: us
 
 /// The rounds for a level with at most as many missing pixels as each of these, and for any larger.
 /// Coarse levels decide what goes where and cost little, so they get most.
-const MISSING_PIXELS: [usize; 4] = [2_000, 8_000, 32_000, 130_000];
+const MISSING_PIXELS: [usize; 4] = [2_000, 8_000, 32_000, 130_000]; // Frozen.
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Schedule {

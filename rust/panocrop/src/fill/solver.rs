@@ -20,7 +20,7 @@ use crate::{Progress, Rect, Result};
 const MARGIN: usize = 6;
 
 /// The weight of a match that has not been searched for yet.
-const UNTRIED_WEIGHT: f32 = 1e-15;
+const UNTRIED_WEIGHT: f32 = 1e-15; // Frozen.
 
 /// Settled matches are searched in one round of this many, and in the last.
 const FULL_ROUND: usize = 4;

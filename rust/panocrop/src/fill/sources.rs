@@ -9,7 +9,7 @@ use crate::regions::{Regions, TileSet, Tiling};
 use crate::{Rect, Size};
 
 /// A region with fewer patches than this is widened, or its whole gap would repeat those few.
-const FEWEST_PATCHES: usize = 40;
+const FEWEST_PATCHES: usize = 40; // Frozen.
 
 /// The top left pixel of a patch.
 pub(super) type Point = (usize, usize);
@@ -39,12 +39,13 @@ impl<'a> Sources<'a> {
         let size @ Size { width, height } = level.size();
         let centre = |corner: usize, length: usize| (corner + PATCH / 2).min(length - 1);
         let tile_parts = (
-            (0..width).map(|x| tiling.tile_at(centre(x, width), 0, size) % tiling.0.width),
-            (0..height).map(|y| tiling.tile_at(0, centre(y, height), size) / tiling.0.width),
-        );
-        let tile_parts = (
-            tile_parts.0.map(|column| column as u32).collect(),
-            tile_parts.1.map(|row| (row * tiling.0.width) as u32).collect(),
+            (0..width)
+                .map(|x| size.under_centre((centre(x, width), 0), tiling.0).0 as u32)
+                .collect(),
+            (0..height)
+                .map(|y| size.under_centre((0, centre(y, height)), tiling.0).1)
+                .map(|row| (row * tiling.0.width) as u32)
+                .collect(),
         );
         let by_tile: Vec<_> = (0..tiling.count())
             .into_par_iter()

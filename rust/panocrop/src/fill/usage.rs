@@ -6,7 +6,7 @@ use super::sources::Point;
 use crate::Grid;
 
 /// Copies are counted in cells of this side.
-const CELL: usize = 4;
+const CELL: usize = 4; // Frozen.
 
 pub(super) struct Usage(Grid<f32>);
 

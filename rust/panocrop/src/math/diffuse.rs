@@ -7,7 +7,7 @@ use super::reduce::halved;
 use crate::Grid;
 
 /// Relaxations at each level. More come closer to a membrane, and hide the pyramid's squares.
-const SWEEPS: usize = 4;
+const SWEEPS: usize = 4; // Frozen.
 
 /// Some values, and how sure they are from 0 to 1.
 #[derive(Debug, Clone, Copy, Default)]

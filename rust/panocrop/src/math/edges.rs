@@ -7,11 +7,11 @@ use super::vector::{Vector, dot};
 use crate::{Grid, Rect};
 
 /// Orientations from 0 to 180 degrees fall into this many bins.
-pub(crate) const ORIENTATIONS: usize = 8;
+pub(crate) const ORIENTATIONS: usize = 8; // Frozen.
 
 /// The weakest gradient, in levels a pixel, that continues an edge, and that starts one.
-const WEAK: f32 = 5.0;
-const STRONG: f32 = 10.0;
+const WEAK: f32 = 5.0; // Frozen.
+const STRONG: f32 = 10.0; // Frozen.
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Edge {

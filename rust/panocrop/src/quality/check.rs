@@ -2,6 +2,7 @@
 //! paper stops at the prediction.
 
 use super::finished::Finished;
+use super::names::columns;
 use super::{Model, fill_feature_names};
 use crate::{Grid, Mapping, Panorama, Picture, Sample};
 
@@ -21,8 +22,7 @@ pub(crate) fn checked_map<T: Sample>(
 ) -> Grid<f32> {
     let mut checked = predicted.clone();
     let Some(features) = model.check_features() else { return checked };
-    let place = |name| fill_feature_names().iter().position(|known| known == name);
-    let places: Vec<usize> = features.iter().filter_map(place).collect();
+    let columns = columns(features, fill_feature_names());
 
     let carried;
     let known = match mapping {
@@ -39,7 +39,7 @@ pub(crate) fn checked_map<T: Sample>(
     let finished = Finished::of_part(result, known, frame, model.working_pixels());
     let scores = Grid::from_fn(finished.cells(), |x, y| {
         let all = finished.describe((x, y))?;
-        Some(model.check_score(&places.iter().map(|&place| all[place]).collect::<Vec<_>>()))
+        Some(model.check_score(&columns.iter().map(|&column| all[column]).collect::<Vec<_>>()))
     });
 
     // At this density of samples, every pixel of the map that the result shows gets one.

@@ -1,12 +1,12 @@
 //! The fine detail of a picture, summed up in small cells: its edges, lines and distinct objects.
 //!
 //! A fill that gets a texture wrong is seldom noticed, but one that breaks a line or an object is.
-//! These measures tell the two apart. They are not in the paper. Every constant here is part of
-//! the meaning of some features, and so never changes.
+//! These measures tell the two apart. They are not in the paper.
 
 use std::array::from_fn;
 use std::ops::Range;
 
+use super::names::measures;
 use crate::math::vector::{Vector, dot, norm};
 use crate::working_image::{Pixel, WHOLE, WorkingImage};
 use crate::{Grid, Rect, Size};
@@ -14,21 +14,12 @@ use crate::{Grid, Rect, Size};
 /// A whole picture has about this many cells whatever its size, so that they show the same things.
 pub(super) const CELLS: usize = 10_000;
 
-/// What [`Detail::measure`] gives, in order.
-pub(super) const MEASURES: [&str; 12] = [
-    "gradient",
-    "sharpest",
-    "line",
-    "clean_line",
-    "long_line",
-    "slant",
-    "corner",
-    "ending",
-    "contrast",
-    "rarity",
-    "skin",
-    "green",
-];
+measures! {
+    pub(super) struct Measures {
+        gradient, sharpest, line, clean_line, long_line, slant, corner, ending, contrast, rarity,
+        skin, green,
+    }
+}
 
 /// Levels added to what a ratio is taken of, so that flat areas do not divide by nothing.
 pub(super) const FLAT: f32 = 2.0;
@@ -81,8 +72,7 @@ impl Detail {
         }
     }
 
-    /// The [`MEASURES`] of a cell.
-    pub fn measure(&self, at: (usize, usize)) -> [f32; MEASURES.len()] {
+    pub fn measure(&self, at: (usize, usize)) -> Measures {
         let Cell { colour, gradient, sharpest, line, corner, along, skin, .. } = self.cells[at];
         let [red, green, blue, busy] = pool(self.cells.size(), at, SURROUNDINGS, |other| {
             let Cell { is_measured, colour: [red, green, blue], gradient, .. } = self.cells[other];
@@ -90,21 +80,20 @@ impl Detail {
         })
         .mean;
         let [ahead, behind] = [1.0, -1.0].map(|way| self.follow(at, along.map(|step| way * step)));
-        let length = ahead.iter().chain(&behind).sum::<f32>() / (2 * FOLLOWED) as f32;
-        [
+        Measures {
             gradient,
             sharpest,
             line,
-            line / (busy + FLAT),
-            length,
-            line * (2.0 * along[0] * along[1]).abs(),
+            clean_line: line / (busy + FLAT),
+            long_line: ahead.iter().chain(&behind).sum::<f32>() / (2 * FOLLOWED) as f32,
+            slant: line * (2.0 * along[0] * along[1]).abs(),
             corner,
-            (line - ahead[1].min(behind[1])) / (busy + FLAT),
-            distance(colour, [red, green, blue]),
-            self.rarity(at),
+            ending: (line - ahead[1].min(behind[1])) / (busy + FLAT),
+            contrast: distance(colour, [red, green, blue]),
+            rarity: self.rarity(at),
             skin,
-            (colour[1] - colour[0].max(colour[2])).max(0.0),
-        ]
+            green: (colour[1] - colour[0].max(colour[2])).max(0.0),
+        }
     }
 
     /// What is left of a cell's line after each step along it. Where nothing is measured, the line
@@ -220,12 +209,6 @@ pub(super) fn cell_area((x, y): (usize, usize), cells: Size, full: Size) -> Rect
     Rect::spanning(span(x, cells.width, full.width), span(y, cells.height, full.height))
 }
 
-/// The cell of a grid of `cells` under the centre of a pixel of a picture of size `full`.
-pub(super) fn cell_under((x, y): (usize, usize), full: Size, cells: Size) -> (usize, usize) {
-    let under = |at: usize, length: usize, count: usize| (2 * at + 1) * count / (2 * length);
-    (under(x, full.width, cells.width), under(y, full.height, cells.height))
-}
-
 /// The mean and the largest of several values; zeros if there were none.
 pub(super) struct Pooled<const N: usize> {
     pub mean: [f32; N],
@@ -263,14 +246,13 @@ mod tests {
     use crate::random::Random;
 
     /// The largest of each measure in the middle of a grey picture of `side` pixels.
-    fn peaks(side: usize, level: fn(f32, f32) -> u8) -> impl Fn(&str) -> f32 {
+    fn peaks(side: usize, level: fn(f32, f32) -> u8) -> Measures {
         let size = Size::new(side, side);
         let level = |x, y| [level(x as f32 / side as f32, y as f32 / side as f32); 4];
         let working =
             WorkingImage { pixels: Grid::from_fn(size, level), share: Grid::new(size, WHOLE) };
         let detail = Detail::new(&working, CELLS);
-        let peak = pool(detail.cells.size(), (50, 50), 4, |at| Some(detail.measure(at))).peak;
-        move |name| peak[MEASURES.iter().position(|measure| *measure == name).unwrap()]
+        pool(detail.cells.size(), (50, 50), 4, |at| Some(detail.measure(at).values())).peak.into()
     }
 
     #[test]
@@ -283,12 +265,12 @@ mod tests {
                 50 + Random::new(x.to_bits().into()).keyed(y.to_bits() as usize).below(150) as u8
             });
             for line in [&upright, &slanted] {
-                assert!(line("long_line") > 0.9 * line("line"));
-                assert!(line("long_line") > 3.0 * blot("long_line").max(grain("long_line")));
-                assert!(blot("ending") > 3.0 * line("ending").max(grain("ending")));
+                assert!(line.long_line > 0.9 * line.line);
+                assert!(line.long_line > 3.0 * blot.long_line.max(grain.long_line));
+                assert!(blot.ending > 3.0 * line.ending.max(grain.ending));
             }
-            assert!(upright("slant") < 0.1 && slanted("slant") > 0.9 * slanted("line"));
-            assert!(blot("rarity") > 0.8 && grain("rarity") < 0.5);
+            assert!(upright.slant < 0.1 && slanted.slant > 0.9 * slanted.line);
+            assert!(blot.rarity > 0.8 && grain.rarity < 0.5);
         }
     }
 }

@@ -5,8 +5,8 @@ use std::array::from_fn;
 
 use rayon::prelude::*;
 
-use super::detail::cell_under;
-use super::finished::{COUNT, Finished};
+use super::features::{Group, MapPixel};
+use super::finished::{self, COUNT, Finished};
 use crate::fill::Drafts;
 use crate::working_image::WorkingImage;
 use crate::{Grid, Size};
@@ -33,10 +33,14 @@ impl DraftDetail {
         });
         Self { means }
     }
+}
 
-    /// Appends the features of a pixel of a map of `size`.
-    pub fn describe(&self, at: (usize, usize), size: Size, features: &mut Vec<f32>) {
-        features
-            .extend(self.means[cell_under(at, size, self.means.size())].unwrap_or([0.0; COUNT]));
+impl Group for DraftDetail {
+    fn names() -> Vec<String> {
+        finished::names("drafted")
+    }
+
+    fn describe(&self, MapPixel { at, size, .. }: MapPixel, values: &mut Vec<f32>) {
+        values.extend(self.means[size.under_centre(at, self.means.size())].unwrap_or([0.0; COUNT]));
     }
 }

@@ -3,122 +3,129 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use super::border::{self, Border};
+use super::border::Border;
 use super::draft_detail::DraftDetail;
-use super::drafts::{self, DraftMeans};
-use super::rim::{self, Rim};
-use super::{finished, segments};
+use super::drafts::DraftMeans;
+use super::finished;
+use super::names::{columns, measures, plain};
+use super::rim::Rim;
+use super::segments::Segments;
 use crate::fill::Drafts;
 use crate::math::distance::{Nearest, nearest};
 use crate::regions::Regions;
 use crate::working_image::{WHOLE, WorkingImage};
 use crate::{Grid, Progress, Rect, Result, Size, View};
 
-/// How many of the [features](feature_names), from the first, are the paper's.
-pub const PAPER_FEATURES: usize = 23;
-
-/// Features that are measured together. A group that a model does not name costs no time.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Group {
-    Segments,
-    Place,
-    Border,
-    Drafts,
-    Rim,
-    DraftDetail,
-}
-
-impl Group {
-    const ALL: [Self; 6] =
-        [Self::Segments, Self::Place, Self::Border, Self::Drafts, Self::Rim, Self::DraftDetail];
-
-    fn names(self) -> Vec<String> {
-        match self {
-            Self::Segments => segments::names().collect(),
-            Self::Place => ["x", "y", "distance"].map(String::from).into(),
-            Self::Border => border::names().collect(),
-            Self::Drafts => drafts::names().collect(),
-            Self::Rim => rim::names().collect(),
-            Self::DraftDetail => finished::names("drafted").collect(),
-        }
-    }
-}
+/// Features are mapped, and drafts filled, on the first halving of the working size that has at
+/// most this many pixels. A small picture is halved less, so that its drafts see as much.
+const MAPPED_PIXELS: usize = 80_000;
 
 /// The names of all features, in the order in which [`features_at`](super::features_at) gives them.
 ///
 /// A name fixes a feature's meaning for good, because stored models and labels refer to it.
 pub fn feature_names() -> &'static [String] {
-    static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| Group::ALL.map(Group::names).concat());
+    static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let added = [Border::names(), DraftMeans::names(), Rim::names(), DraftDetail::names()];
+        [paper_feature_names(), added.concat()].concat()
+    });
     &NAMES
 }
 
-/// The same for the features of a finished fill, which
-/// [`fill_features_at`](super::fill_features_at) gives.
+/// Those of the [features](feature_names) that are the paper's.
+pub fn paper_feature_names() -> Vec<String> {
+    [Segments::names(), Place::names()].concat()
+}
+
+/// The names of the features of a finished fill, in the order in which
+/// [`fill_features_at`](super::fill_features_at) gives them.
 pub fn fill_feature_names() -> &'static [String] {
-    static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| finished::names("fill").collect());
+    static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| finished::names("fill"));
     &NAMES
 }
 
-/// Features are mapped, and drafts filled, on the first halving of the working size that has at
-/// most this many pixels. A small picture is halved less, so that its drafts see as much.
-const MAPPED_PIXELS: usize = 80_000;
+/// Features that are measured together. A group that a model does not name costs no time.
+pub(super) trait Group: Send + Sync {
+    fn names() -> Vec<String>
+    where
+        Self: Sized;
 
-pub(super) struct Features<'a> {
-    regions: &'a Regions,
-    segments: Option<Vec<[f32; segments::COUNT]>>,
+    /// Appends the values of its features at a pixel.
+    fn describe(&self, pixel: MapPixel, values: &mut Vec<f32>);
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct MapPixel {
+    pub at: (usize, usize),
+    /// The size of the map.
+    pub size: Size,
+    /// The nearest known pixel.
+    pub nearest: Nearest,
+}
+
+/// The paper's features of where a pixel lies.
+struct Place;
+
+measures! { struct PlaceMeasures { x, y, distance } }
+
+impl Group for Place {
+    fn names() -> Vec<String> {
+        plain(PlaceMeasures::NAMES)
+    }
+
+    fn describe(&self, MapPixel { at, size, nearest }: MapPixel, values: &mut Vec<f32>) {
+        let (x, y) =
+            ((at.0 as f32 + 0.5) / size.width as f32, (at.1 as f32 + 0.5) / size.height as f32);
+        let distance = nearest.distance / (size.area() as f32).sqrt();
+        values.extend(PlaceMeasures { x, y, distance }.values());
+    }
+}
+
+pub(super) struct Features {
+    groups: Vec<Box<dyn Group>>,
+    /// Where each wanted feature stands among those of the groups.
+    columns: Vec<usize>,
     nearest: Grid<Nearest>,
-    border: Option<Border>,
-    drafts: Option<DraftMeans>,
-    rim: Option<Rim>,
-    draft_detail: Option<DraftDetail>,
-    /// The names of what [`describe`](Self::describe) gives: all of the groups that were measured.
-    pub names: Vec<String>,
     /// Whether each pixel of the map has a missing one, or is beside one that has.
     pub near_gap: Grid<bool>,
 }
 
-impl<'a> Features<'a> {
+impl Features {
     /// Measures the groups that hold a `wanted` feature.
     pub fn new(
         working: &WorkingImage,
-        regions: &'a Regions,
+        regions: &Regions,
         avoid: Option<View<'_, bool>>,
         wanted: &[String],
         progress: &Progress,
     ) -> Result<Self> {
-        let needs = |group: Group| {
-            group == Group::Place || group.names().iter().any(|name| wanted.contains(name))
-        };
         let mut small = Cow::Borrowed(working);
         while small.size().area() > MAPPED_PIXELS {
             small = Cow::Owned(small.halved());
         }
-        let (drafts, (segments, border, rim)) = rayon::join(
-            || {
-                (needs(Group::Drafts) || needs(Group::DraftDetail))
-                    .then(|| Drafts::new(&small, regions, avoid, progress))
-            },
-            || {
-                (
-                    needs(Group::Segments).then(|| segments::features(working, regions)),
-                    needs(Group::Border).then(|| Border::new(&small)),
-                    needs(Group::Rim).then(|| Rim::new(working)),
-                )
-            },
-        );
-        let drafts = drafts.transpose()?;
-        let drafts_for = |group| drafts.as_ref().filter(|_| needs(group));
-        let (drafts, draft_detail) = rayon::join(
-            || drafts_for(Group::Drafts).map(|drafts| DraftMeans::new(&small, drafts)),
-            || drafts_for(Group::DraftDetail).map(|drafts| DraftDetail::new(&small, drafts)),
-        );
-        let names = Group::ALL.into_iter().filter(|&g| needs(g)).flat_map(Group::names).collect();
+        let of_drafts = || -> Result<[_; 2]> {
+            if !is_wanted::<DraftMeans>(wanted) && !is_wanted::<DraftDetail>(wanted) {
+                return Ok([None, None]);
+            }
+            let drafts = Drafts::new(&small, regions, avoid, progress)?;
+            let means = || measured(wanted, || DraftMeans::new(&small, &drafts));
+            Ok(rayon::join(means, || measured(wanted, || DraftDetail::new(&small, &drafts))).into())
+        };
+        let (of_drafts, of_picture) = rayon::join(of_drafts, || {
+            [
+                measured(wanted, || Segments::new(working, regions)),
+                measured(wanted, || Place),
+                measured(wanted, || Border::new(&small)),
+                measured(wanted, || Rim::new(working)),
+            ]
+        });
+        let (names, groups): (Vec<_>, _) =
+            of_picture.into_iter().chain(of_drafts?).flatten().unzip();
         let near_gap = Grid::from_fn(small.size(), |x, y| {
             let around = Rect::new(x, y, 1, 1).grown(1, small.size());
             around.points().any(|at| small.share[at] < WHOLE)
         });
         let nearest = nearest(small.known().view());
-        Ok(Self { regions, segments, nearest, border, drafts, rim, draft_detail, names, near_gap })
+        Ok(Self { groups, columns: columns(wanted, &names.concat()), nearest, near_gap })
     }
 
     /// The size of the map.
@@ -126,29 +133,23 @@ impl<'a> Features<'a> {
         self.nearest.size()
     }
 
-    /// Replaces `features` with those of a pixel of the map.
-    pub fn describe(&self, (x, y): (usize, usize), features: &mut Vec<f32>) {
-        let (size, nearest) = (self.size(), self.nearest[(x, y)]);
-        features.clear();
-        if let Some(segments) = &self.segments {
-            features.extend(segments[self.regions.tiling.tile_at(x, y, size)]);
-        }
-        features.extend([
-            (x as f32 + 0.5) / size.width as f32,
-            (y as f32 + 0.5) / size.height as f32,
-            nearest.distance / (size.area() as f32).sqrt(),
-        ]);
-        if let Some(border) = &self.border {
-            border.describe((x, y), nearest, features);
-        }
-        if let Some(drafts) = &self.drafts {
-            drafts.describe((x, y), features);
-        }
-        if let Some(rim) = &self.rim {
-            rim.describe((x, y), size, features);
-        }
-        if let Some(draft_detail) = &self.draft_detail {
-            draft_detail.describe((x, y), size, features);
-        }
+    /// Writes the wanted features of a pixel of the map to `row`.
+    pub fn describe(&self, at: (usize, usize), row: &mut [f32], scratch: &mut Vec<f32>) {
+        let pixel = MapPixel { at, size: self.size(), nearest: self.nearest[at] };
+        scratch.clear();
+        self.groups.iter().for_each(|group| group.describe(pixel, scratch));
+        row.iter_mut().zip(&self.columns).for_each(|(value, &column)| *value = scratch[column]);
     }
+}
+
+fn is_wanted<G: Group>(wanted: &[String]) -> bool {
+    G::names().iter().any(|name| wanted.contains(name))
+}
+
+/// The group that `measure` makes, with its names, unless none of them is `wanted`.
+fn measured<G: Group + 'static>(
+    wanted: &[String],
+    measure: impl FnOnce() -> G,
+) -> Option<(Vec<String>, Box<dyn Group>)> {
+    is_wanted::<G>(wanted).then(|| (G::names(), Box::new(measure()) as _))
 }

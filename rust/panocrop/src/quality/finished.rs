@@ -1,18 +1,18 @@
 //! Features of a finished fill: the [detail](super::detail) that it has, and how that differs from
 //! what its surroundings lead one to expect. These are not in the paper.
 
-use std::array::from_fn;
-
-use super::detail::{CELLS, Cell, Detail, FLAT, MEASURES, cell_area, distance, pool};
+use super::detail::{CELLS, Cell, Detail, FLAT, Measures, cell_area, distance, pool};
+use super::names::{joined, measures, prefixed};
 use crate::math::diffuse::{Weighted, diffuse};
 use crate::working_image::{Original, Pixel, TEXTURE_GAIN, WHOLE, WorkingImage};
 use crate::{Grid, Picture, Sample, Size, View};
 
-/// How a filled cell differs from a smooth continuation of the known cells.
-const DEPARTURES: [&str; 5] =
-    ["invention", "relative_invention", "rare_invention", "added_detail", "lost_detail"];
+measures! {
+    /// How a filled cell differs from a smooth continuation of the known cells.
+    struct Departures { invention, relative_invention, rare_invention, added_detail, lost_detail }
+}
 
-const MEASURED: usize = MEASURES.len() + DEPARTURES.len();
+const MEASURED: usize = Measures::NAMES.len() + Departures::NAMES.len();
 pub(super) const COUNT: usize = 2 * MEASURED;
 
 /// A cell counts as filled if this share of it is.
@@ -22,11 +22,8 @@ const FILLED: f32 = 0.25;
 const RADIUS: usize = 3;
 
 /// The names of the features of a fill that is called `subject`.
-pub(super) fn names(subject: &str) -> impl Iterator<Item = String> {
-    ["", "_peak"].into_iter().flat_map(move |pooling| {
-        let measures = MEASURES.into_iter().chain(DEPARTURES);
-        measures.map(move |measure| format!("{subject}{pooling}_{measure}"))
-    })
+pub(super) fn names(subject: &str) -> Vec<String> {
+    prefixed(&[subject, &format!("{subject}_peak")], &[Measures::NAMES, Departures::NAMES].concat())
 }
 
 pub(super) struct Finished {
@@ -74,14 +71,14 @@ impl Finished {
                 let [red, green, blue, gradient] = expected[(x, y)];
                 let invention = distance(cell.colour, [red, green, blue]);
                 let change = (cell.gradient - gradient) / (cell.gradient + gradient + FLAT);
-                let departures = [
+                let departures = Departures {
                     invention,
-                    invention / (gradient + FLAT),
-                    invention * measures[9],
-                    change.max(0.0),
-                    (-change).max(0.0),
-                ];
-                from_fn(|i| *measures.get(i).unwrap_or_else(|| &departures[i - MEASURES.len()]))
+                    relative_invention: invention / (gradient + FLAT),
+                    rare_invention: invention * measures.rarity,
+                    added_detail: change.max(0.0),
+                    lost_detail: (-change).max(0.0),
+                };
+                joined(&[&measures.values(), &departures.values()])
             })
         });
         Self { measures }
@@ -95,7 +92,6 @@ impl Finished {
     /// The features of a cell; `None` if there is no fill near it.
     pub fn describe(&self, cell: (usize, usize)) -> Option<[f32; COUNT]> {
         let pooled = pool(self.cells(), cell, RADIUS, |at| self.measures[at]);
-        (pooled.count > 0)
-            .then(|| from_fn(|i| [&pooled.mean, &pooled.peak][i / MEASURED][i % MEASURED]))
+        (pooled.count > 0).then(|| joined(&[&pooled.mean, &pooled.peak]))
     }
 }

@@ -1,6 +1,10 @@
 //! Predicting where a fill will look good, before computing it (section 5 of the paper).
 //!
 //! [`analyze`](crate::analyze) is all that most callers need. The functions here are for training.
+//!
+//! Stored models and labels hold the features' values, so whatever shapes a feature is *frozen*:
+//! every constant in the modules that measure, and those elsewhere that are marked `// Frozen.`
+//! To measure otherwise, add a feature under a new name.
 
 mod border;
 mod check;
@@ -12,6 +16,7 @@ mod features;
 mod finished;
 mod means;
 mod model;
+mod names;
 mod rim;
 mod segments;
 mod stumps;
@@ -20,7 +25,7 @@ pub(crate) use check::{checked_map, downgraded_map};
 pub use doubts::Doubt;
 pub(crate) use doubts::doubts;
 use features::Features;
-pub use features::{PAPER_FEATURES, feature_names, fill_feature_names};
+pub use features::{feature_names, fill_feature_names, paper_feature_names};
 use finished::Finished;
 pub use model::Model;
 
@@ -71,17 +76,13 @@ fn predict(
     let regions = progress.stage(Stage::Regions, || Ok(regions(working)))?;
     progress.stage(Stage::Predict, || {
         let features = Features::new(working, &regions, avoid, model.features(), progress)?;
-        let place = |name| features.names.iter().position(|measured| measured == name);
-        let places: Vec<usize> = model.features().iter().filter_map(place).collect();
         Ok(Grid::from_rows(features.size(), |y, row| {
-            let (mut all, mut used) = (Vec::new(), Vec::new());
+            let (mut values, mut scratch) = (vec![0.0; model.features().len()], Vec::new());
             for (x, quality) in row.iter_mut().enumerate() {
                 *quality = 1.0;
                 if features.near_gap[(x, y)] {
-                    features.describe((x, y), &mut all);
-                    used.clear();
-                    used.extend(places.iter().map(|&place| all[place]));
-                    *quality = model.probability(model.score(&used)) as f32;
+                    features.describe((x, y), &mut values, &mut scratch);
+                    *quality = model.probability(model.score(&values)) as f32;
                 }
             }
         }))
@@ -103,11 +104,9 @@ pub fn features_at<T: Sample>(
     let working = working(panorama, working_pixels);
     let regions = regions(&working);
     let features = Features::new(&working, &regions, panorama.avoid, feature_names(), progress)?;
-    let map = features.size();
     Ok(Grid::from_rows(Size::new(feature_names().len(), points.len()), |index, row| {
-        let ((x, y), mut values) = (points[index], Vec::new());
-        features.describe((x * map.width / size.width, y * map.height / size.height), &mut values);
-        row.copy_from_slice(&values);
+        let (x, y) = points[index];
+        features.describe(size.locate((x as f64, y as f64), features.size()), row, &mut Vec::new());
     }))
 }
 

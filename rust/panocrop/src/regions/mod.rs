@@ -16,21 +16,21 @@ use crate::Size;
 use crate::working_image::WorkingImage;
 
 /// The side of a tile in a picture of [`TILED_PIXELS`]. Larger pictures have larger tiles.
-const TILE: usize = 16;
-const TILED_PIXELS: usize = 700_000;
+const TILE: usize = 16; // Frozen.
+const TILED_PIXELS: usize = 700_000; // Frozen.
 
 /// A sliver of a picture gets long tiles, so that it has no more than any other.
-const MOST_ACROSS: usize = 1024;
+const MOST_ACROSS: usize = 1024; // Frozen.
 
 /// A segment holds the tiles within this distance of its seed, in histogram bins...
-const SEGMENT_REACH: f32 = 5.0;
+const SEGMENT_REACH: f32 = 5.0; // Frozen.
 /// ...and at least this many.
-const SEGMENT_TILES: usize = 32;
+const SEGMENT_TILES: usize = 32; // Frozen.
 /// Added to each step, so that a segment of flat sky stays near its seed.
-const STEP_COST: f32 = 0.1;
+const STEP_COST: f32 = 0.1; // Frozen.
 
 /// A region takes the segments whose seeds are at most this many times as far as the nearest.
-const SEED_REACH: f32 = 1.5;
+const SEED_REACH: f32 = 1.5; // Frozen.
 
 #[derive(Debug)]
 pub(crate) struct Regions {

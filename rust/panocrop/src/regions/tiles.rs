@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use crate::working_image::{WHOLE, WorkingImage};
 use crate::{Rect, Size};
 
-pub(crate) const BINS: usize = 16;
+pub(crate) const BINS: usize = 16; // Frozen.
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Tile {
@@ -63,8 +63,8 @@ impl Tiling {
 
     /// The tile that holds a pixel of a picture of `size`.
     pub fn tile_at(self, x: usize, y: usize, size: Size) -> usize {
-        let cell = |at, cells, length| (2 * at + 1) * cells / (2 * length);
-        cell(y, self.0.height, size.height) * self.0.width + cell(x, self.0.width, size.width)
+        let (column, row) = size.under_centre((x, y), self.0);
+        row * self.0.width + column
     }
 
     /// The pixels of a picture of `size` that `tile` holds; perhaps none, if the picture is small.

@@ -3,8 +3,8 @@
 use super::{Pixel, Tone, luma};
 use crate::{Picture, Sample, View};
 
-/// The [`Original::texture_gain`] of the prediction. Its features depend on it, so it is frozen.
-pub(crate) const TEXTURE_GAIN: u8 = 6;
+/// The [`Original::texture_gain`] of the prediction.
+pub(crate) const TEXTURE_GAIN: u8 = 6; // Frozen.
 
 /// A full-size picture, with what it takes to read it as levels.
 #[derive(Debug, Clone, Copy)]
