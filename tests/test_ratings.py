@@ -85,14 +85,12 @@ def test_passes_are_averaged_and_a_stray_line_is_named(tmp_path):
 def test_the_prediction_learns_what_it_can_see_and_the_check_the_rest():
     random, count = np.random.default_rng(0), 1200
     before, after = (
-        {name: random.normal(size=count) for name in names} for names in (FEATURES, FILL_FEATURES)
+        dict(zip(names, random.normal(size=(count, len(names))).T, strict=True))
+        for names in (FEATURES, FILL_FEATURES)
     )
-    flawed = random.random(count) < expit(
-        2.5 * before["green_deviation"] + 2.5 * after["fill_ending"] - 2
-    )
-    before, after = (
-        {name: np.float32(c[name]).repeat(POINTS) for name in c} for c in (before, after)
-    )
+    odds = 2.5 * before["green_deviation"] + 2.5 * after["fill_ending"] - 2
+    flawed = random.random(count) < expit(odds)
+    before, after = ({n: np.float32(c[n]).repeat(POINTS) for n in c} for c in (before, after))
     scores = np.float32(2 * flawed).repeat(POINTS)
     groups = np.arange(len(scores)) // (10 * POINTS)
     examples = Examples(before, 700_000, groups, scores == 0, scores)
