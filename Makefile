@@ -59,7 +59,7 @@ bench: .venv/tools
 models: .venv/tools
 	$(NEEDS_PHOTOS)
 	$(BIN)/python -m panocrop.cli.ratings train "$(PHOTOS)" $(RATINGS) $(MODELS)/patchmatch.json \
-		docs/pictures/scores.png --cache "$(CACHE)"
+		docs/pictures/scores.png
 	$(TRAIN) --backend paper -o $(MODELS)/paper.json --cases 2
 	$(TRAIN) --backend smooth -o $(MODELS)/smooth.json --cases 1
 	$(PIP) --editable .

@@ -2,6 +2,8 @@
 
 import json
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +15,7 @@ from panocrop import Model, Rect, files
 from panocrop.cli.ratings import app
 from panocrop.features import FEATURES, FILL_FEATURES
 from panocrop.training.examples import Examples
+from panocrop.training.rated import stitches
 from panocrop.training.rated.learning import POINTS, Rated, learn
 from panocrop.training.rated.sheets import GUTTER, TILE
 from panocrop.training.rated.stitches import Stitch
@@ -46,7 +49,7 @@ def test_a_stitch_stays_what_the_shipped_ratings_take_it_for(tmp_path):
 def test_the_steps_lead_from_photographs_to_a_model(photos, tmp_path):
     table, sheets, ratings = tmp_path / "table.tsv", tmp_path / "sheets", tmp_path / "ratings.tsv"
     assert step("plan", photos, table, "--share", 3).exit_code == 0
-    assert step("sheets", photos, table, sheets, "--cache", tmp_path / "cache").exit_code == 0
+    assert step("sheets", photos, table, sheets).exit_code == 0
     squares = read_table(table)
 
     # This rater sees only the sheets, and minds the squares that are red.
@@ -63,15 +66,34 @@ def test_the_steps_lead_from_photographs_to_a_model(photos, tmp_path):
 
     write_table(table, [s._replace(score=2 * (s.y < 50)) for s in squares], overwrite=True)
     model, plots = tmp_path / "model.json", tmp_path / "plots.png"
-    assert step("train", photos, table, model, plots, "--cache", tmp_path / "cache").exit_code == 0
+    assert step("train", photos, table, model, plots).exit_code == 0
     assert json.loads(Model.load(model).to_json())["scores"]["model"]["auc"] > 0.7
 
     files.write(photos / "0.png", LANDSCAPE, overwrite=True)
     assert "do not fit" in step("train", photos, table, model, plots).stderr
 
 
+def test_scores_are_never_paired_with_another_fill(photos, tmp_path, monkeypatch):
+    table, model = tmp_path / "table.tsv", tmp_path / "model.json"
+    squares = Stitch.of(photos / "0.png", 0).squares()
+    write_table(table, [s._replace(score=2 * (s.y < 50)) for s in squares], overwrite=False)
+    monkeypatch.setattr(stitches, "FillOptions", partial(stitches.FillOptions, seed=1))
+    for words in ("train", model, tmp_path / "plots.png"), ("sheets", tmp_path / "sheets"):
+        result = step(words[0], photos, table, *words[1:])
+        assert result.exit_code == 1
+        assert "plan and rate a new table" in " ".join(result.stderr.split())
+    assert not model.exists()
+
+
+def test_the_shipped_ratings_are_of_the_shipped_filler(shared):
+    squares = read_table(Path(__file__).parents[1] / "rust/panocrop/models/patchmatch-ratings.tsv")
+    for square in squares[:: len(squares) // 3]:
+        stitch = Stitch.of(shared / "photos/train" / square.photograph, square.case)
+        assert stitch.fill_hash == square.fill, "the filler has changed: rate and train again"
+
+
 def test_passes_are_averaged_and_a_stray_line_is_named(tmp_path):
-    squares = [Square("a.jpg", 0, x, 0, 9, 9) for x in range(3)]
+    squares = [Square("a.jpg", 0, "0123abcd", x, 0, 9, 9) for x in range(3)]
     first, second = tmp_path / "first", tmp_path / "second"
     first.write_text("0 2\n\n2\t1\tblur\n")
     second.write_text("0 1\n")

@@ -17,7 +17,6 @@ from panocrop.training.rated.table import read_table, scored, write_table
 
 Photos = Annotated[Path, typer.Argument(help="A folder of whole photographs.")]
 Table = Annotated[Path, typer.Argument(help="The table of squares.")]
-Cache = Annotated[Path | None, typer.Option(help="Keeps the very fills that were rated.")]
 
 app = typer.Typer(help=__doc__, add_completion=False, pretty_exceptions_enable=False)
 
@@ -29,7 +28,7 @@ def plan(
     cases: Annotated[int, typer.Option(min=1, help="Stitches of each photograph.")] = 2,
     share: Annotated[float, typer.Option(min=0, help="Of the most doubtful squares.")] = 0.5,
 ) -> None:
-    """Choose the squares to rate, and write them to a new table."""
+    """Choose the squares to rate, and write them to a new table with the hashes of their fills."""
     with exit_on_error(), progress_bar() as progress:
         squares = stitches.plan(photos, cases=cases, share=share, progress=progress)
         write_table(table, squares, overwrite=False)
@@ -37,10 +36,10 @@ def plan(
 
 
 @app.command()
-def sheets(photos: Photos, table: Table, folder: Path, cache: Cache = None) -> None:
+def sheets(photos: Photos, table: Table, folder: Path) -> None:
     """Fill the table's squares, and draw them on numbered sheets in a new folder."""
     with exit_on_error(), progress_bar() as progress:
-        write_sheets(folder, photos, read_table(table), cache, progress)
+        write_sheets(folder, photos, read_table(table), progress)
 
 
 @app.command()
@@ -51,10 +50,10 @@ def collect(table: Table, ratings: list[Path]) -> None:
 
 
 @app.command()
-def train(photos: Photos, table: Table, model: Path, plots: Path, cache: Cache = None) -> None:
+def train(photos: Photos, table: Table, model: Path, plots: Path) -> None:
     """Write the model that the table's scores give, and a PNG of its ROC and calibration."""
     with exit_on_error(), progress_bar() as progress:
-        trained = learning.learn(learning.measure(photos, read_table(table), cache, progress))
+        trained = learning.learn(learning.measure(photos, read_table(table), progress))
         files.write_atomically(model, trained.model.to_json().encode(), overwrite=True)
         files.write_atomically(plots, plot(trained.evaluation, "png"), overwrite=True)
 

@@ -1,9 +1,7 @@
 """From a table of examples to a model: cross-validate, choose the size, calibrate, export."""
 
 import json
-import os
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -16,6 +14,7 @@ from panocrop.training.boosting import Scores, Sum, boost_log_error, gentle_adab
 from panocrop.training.calibration import Sigmoid, platt
 from panocrop.training.evaluation import Evaluation, auc
 from panocrop.training.examples import Examples
+from panocrop.training.parallel import map_in_threads
 from panocrop.training.recipes import Recipe
 from panocrop.values.calls import Watcher
 from panocrop.values.model import Model
@@ -82,12 +81,9 @@ def cross_validate(
         return boost(examples.where(~held_out), counts[-1])
 
     folds = examples.folds(seed)
-    sums = []
-    with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
-        for total in pool.map(boost_without, [*folds, np.zeros(len(examples), bool)]):
-            sums.append(total)
-            if progress:
-                progress("fit", len(sums) / (len(folds) + 1))
+    sums = map_in_threads(
+        boost_without, [*folds, np.zeros(len(examples), bool)], "fit", progress, threads
+    )
     staged = np.empty((len(counts), len(examples)))
     for fold, total in zip(folds, sums, strict=False):
         staged[:, fold] = total.staged(examples.where(fold), counts)

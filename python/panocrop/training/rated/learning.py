@@ -49,9 +49,7 @@ class Rated:
     """What the check sees."""
 
 
-def measure(
-    photos: Path, squares: Sequence[Square], cache: Path | None, progress: Watcher
-) -> Rated:
+def measure(photos: Path, squares: Sequence[Square], progress: Watcher) -> Rated:
     """Make and fill the stitches of `squares` again, and take their features."""
     if any(square.score is None for square in squares):
         raise InputError("some squares have no score; `collect` the ratings first")
@@ -63,7 +61,7 @@ def measure(
             [np.add(missing_points(known[s.area.slices], POINTS, random), (s.x, s.y)) for s in own]
         )
         options: dict[str, Any] = {"working_pixels": WORKING_PIXELS, "threads": 1}
-        part = stitch.filled(cache), known[crop.slices], points - (crop.x, crop.y)
+        part = stitch.filled, known[crop.slices], points - (crop.x, crop.y)
         before = features_at(stitch.picture, known, points, **options)
         after = fill_features_at(*part, frame=(known.shape[1], known.shape[0]), **options)
         scores = np.array([square.score for square in own], np.float32).repeat(POINTS)

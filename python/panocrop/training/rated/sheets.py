@@ -18,13 +18,11 @@ SURROUNDINGS = 2.5  # A tile's side, in squares. More shows the context, and les
 MARK = 9  # The length of the marks at a square's corners.
 
 
-def write_sheets(
-    folder: Path, photos: Path, squares: Sequence[Square], cache: Path | None, progress: Watcher
-) -> None:
+def write_sheets(folder: Path, photos: Path, squares: Sequence[Square], progress: Watcher) -> None:
     """Fill the stitches of `squares`, and draw them in `folder` as 000.png and so on."""
 
     def draw(stitch: Stitch, own: list[Square]) -> list[Image.Image]:
-        filled = Image.fromarray(stitch.filled(cache))
+        filled = Image.fromarray(stitch.filled)
         return [_tile(filled, stitch, square) for square in own]
 
     tiles = list(chain(*map_stitches(draw, photos, squares, progress)))

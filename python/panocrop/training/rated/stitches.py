@@ -1,13 +1,13 @@
 """Made-up stitches to rate: cases with the sizes and the crops of real ones.
 
 A stitch depends only on its photograph and its number. A table of ratings names stitches in that
-way, so a change to how they are made outdates the table.
+way and holds a hash of each fill, so a change to how they are made or filled outdates the table.
 """
 
-import os
+import hashlib
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, groupby, pairwise, product
 from pathlib import Path
 from typing import Self, TypeVar
@@ -16,21 +16,20 @@ import numpy as np
 
 import panocrop
 from panocrop import Rect
-from panocrop.arrays import Floats, Mask, Pixels
+from panocrop.arrays import Mask, Pixels
 from panocrop.backends import get_backend
 from panocrop.errors import InputError
 from panocrop.files import resized
 from panocrop.files.thumbnails import size_within
 from panocrop.pipeline.filling import fill_area
-from panocrop.training.cache import Cache
 from panocrop.training.cases import VIEWS, Case, View, list_cases
+from panocrop.training.parallel import map_in_threads
 from panocrop.training.rated.table import Square
 from panocrop.training.windows import window_side
 from panocrop.values.calls import Watcher, new_call
 from panocrop.values.options import FillOptions
 from panocrop.values.scene import Scene
 
-T = TypeVar("T")
 R = TypeVar("R")
 
 LARGE_PIXELS = 1_200_000  # Larger photographs would fill more slowly, and look no different.
@@ -40,6 +39,7 @@ CROP_CHANCE = 0.6  # That the stitch is cropped before it is filled, as most res
 DEEPEST_CROP = 0.7  # Of the way to the conservative crop. More leaves few squares to rate.
 LEAST_FILLED = 0.08  # Of a square. With less there is nothing to rate.
 RISK_FLOOR = 0.04  # The chance of being rated that even the safest square has.
+HASH_DIGITS = 8  # More would only lengthen the table: a changed fill passes once in 4 billion.
 
 
 @dataclass(frozen=True)
@@ -64,14 +64,15 @@ class Stitch:
     def squares(self) -> Iterator[Square]:
         """Those of a grid over the crop that hold some fill."""
         crop, side = self.crop, window_side(self.known)
+        name, fill = self.case.view.photograph.name, self.fill_hash
         rows, columns = (
             pairwise(np.linspace(start, start + n, max(round(n / side), 1) + 1, dtype=int).tolist())
             for start, n in ((crop.y, crop.height), (crop.x, crop.width))
         )
         for (top, bottom), (left, right) in product(rows, columns):
             if 1 - self.known[top:bottom, left:right].mean() >= LEAST_FILLED:
-                name = self.case.view.photograph.name
-                yield Square(name, self.case.number, left, top, right - left, bottom - top)
+                area = left, top, right - left, bottom - top
+                yield Square(name, self.case.number, fill, *area)
 
     def squares_to_rate(self, share: float) -> list[Square]:
         """A sample that favours the squares of which the shipped model is unsure."""
@@ -83,17 +84,15 @@ class Stitch:
                 chosen.append(square)
         return chosen
 
-    def filled(self, cache: Path | None = None) -> Pixels:
-        """The crop, filled. A `cache` holds on to the very fills that were rated."""
-        image, missing = self.picture[self.crop.slices].copy(), ~self.known[self.crop.slices]
+    @cached_property
+    def filled(self) -> Pixels:
+        """The crop, filled."""
+        scene, backend = Scene.masked(self.picture, self.known), get_backend("patchmatch")
+        return fill_area(scene, self.crop, backend, FillOptions(), new_call(threads=1))
 
-        def fill() -> Floats:
-            scene, backend = Scene.masked(self.picture, self.known), get_backend("patchmatch")
-            filled = fill_area(scene, self.crop, backend, FillOptions(), new_call(threads=1))
-            return filled[missing].astype(np.float32)
-
-        image[missing] = Cache(cache, "rated fill").get(fill, image)
-        return image
+    @property
+    def fill_hash(self) -> str:
+        return hashlib.sha256(self.filled.tobytes()).hexdigest()[:HASH_DIGITS]
 
 
 def plan(photos: Path, *, cases: int, share: float, progress: Watcher) -> list[Square]:
@@ -102,7 +101,8 @@ def plan(photos: Path, *, cases: int, share: float, progress: Watcher) -> list[S
     def choose(case: Case) -> list[Square]:
         return Stitch.of(case.view.photograph, case.number).squares_to_rate(share)
 
-    return list(chain(*_map(choose, list_cases(photos, count=cases, seed=0), progress)))
+    planned = list_cases(photos, count=cases, seed=0)
+    return list(chain(*map_in_threads(choose, planned, "stitches", progress)))
 
 
 def map_stitches(
@@ -114,25 +114,22 @@ def map_stitches(
     """`work` on each stitch that `squares` name in turn, with the squares that are its own."""
 
     def on_stitch(own: list[Square]) -> R:
-        stitch = Stitch.of(photos / own[0].photograph, own[0].case)
-        if {square._replace(score=None) for square in own} - set(stitch.squares()):
+        photograph, case = photos / own[0].photograph, own[0].case
+        stitch = Stitch.of(photograph, case)
+        if {square.area for square in own} - {square.area for square in stitch.squares()}:
             raise InputError(
-                f"the table's squares do not fit {photos / own[0].photograph}; "
+                f"the table's squares do not fit {photograph}; "
                 "give the photographs from which it was planned"
+            )
+        if {square.fill for square in own} != {stitch.fill_hash}:
+            raise InputError(
+                f"case {case} of {photograph} now fills otherwise than when the table was planned, "
+                "so its scores do not hold; if the filler has changed, plan and rate a new table"
             )
         return work(stitch, own)
 
     groups = groupby(squares, lambda square: (square.photograph, square.case))
-    return _map(on_stitch, [list(own) for _, own in groups], progress)
-
-
-def _map(work: Callable[[T], R], items: Sequence[T], progress: Watcher) -> list[R]:
-    results = []
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for result in pool.map(work, items):
-            results.append(result)
-            progress("stitches", len(results) / len(items))
-    return results
+    return map_in_threads(on_stitch, [list(own) for _, own in groups], "stitches", progress)
 
 
 def _crop(known: Mask, random: np.random.Generator) -> Rect:

@@ -1,4 +1,4 @@
-"""The table of ratings: which square of which made-up stitch, and its score."""
+"""The table of ratings: which square of which fill of a made-up stitch, and its score."""
 
 import csv
 import io
@@ -19,6 +19,8 @@ FLAW = 2
 class Square(NamedTuple):
     photograph: str
     case: int
+    fill: str
+    """A hash of the filled stitch, for which alone the score holds."""
     x: int
     y: int
     width: int
@@ -42,8 +44,8 @@ def read_table(path: Path) -> list[Square]:
     rows = list(csv.reader(_lines(path), delimiter="\t"))[1:]
     try:
         return [
-            Square(name, int(case), int(x), int(y), int(w), int(h), float(score) if score else None)
-            for name, case, x, y, w, h, score in rows
+            Square(name, int(case), fill, int(x), int(y), int(w), int(h), float(s) if s else None)
+            for name, case, fill, x, y, w, h, s in rows
         ]
     except ValueError as error:
         raise InputError(f"{path} is not a table of squares ({error}); `plan` makes one") from error
