@@ -20,14 +20,16 @@ from panocrop.training.windows import missing_points, window, window_side
 BACKENDS = ["patchmatch", "paper", "smooth"]
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
-def test_a_shipped_model_finds_the_fills_that_stray_from_the_truth(backend):
-    """Models with all the features must do so better than the distance from the border does.
+@pytest.mark.parametrize(
+    ("backend", "floor"), [("patchmatch", 0.72), ("paper", 0.73), ("smooth", 0.82)]
+)
+def test_a_shipped_model_finds_the_fills_that_stray_from_the_truth(backend, floor):
+    """It must do so better than the distance from the border does. No model has seen this picture.
 
-    The floor is low, as a fill may stray and still look right.
+    The floors are just under what the models reach. A fill may stray and still look right.
     """
     random, windows = np.random.default_rng(0), []
-    for known in map(outline, range(6)):
+    for known in map(outline, range(16)):
         analysis = panocrop.analyze(LANDSCAPE, known=known, backend=backend)
         error = np.abs(analysis.fill(effort="fast").astype(int) - LANDSCAPE).mean(axis=2)
         maps = np.dstack([error, analysis.quality, -distance_transform_edt(~known)])
@@ -35,20 +37,28 @@ def test_a_shipped_model_finds_the_fills_that_stray_from_the_truth(backend):
         windows += [maps[area][~known[area]].mean(axis=0) for area in areas]
     error, quality, nearness = np.transpose(windows)
     good = error < np.quantile(error, 0.7)
-    assert auc(good, quality) > 0.6
-    assert backend == "paper" or auc(good, quality) > auc(good, nearness) + 0.05
+    assert auc(good, quality) > max(floor, auc(good, nearness) + 0.05)
+
+
+@pytest.mark.parametrize(
+    ("backend", "floor"), [("patchmatch", 0.82), ("paper", 0.81), ("smooth", 0.88)]
+)
+def test_a_shipped_model_found_the_flaws_that_its_training_held_out(backend, floor):
+    scores = json.loads(get_backend(backend).model.to_json())["scores"]
+    assert scores["model"]["auc"] > max(floor, scores["distance_alone"]["auc"] + 0.1)
 
 
 def test_the_default_model_finds_the_flaws_of_real_stitches(shared):
     good, predicted = [], []
-    with (shared / "flaws/squares.tsv").open() as table:
+    with (shared / "ratings/squares.tsv").open() as table:
         for name, squares in groupby(csv.DictReader(table, delimiter="\t"), itemgetter("file")):
-            analysis = panocrop.analyze(load(shared / "panoramas" / name))
+            known = load((shared / "ratings" / name).with_suffix(".png"))[..., 0] > 0
+            quality = panocrop.analyze(load(shared / "panoramas" / name), known=known).quality
             for square in squares:
                 area = panocrop.Rect(*(int(square[key]) for key in ("x", "y", "width", "height")))
                 good.append(int(square["first"]) + int(square["second"]) < 3)
-                predicted.append(analysis.quality[area.slices][~analysis.known[area.slices]].mean())
-    assert auc(np.array(good), np.array(predicted)) > 0.88
+                predicted.append(quality[area.slices][~known[area.slices]].mean())
+    assert auc(np.array(good), np.array(predicted)) > 0.84
 
 
 def test_the_paper_model_is_the_papers():
