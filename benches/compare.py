@@ -19,7 +19,7 @@ from rich.progress import track
 import panocrop
 from panocrop import files
 from panocrop.arrays import Mask
-from panocrop.files.thumbnails import resized_mask
+from panocrop.files.display import resized_mask
 from panocrop.training.cases import list_cases
 from panocrop.training.evaluation import auc
 from panocrop.training.judge import Judge, error_map

@@ -20,9 +20,7 @@ from selenium import webdriver
 from panocrop import files
 from panocrop.editor.server import listen, serving
 from panocrop.editor.session import Session
-from panocrop.files.thumbnails import as_rgb8
-from panocrop.jobs.file_pair import FileOptions
-from panocrop.pipeline.recipes import Options
+from panocrop.files.display import as_rgb8
 
 REPEATS = 5
 
@@ -95,7 +93,7 @@ def in_page(browser: webdriver.Chrome, script: str, *arguments: object) -> list[
 
 def measure(path: Path, repeats: int) -> None:
     _, run = timed(partial(subprocess.check_call, [*RUN, str(path)]))
-    session = Session(path, None, Options(), FileOptions())
+    session = Session(path, None, {})
     _, _, width, height = session.scene.frame
     with chromium() as browser, listen() as listener, serving(session, listener) as address:
         browser.set_script_timeout(300)

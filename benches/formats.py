@@ -18,7 +18,7 @@ from scale import outline
 
 from panocrop import files
 from panocrop.arrays import Pixels, full_scale
-from panocrop.files.thumbnails import as_rgb8
+from panocrop.files.display import as_rgb8
 
 # The suffix, and libvips's options for the input and for its copy.
 FORMATS = {

@@ -18,7 +18,7 @@ import panocrop
 from panocrop import files
 from panocrop.arrays import Mask, Pixels
 from panocrop.files import resized
-from panocrop.files.thumbnails import as_rgb8, resized_mask
+from panocrop.files.display import as_rgb8, resized_mask
 from panocrop.training.outlines import stitch_outline
 
 RUN = [sys.executable, "-m", "panocrop", "run", "--quiet"]

@@ -17,7 +17,7 @@ from scipy.ndimage import rotate
 import panocrop
 from panocrop import files
 from panocrop.arrays import Pixels
-from panocrop.files.thumbnails import as_rgb8
+from panocrop.files.display import as_rgb8
 
 WARP = ("--warp", "50")
 MOST_TILT, CLOSE = 6.0, 0.5  # In degrees.

@@ -9,17 +9,17 @@ import panocrop
 from panocrop.editor import server
 from panocrop.editor.saving import edits_path
 from panocrop.editor.session import Session
-from panocrop.jobs.file_pair import FileOptions
-from panocrop.pipeline.recipes import Options
-from panocrop.values.options import CropOptions
 
-GENEROUS = Options(crop=CropOptions(min_quality=0))
+GENEROUS = {"min_quality": 0}
 """Keeps the whole frame, so that there is fill to work on whatever the model says."""
 
 
-def open_session(input, output=None, options=None, edits=None, **files):
-    options = options or (Options() if edits else GENEROUS)
-    return Session(input, output, options, FileOptions(**files), edits)
+def stroke(brush, radius, *points):
+    return {"brush": brush, "radius": radius, "points": points}
+
+
+def open_session(input, output=None, **given):
+    return Session(input, output, given if "edits" in given else GENEROUS | given)
 
 
 @contextmanager

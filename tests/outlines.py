@@ -4,9 +4,9 @@ import numpy as np
 from panoramas import photograph
 from scipy import ndimage
 
-from panocrop.values.calls import new_call
-from panocrop.values.options import SceneOptions
-from panocrop.values.scene import Scene
+from panocrop._core import Call
+from panocrop.pipeline.gap import scene_of
+from panocrop.values.options import settled
 
 PHOTOGRAPH = photograph(2)[:, 200:760]
 HEIGHT, WIDTH = PHOTOGRAPH.shape[:2]
@@ -34,4 +34,4 @@ def transparent(image, known=OUTLINE):
 
 
 def find_gap(image, **options):
-    return Scene.of(image, SceneOptions(**options), new_call(), leave_own_gap=False)
+    return scene_of(image, settled(options), Call(), leave_own_gap=False)

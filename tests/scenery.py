@@ -7,7 +7,7 @@ import panocrop
 from panocrop import files
 from panocrop.cli.app import app
 from panocrop.files import resized
-from panocrop.files.thumbnails import as_rgb8, size_within
+from panocrop.files.display import as_rgb8, size_within
 from panocrop.sample import PANORAMA
 from panocrop.training.outlines import stitch_outline
 

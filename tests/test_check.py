@@ -149,3 +149,13 @@ def test_a_hole_of_little_weight_does_not_split_the_picture(scene):
     assert crop(0.1).known_kept == 1
     assert 1 - crop(0.1).mean_quality == pytest.approx(0.1 * 0.02 * 0.1192, rel=1e-3)
     assert crop(0.1, min_quality=1).filled_share == 0
+
+
+def test_the_corners_that_a_turn_fills_are_doubted():
+    whole = panorama(2)[85:410, 20:975]
+    result = panocrop.run(whole, rotate=8, min_quality=0)
+    assert result.missing_share == 0 < result.filled_share
+    assert "no_border" not in [note.kind for note in result.notes]
+    for doubts in result.doubts, result.analysis.doubts(result.image, result.crop):
+        assert doubts
+        assert all(result.filled_mask[doubt.slices].any() for doubt in doubts)

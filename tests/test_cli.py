@@ -1,4 +1,3 @@
-import inspect
 import json
 import os
 import shlex
@@ -10,10 +9,8 @@ import pytest
 from panoramas import PROGRAM, load, names, panocrop, panorama, photograph, program, save
 
 import panocrop as library
-from panocrop import jobs
 from panocrop.__main__ import expanded
 from panocrop.backends import get_backend
-from panocrop.cli import pictures
 
 
 @pytest.fixture(autouse=True)
@@ -54,16 +51,6 @@ def test_the_options_reach_the_library():
     )
     assert (done.exit_code, done.output) == (0, "")
     assert np.array_equal(load("b.png"), expected.image)
-
-
-@pytest.mark.parametrize("name", ["run", "fill", "predict"])
-def test_a_command_has_the_options_and_defaults_of_its_job(name):
-    command = inspect.signature(getattr(pictures, name)).parameters
-    for option in inspect.signature(getattr(jobs, f"{name}_file")).parameters.values():
-        if option.name not in ("input", "importance", "progress", "preview"):
-            assert command[option.name].default == (
-                None if option.default == () else option.default
-            )
 
 
 def test_fill_removes_what_a_mask_marks(folder):

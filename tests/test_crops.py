@@ -12,7 +12,7 @@ from panocrop import analyze
 from panocrop.errors import InputError, OptionError
 from panocrop.pipeline.crops import best_crop, conservative_crop
 from panocrop.values.crops import Rect
-from panocrop.values.options import ShapeName, parse_aspect
+from panocrop.values.options import ShapeName, settled
 
 SHAPES = get_args(ShapeName)
 CLOSE = 1e-8
@@ -398,13 +398,13 @@ def test_the_map_is_ignored_at_known_pixels_and_may_be_eight_bits():
     ("text", "ratio"), [("16:9", 16 / 9), ("16x9", 16 / 9), ("3", 3), ("2.35:1", 2.35), (0.5, 0.5)]
 )
 def test_aspects_as_people_write_them(text, ratio):
-    assert parse_aspect(text) == ratio
+    assert settled({"aspect": text})["aspect"] == ratio
 
 
 @pytest.mark.parametrize("text", ["0", "1:0", "-4:-3", "", "wide", "1:2:3", "nan", "inf", 0, ()])
 def test_a_bad_aspect_is_refused(text):
     with pytest.raises(OptionError, match="aspect is"):
-        parse_aspect(text)
+        settled({"aspect": text})["aspect"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from panoramas import panorama
+from panoramas import load, panorama, save
 from scipy.ndimage import uniform_filter
 from scipy.spatial import KDTree
 
@@ -77,3 +77,20 @@ def test_a_widened_picture_is_predicted_exactly_like_its_twin_even_if_dim(dtype,
 def test_filled_pixels_take_the_pictures_own_opaque_value(backend, dtype, opaque):
     image = (np.dstack([TWIN, KNOWN * 255]) * (opaque / 255)).round().astype(dtype)
     assert (panocrop.fill(image, known=KNOWN, backend=backend)[..., 3] == opaque).all()
+
+
+TWELVE_BITS = (PIXELS * (4095 / 255)).round().astype(np.uint16)
+
+
+def test_a_picture_with_an_opaque_value_of_its_own_is_shown_like_its_twin():
+    assert np.array_equal(panocrop.to_pillow(TWELVE_BITS), panocrop.to_pillow(PIXELS))
+
+
+@pytest.mark.parametrize("format", ["jpg", "webp"])
+def test_it_is_exported_like_its_twin_too(tmp_path, format):
+    deep, twin = (
+        load(panocrop.fill_file(save(tmp_path / name, pixels), format=format).output)
+        for name, pixels in [("deep.tif", TWELVE_BITS), ("twin.tif", PIXELS)]
+    )
+    assert deep.shape == twin.shape
+    assert np.abs(deep.astype(int) - twin)[KNOWN].mean() < 1

@@ -12,8 +12,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
-from attrs import evolve
-from editing import GENEROUS, assert_replays, open_session, served
+from editing import assert_replays, open_session, served, stroke
 from panoramas import PROGRAM, environment, load, names, panorama, photograph, save
 from panoramas import panocrop as command
 from PIL import Image, ImageCms
@@ -21,10 +20,8 @@ from PIL import Image, ImageCms
 from panocrop import Edits, OptionError, OutputError, PanocropError, files
 from panocrop.editor import miniature, server
 from panocrop.editor.history import Change
-from panocrop.edits import Edges, Stroke, replayer
-from panocrop.values.options import SceneOptions
 
-REMOVAL = Change(stroke=Stroke("remove", 6, ((150, 70), (160, 80))))
+REMOVAL = Change(stroke=stroke("remove", 6, (150, 70), (160, 80)))
 
 
 @pytest.fixture
@@ -46,20 +43,20 @@ def ask(address, path, body=None, **headers):
 def test_a_drag_is_one_step_and_a_new_change_ends_redo(input):
     session = open_session(input)
     for left in (5, 10, 15):
-        session.change(Change(edges=Edges(left=left), gesture="drag"))
+        session.change(Change(edges={"left": left}, gesture="drag"))
     session.change(REMOVAL)
     session.undo()
-    assert (session.history.edits.edges.left, session.history.edits.strokes) == (15, ())
+    assert (session.history.edits.edges["left"], session.history.edits.strokes) == (15, [])
     session.undo()
     assert not session.unsaved
     session.redo()
     session.change(Change(settings={"seed": 1}))
-    assert (session.history.edits.edges.left, session.history.can_redo) == (15, False)
+    assert (session.history.edits.edges["left"], session.history.can_redo) == (15, False)
 
 
 def test_a_change_that_gives_no_result_is_taken_back(input):
     session = open_session(input)
-    session.change(Change(stroke=Stroke("avoid", 1000, ((0, 0),))))
+    session.change(Change(stroke=stroke("avoid", 1000, (0, 0))))
     with pytest.raises(PanocropError):
         session.exact()
     assert not session.unsaved
@@ -69,14 +66,14 @@ def test_a_change_that_gives_no_result_is_taken_back(input):
 def test_a_newer_change_cancels_older_work(input, monkeypatch):
     session, started, changed = open_session(input), Event(), Event()
 
-    def slow_call(threads, progress):
+    def slow_layout(replayer, edits, progress):
         started.set()
         changed.wait(20)
         progress("fill", 0.5)
 
     session.change(Change(settings={"seed": 1}))
     with ThreadPoolExecutor() as pool, monkeypatch.context() as patch:
-        patch.setattr("panocrop.editor.session.new_call", slow_call)
+        patch.setattr("panocrop.editor.layouts.Replayer.layout", slow_layout)
         older = pool.submit(session.exact)
         started.wait(20)
         session.change(Change(settings={"seed": 2}))
@@ -92,10 +89,10 @@ def test_only_settings_and_marks_are_previewed_small_and_run_again(input, monkey
     small, exact = session.preview().to_json(), session.exact().to_json()
     assert (small["exact"], exact["exact"]) == (False, True)
     assert small["crop"] == pytest.approx(exact["crop"], abs=8)
-    monkeypatch.delattr(replayer, "run_scene")
-    for change in (REMOVAL, Change(edges=Edges(top=40))):
+    for change in (REMOVAL, Change(edges={"top": 40})):
         session.change(change)
-        assert session.preview().to_json()["exact"]
+        view = session.preview().to_json()
+        assert (view["exact"], view["canvas"]["name"]) == (True, exact["canvas"]["name"])
 
 
 @pytest.mark.parametrize("convert", [lambda p: p * np.uint16(257), lambda p: p / np.float32(255)])
@@ -105,7 +102,7 @@ def test_a_deep_picture_is_saved_at_its_depth_with_its_profile(tmp_path, convert
     files.write(input, pixels, files.Metadata(icc=icc))
     session = open_session(input)
     session.change(REMOVAL)
-    name = session.exact().layout.canvas.name
+    name = session.exact().to_json()["canvas"]["patches"][-1]["name"]
     tile = Image.open(BytesIO(session.tile("result", name, 0, 0, 0)))
     report = session.save("ask")
     saved = files.read(report.output)
@@ -137,15 +134,15 @@ def test_linear_light_is_shown_as_a_viewer_would(tmp_path):
 def test_any_picture_is_retouched_at_its_side_and_replays(tmp_path, monkeypatch, pixels, scene):
     monkeypatch.setattr(miniature, "PIXELS", 10_000)
     input = save(tmp_path / "pano.png", pixels)
-    session = open_session(input, options=evolve(GENEROUS, scene=SceneOptions(**scene)))
+    session = open_session(input, **scene)
     before = session.exact().layout.result().image
-    session.change(Change(stroke=Stroke("remove", 8, ((0, 70), (20, 70)))))
+    session.change(Change(stroke=stroke("remove", 8, (0, 70), (20, 70))))
     assert not np.array_equal(load(session.save("ask").output), before)
     assert_replays(input, session.output)
     session.change(Change(settings={"seed": 1}))
-    canvas = session.preview().layout.canvas
+    name = session.preview().to_json()["canvas"]["name"]
     for layer in ("result", "input", "filled", "quality"):
-        assert Image.open(BytesIO(session.tile(layer, canvas.name, 1, 0, 0))).mode[:3] == "RGB"
+        assert Image.open(BytesIO(session.tile(layer, name, 1, 0, 0))).mode[:3] == "RGB"
 
 
 def test_a_dim_picture_is_shown_brighter(tmp_path):
@@ -181,7 +178,7 @@ def test_reopened_edits_are_as_saved_and_their_strokes_can_be_undone(input, tmp_
     assert np.array_equal(second.exact().layout.result().image, expected)
     assert not second.unsaved
     second.undo()
-    assert (second.history.edits.strokes, second.history.edits.settings.aspect) == ((), 2)
+    assert (second.history.edits.strokes, second.history.edits.settings["aspect"]) == ([], 2)
 
 
 def test_the_server_answers_only_its_own_page(input):
@@ -207,8 +204,22 @@ def test_the_server_takes_no_path_and_no_large_or_wrong_request(input, tmp_path)
         assert ask(address, "../server.py")[0] == ask(address, "shared/../page.py")[0] == 404
         assert ask(address, "change", {"gesture": "x" * server.MAX_REQUEST_BYTES})[0] == 413
         assert ask(address, "change", {"settings": {"min_quality": 2}})[0] == 422
+        assert ask(address, "change", {"stroke": stroke("keep", 0, (1, 1))})[0] == 422
+        assert ask(address, "change", {"edges": {"middle": 1}})[0] == 422
         assert ask(address, "tiles/input/input/99/1/0")[0] == 422
     assert (session.unsaved, names(tmp_path)) == (False, ["pano.png"])
+
+
+@pytest.mark.parametrize(
+    "setting", [{"grow": 5}, {"wrap": True}, {"border": "none"}, {"faces": True}]
+)
+def test_the_server_changes_no_setting_that_made_the_scene(input, setting):
+    session = open_session(input)
+    with served(session) as address:
+        assert ask(address, "change", {"settings": setting})[0] == 400
+        assert ask(address, "change", {"settings": {"seed": 2}})[0] == 204
+        assert ask(address, "save", {})[0] == 200
+    assert_replays(input, session.output)
 
 
 def test_a_busy_port_is_named(input):
@@ -228,4 +239,4 @@ def test_ctrl_c_ends_the_command_and_keeps_unsaved_edits(input, tmp_path):
         messages = program.communicate(timeout=20)[1]
     assert (status, program.returncode, "Traceback" in messages) == (204, 0, False)
     edits = Edits.load(re.search("--edits (.*)", messages)[1])
-    assert (edits.edges.left, edits.settings.min_quality) == (9, 0.99)
+    assert (edits.edges["left"], edits.settings["min_quality"]) == (9, 0.99)

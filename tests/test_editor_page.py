@@ -14,7 +14,7 @@ from selenium.webdriver.support.select import Select
 
 from panocrop.editor import miniature
 from panocrop.editor.history import Change
-from panocrop.editor.views import IDLE_RETOUCH
+from panocrop.notes import Kind
 
 MARKUP = "<img src=x onerror=alert(1)> &amp; é.png"
 DOUBT_COLOUR = (0xFF, 0x66, 0x78)
@@ -119,8 +119,8 @@ def test_from_opening_to_a_saved_file_that_is_what_was_shown_and_what_replays(ed
     }.items():
         tab.press(key)
         editor.drag(*line)
-        assert editor.edits.strokes[-1].points == pytest.approx(np.array(line), abs=2)
-    brushes = [stroke.brush for stroke in editor.edits.strokes]
+        assert editor.edits.strokes[-1]["points"] == pytest.approx(np.array(line), abs=2)
+    brushes = [stroke["brush"] for stroke in editor.edits.strokes]
     assert brushes == ["avoid", "keep", "no_fill", "remove", "refill"]
 
     tab.press("c")
@@ -138,10 +138,10 @@ def test_from_opening_to_a_saved_file_that_is_what_was_shown_and_what_replays(ed
     assert editor.asks_before_leaving()
     tab.browser.refresh()
     editor.settle()
-    for key, edges in [("z", {}), ("y", shown.edges.moved)]:
+    for key, edges in [("z", {}), ("y", shown.edges)]:
         editor.control(key)
         editor.settle()
-        assert (editor.edits.edges.moved, editor.edits.strokes) == (edges, shown.strokes)
+        assert (editor.edits.edges, editor.edits.strokes) == (edges, shown.strokes)
 
     output = editor.save()
     assert not editor.asks_before_leaving()
@@ -164,7 +164,7 @@ def test_a_ratio_holds_while_an_edge_is_dragged_and_the_threshold_moves_the_crop
     chain = ActionChains(tab.browser, duration=0).click_and_hold(slider)
     chain.move_by_offset(30, 0).move_by_offset(slider.rect["width"] / 2, 0).release().perform()
     editor.settle()
-    assert (editor.edits.settings.min_quality, tab["#filled"].text) == (1, "0.0%")
+    assert (editor.edits.settings["min_quality"], tab["#filled"].text) == (1, "0.0%")
     tab["#undo"].click()
     editor.settle()
     assert editor.crop == after
@@ -185,7 +185,7 @@ def test_an_undo_after_a_reload_shows_settings_that_the_controls_lack(editor, ta
 def test_a_refill_of_real_pixels_says_that_it_changed_nothing(editor, tab):
     tab.press("f")
     editor.drag((400, 200))
-    assert tab["#message"].text == IDLE_RETOUCH
+    assert tab["#message"].text == Kind.IDLE_RETOUCH()
 
 
 def test_a_key_shows_each_layer_and_the_picture_pans_and_zooms(editor, tab):
@@ -235,7 +235,7 @@ def test_a_warped_and_turned_result_is_painted_where_it_is_shown_and_replays(edi
     editor.settle()
     ActionChains(tab.browser, duration=0).click(tab["#warp"]).perform()
     editor.settle()
-    assert (editor.edits.settings.rotate, editor.edits.settings.warp) == (2, 50)
+    assert (editor.edits.settings["rotate"], editor.edits.settings["warp"]) == (2, 50)
     before = editor.session.exact().layout.result().image
 
     tab.press("r")

@@ -1,52 +1,60 @@
 """Edits on arrays and as files: what each one changes, and what it leaves alone."""
 
 import json
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
-from editing import GENEROUS
-from hypothesis import given
-from hypothesis import strategies as st
-from msgspec.structs import replace
+from editing import GENEROUS, stroke
 from panoramas import load, panorama, save
 from panoramas import panocrop as command
 
 import panocrop
-from panocrop import Edits, InputError, OptionError, Rect
-from panocrop.edits import Edges, Replayer, Stroke
-from panocrop.edits.strokes import painted
-from panocrop.pipeline.recipes import Options
-from panocrop.values.calls import new_call
-from panocrop.values.options import SceneOptions
-from panocrop.values.scene import Scene
+from panocrop import Edits, InputError, OptionError
+from panocrop._core import Call
+from panocrop.editor.layouts import Replayer
+from panocrop.pipeline.gap import scene_of
+from panocrop.values.options import settled
 
 PICTURE = panorama(4)
 SIZE = HEIGHT, WIDTH = PICTURE.shape[:2]
-FRAME = Rect(0, 0, WIDTH, HEIGHT)
-NONE = Edits.begin(PICTURE, GENEROUS)
 IN_SKY_GAP = ((125, 8), (160, 30))  # Reaches from the gap into the known sky.
 ON_ROCK = ((300, 150), (320, 160))
+REMOVAL = stroke("remove", 10, *ON_ROCK)
 
 
-def replayer_of(picture, **options):
-    return Replayer(Scene.of(picture, SceneOptions(**options), new_call()), Options())
+def edits_of(picture=PICTURE, *strokes, edges=None, **given):
+    options = settled(GENEROUS | given)
+    edits = Edits.begin(scene_of(picture, options, Call()), options)
+    return edits.changed(strokes=strokes, edges=edges or {})
+
+
+def editor_of(picture):
+    """A function from strokes, edges and settings to their result."""
+    replayer = Replayer(scene_of(picture, settled({}), Call()), settled({}))
+    return lambda *strokes, **more: replayer.layout(edits_of(picture, *strokes, **more)).result()
 
 
 @pytest.fixture(scope="module")
 def edited():
-    replayer = replayer_of(PICTURE)
+    return editor_of(PICTURE)
 
-    def edited(*strokes, edges=None, **settings):
-        edits = replace(
-            NONE,
-            strokes=strokes,
-            edges=edges or Edges(),
-            settings=replace(NONE.settings, **settings),
-        )
-        return replayer.layout(edits, new_call()).result()
 
-    return edited
+def painted(stroke):
+    """The pixels within the stroke's radius of its line."""
+    pixels = np.stack(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT)), axis=2)
+    mask = np.zeros(SIZE, bool)
+    for start, end in pairwise(np.array([stroke["points"][0], *stroke["points"]])):
+        way = end - start
+        along = ((pixels - start) @ way / max(way @ way, 1)).clip(0, 1)
+        distance = np.linalg.norm(pixels - start - along[..., None] * way, axis=2)
+        mask |= distance <= stroke["radius"] + 1e-9
+    return mask
+
+
+def kinds(result):
+    return [note.kind for note in result.notes]
 
 
 def changed(result, before):
@@ -55,22 +63,6 @@ def changed(result, before):
     mask = np.zeros(SIZE, bool)
     mask[result.crop.slices] = (result.image != before.image).any(axis=2)
     return mask
-
-
-points = st.tuples(st.integers(-20, 60), st.integers(-20, 50))
-
-
-@given(st.lists(points, min_size=1, max_size=4), st.integers(1, 15))
-def test_a_stroke_covers_what_is_within_its_radius(line, radius):
-    pixels = np.stack(np.meshgrid(np.arange(40), np.arange(30)), axis=2)
-    expected = np.zeros((30, 40), bool)
-    for start, end in pairwise(np.array([line[0], *line])):
-        way = end - start
-        along = ((pixels - start) @ way / max(way @ way, 1)).clip(0, 1)
-        expected |= np.linalg.norm(pixels - start - along[..., None] * way, axis=2) <= radius + 1e-9
-    assert np.array_equal(
-        painted([Stroke("keep", radius, tuple(line))], Rect(0, 0, 40, 30)), expected
-    )
 
 
 @pytest.mark.parametrize(
@@ -91,7 +83,7 @@ def test_moving_an_edge_changes_no_pixel_that_stays(edited):
     automatic = edited(min_quality=1)
     x, y, width, height = automatic.crop
     assert y + height < HEIGHT
-    result = edited(edges=Edges(left=x + 50, bottom=HEIGHT), min_quality=1)
+    result = edited(edges={"left": x + 50, "bottom": HEIGHT}, min_quality=1)
     assert tuple(result.crop) == (x + 50, y, width - 50, HEIGHT - y)
     assert np.array_equal(result.image[:height], automatic.image[:, 50:])
     assert (result.image[..., 3] == 255).all()
@@ -99,9 +91,9 @@ def test_moving_an_edge_changes_no_pixel_that_stays(edited):
 
 
 def test_a_refill_changes_only_filled_pixels_under_it_and_differently_each_time(edited):
-    stroke = Stroke("refill", 12, IN_SKY_GAP)
-    results = [edited(*[stroke] * times) for times in range(3)]
-    under, known = painted([stroke], FRAME), results[0].known
+    mark = stroke("refill", 12, *IN_SKY_GAP)
+    results = [edited(*[mark] * times) for times in range(3)]
+    under, known = painted(mark), results[0].known
     assert (under & known).any()
     for before, after in pairwise(results):
         assert changed(after, before).any()
@@ -109,14 +101,11 @@ def test_a_refill_changes_only_filled_pixels_under_it_and_differently_each_time(
 
 
 def test_a_removal_changes_only_what_is_under_it_and_counts_as_filled():
-    stroke, marked = Stroke("remove", 10, ON_ROCK), PICTURE.copy()
-    under = painted([stroke], FRAME)
+    mark, marked = REMOVAL, PICTURE.copy()
+    under = painted(mark)
     marked[under] = (255, 0, 255, 255)
-    replayer = replayer_of(marked)
-    before, after = (
-        replayer.layout(replace(NONE, strokes=strokes), new_call()).result()
-        for strokes in ((), (stroke,))
-    )
+    edited = editor_of(marked)
+    before, after = edited(), edited(mark)
     assert np.array_equal(changed(after, before), under)
     assert np.array_equal(after.filled_mask, before.filled_mask | under[after.crop.slices])
 
@@ -124,47 +113,47 @@ def test_a_removal_changes_only_what_is_under_it_and_counts_as_filled():
 def test_only_an_edge_that_moves_out_can_miss_the_threshold(edited):
     threshold = (1 + edited().mean_quality) / 2
     before = edited(min_quality=threshold)
-    trimmed = edited(
-        edges=Edges(top=before.crop.y + before.crop.height - 20), min_quality=threshold
-    )
+    trimmed = edited(edges={"top": before.crop.y + before.crop.height - 20}, min_quality=threshold)
     assert trimmed.mean_quality < threshold
-    assert (trimmed.meets_quality, any("asked for" in n for n in trimmed.notes)) == (True, False)
-    assert not edited(edges=Edges(0, 0, WIDTH, HEIGHT), min_quality=threshold).meets_quality
+    assert (trimmed.meets_quality, "below_quality" in kinds(trimmed)) == (True, False)
+    assert not edited(
+        edges={"left": 0, "top": 0, "right": WIDTH, "bottom": HEIGHT}, min_quality=threshold
+    ).meets_quality
 
 
 def test_nothing_is_copied_from_an_avoided_place():
-    hole, source = Stroke("remove", 8, ((250, 150),)), Stroke("avoid", 60, ((250, 150),))
+    hole, source = stroke("remove", 8, (250, 150)), stroke("avoid", 60, (250, 150))
     marked = PICTURE.copy()
-    marked[painted([replace(source, radius=40)], FRAME)] = (255, 0, 255, 255)
-    replayer = replayer_of(marked)
+    marked[painted(source | {"radius": 40})] = (255, 0, 255, 255)
+    edited = editor_of(marked)
 
     def fill_of(*strokes):
-        canvas = replayer.layout(replace(NONE, strokes=strokes), new_call()).canvas
-        return canvas.pixels(canvas.frame)[painted([hole], FRAME)]
+        result = edited(*strokes)
+        return result.image[painted(hole)[result.crop.slices]]
 
     assert fill_of(hole).std(axis=0).max() < 1 < fill_of(source, hole).std(axis=0).max()
 
 
 def test_marks_move_the_crop_and_outrank_a_moved_edge(edited):
-    no_fill, keep = Stroke("no_fill", 6, IN_SKY_GAP), Stroke("keep", 4, ((200, HEIGHT - 6),))
-    barred = painted([no_fill], FRAME) & ~edited().known
+    no_fill, keep = stroke("no_fill", 6, *IN_SKY_GAP), stroke("keep", 4, (200, HEIGHT - 6))
+    barred = painted(no_fill) & ~edited().known
     assert barred[edited().crop.slices].any()
-    result = edited(no_fill, edges=Edges(top=0, right=400))
+    result = edited(no_fill, edges={"top": 0, "right": 400})
     assert not barred[result.crop.slices].any()
     assert result.crop.x + result.crop.width == 400
-    assert any("went back" in note for note in result.notes)
+    assert "edge_went_back" in kinds(result)
 
-    under = painted([keep], FRAME)
+    under = painted(keep)
     assert under[edited(min_quality=1).crop.slices].sum() < under.sum()
     assert (
-        under[edited(keep, edges=Edges(bottom=100), min_quality=1).crop.slices].sum() == under.sum()
+        under[edited(keep, edges={"bottom": 100}, min_quality=1).crop.slices].sum() == under.sum()
     )
 
 
 def test_a_retouch_and_an_edge_work_on_a_turned_result(edited):
-    stroke, turned = Stroke("remove", 10, ON_ROCK), edited(rotate=5)
-    result = edited(stroke, edges=Edges(left=100, top=30), rotate=5)
-    under = turned.mapping.carry(painted([stroke], FRAME))[30:, 100:]
+    mark, turned = REMOVAL, edited(rotate=5)
+    result = edited(mark, edges={"left": 100, "top": 30}, rotate=5)
+    under = turned.mapping.carry(painted(mark))[30:, 100:]
     differs = (result.image != turned.image[30:, 100:]).any(axis=2)
     assert differs[under].mean() > 0.9
     assert not differs[~under].any()
@@ -180,40 +169,16 @@ def test_a_turned_corner_beyond_the_frame_can_be_filled_again(edited):
     turned = edited(rotate=8)
     x, y = map(round, map(float, turned.mapping.to_input(turned.crop.size[0] // 8, 3)))
     assert y < -10
-    result = edited(Stroke("refill", 8, ((x, y),)), rotate=8)
+    result = edited(stroke("refill", 8, (x, y)), rotate=8)
     assert (result.image != turned.image).any()
-
-
-def test_a_retouch_does_not_continue_fill_that_is_outside_the_crop():
-    stroke = Stroke("refill", 12, IN_SKY_GAP, Edges(left=130))
-    canvas = replayer_of(PICTURE).layout(NONE, new_call()).canvas
-    asked = []
-
-    def fill(scene, area):
-        asked.append(scene.known)
-        return scene.pixels[area.slices]
-
-    canvas.retouched(stroke, fill)
-    assert np.array_equal(asked[0][:, :130], canvas.scene.known[:, :130])
-    assert asked[0][:, 200:].all()
-
-
-def test_a_sampled_part_of_a_retouched_canvas_is_that_part_of_the_whole():
-    strokes = (Stroke("remove", 9, ON_ROCK), Stroke("refill", 12, IN_SKY_GAP))
-    canvas = replayer_of(PICTURE).layout(replace(NONE, strokes=strokes), new_call()).canvas
-    for area, step in [(canvas.frame, 4), (Rect(131, 10, 180, 147), 3), (Rect(0, 0, 50, 50), 1)]:
-        for part in canvas.pixels, canvas.filled:
-            assert np.array_equal(part(area, step), part(canvas.frame)[area.slices][::step, ::step])
 
 
 @pytest.fixture
 def saved(tmp_path):
     """The picture's file, and that of some edits."""
-    strokes = (Stroke("remove", 10, ON_ROCK),)
-    edits = replace(
-        NONE, settings=replace(NONE.settings, seed=5), edges=Edges(left=30), strokes=strokes
+    (tmp_path / "edits.json").write_text(
+        edits_of(PICTURE, REMOVAL, edges={"left": 30}, seed=5).to_json()
     )
-    (tmp_path / "edits.json").write_text(edits.to_json())
     return save(tmp_path / "pano.png", PICTURE), tmp_path / "edits.json"
 
 
@@ -222,7 +187,7 @@ def test_the_command_replays_edits_and_its_options_overrule_theirs(saved, edited
     for words, seed in [((), 5), (("--seed", 6, "--threads", 1), 6)]:
         done = command("run", input, "-o", output, "--edits", edits, "--overwrite", *words)
         assert done.exit_code == 0, done.stderr
-        expected = edited(Stroke("remove", 10, ON_ROCK), edges=Edges(left=30), seed=seed)
+        expected = edited(REMOVAL, edges={"left": 30}, seed=seed)
         assert np.array_equal(load(output), expected.image)
 
 
@@ -234,16 +199,73 @@ def test_edits_of_another_picture_are_refused(saved, tmp_path):
     assert not (tmp_path / "other.panocrop.png").exists()
 
 
-def test_a_mask_that_edits_were_made_with_is_asked_for(saved):
-    mask = np.zeros(SIZE, bool)
-    edits = Edits.begin(PICTURE, Options(scene=SceneOptions(avoid=mask)))
+def replay(saved, edits, *words):
+    """The JSON of `run --edits`."""
+    input, path = saved
+    path.write_text(edits.to_json())
+    done = command("run", input, "--edits", path, "--overwrite", "--json", *words)
+    assert done.exit_code == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"warp": 50, "min_quality": 1}, ("--warp", 0)),
+        ({"rotate": 3}, ("--rotate", 0)),
+        ({"straighten": True}, ("--rotate", 0)),
+        ({"straighten": True}, ("--no-straighten",)),
+    ],
+)
+def test_an_option_that_is_given_at_its_default_wins(saved, edited, settings, words):
+    edits = edits_of(PICTURE, REMOVAL, edges={"left": 30}, **settings)
+    report = replay(saved, edits, *words)
+    expected = edited(REMOVAL, min_quality=edits.settings["min_quality"])
+    assert np.array_equal(load(report["output"]), expected.image)
+    assert {"kind": "edges_reset", "weight": "remark"} in report["note_kinds"]
+    assert not any("not straightened" in note for note in report["notes"])
+
+
+@pytest.mark.parametrize("settings", [{}, {"aspect": 2.5, "rotate": 2, "warp": 30}])
+def test_a_crop_a_ratio_and_a_kept_area_are_met_beside_edits(saved, settings):
+    edits = edits_of(PICTURE, REMOVAL, edges={"left": 200, "bottom": 170}, **settings)
+    report = replay(saved, edits, "--crop", "20,40,400,150")
+    assert list(report["crop"].values()) == [20, 40, 400, 150]
+    under = painted(REMOVAL)[40:190, 20:420]
+    assert (load(report["output"]) != PICTURE[40:190, 20:420])[under].any(axis=1).mean() > 0.9
+
+    height, width = load(replay(saved, edits, "--aspect", "1:1")["output"]).shape[:2]
+    assert height == width
+
+    report = replay(saved, edits, "--keep", "60,100,20,20")
+    assert report["crop"]["x"] <= 60
+    assert {"kind": "edge_went_back", "weight": "warning"} in report["note_kinds"]
+
+
+def test_edges_outlast_options_that_do_not_frame(saved):
+    edits = edits_of(PICTURE, edges={"left": 30}, aspect=None)
+    report = replay(saved, edits, "--seed", 9, "--warp", 0, "--keep", "60,100,20,20")
+    assert (report["crop"]["x"], report["notes"]) == (30, [])
+
+
+def test_a_mask_that_edits_were_made_with_is_asked_for_and_another_is_noted(saved):
+    mask, other = np.zeros((2, *SIZE), bool)
+    mask[100:120, 100:120] = other[100:120, 101:121] = True
+    edits = edits_of(avoid=mask)
     with pytest.raises(OptionError, match="made with --avoid"):
         panocrop.run_file(saved[0], edits=edits)
-    assert panocrop.run_file(saved[0], edits=edits, avoid=mask).output.exists()
+
+    def notes(**masks):
+        report = panocrop.run_file(saved[0], edits=edits, overwrite=True, **masks)
+        return [note for note in report.notes if note.kind == "other_file"]
+
+    assert notes(avoid=save(saved[0].with_name("mask.png"), mask * np.uint8(255))) == []
+    assert ["--avoid" in note for note in notes(avoid=other)] == [True]
+    assert ["--no-fill" in note for note in notes(avoid=mask, no_fill=other)] == [True]
 
 
 def test_edits_of_another_release_are_replayed_with_a_note(saved):
-    report = panocrop.run_file(saved[0], edits=replace(NONE, release="0.0.1"))
+    report = panocrop.run_file(saved[0], edits=replace(edits_of(), release="0.0.1"))
     assert any("panocrop 0.0.1" in note for note in report.notes)
 
 
@@ -279,9 +301,8 @@ def test_format_1_keeps_its_meaning(tmp_path):
     }""")
     edits = Edits.load(tmp_path / "edits.json")
     assert json.loads(edits.to_json()) == json.loads((tmp_path / "edits.json").read_text())
-    options = edits.settings.applied(Options())
-    assert (options.scene.grow, options.crop.rotate, options.fill.seed) == (2, 1.5, 7)
-    assert options.backend == "paper"
+    _, options = edits.overruled_by({})
+    assert [options[name] for name in ("grow", "rotate", "seed", "backend")] == [2, 1.5, 7, "paper"]
 
 
 def test_edits_survive_a_text_editor(saved):

@@ -7,7 +7,7 @@ import pytest
 from panoramas import load, panocrop, photograph, save
 
 import panocrop as library
-from panocrop import faces
+from panocrop import _core, faces
 from panocrop.faces import find_faces
 
 needs_detector = pytest.mark.skipif(
@@ -24,8 +24,9 @@ def portrait():
     return load(Path(package.origin).parent / "mpl-data" / "sample_data" / "grace_hopper.jpg")
 
 
-def faces_in(pixels):
-    return find_faces(pixels, np.ones(pixels.shape[:2], bool))
+def faces_in(pixels, known=None):
+    known = np.ones(pixels.shape[:2], bool) if known is None else known
+    return find_faces(pixels, known, _core.gap.exposure(pixels, known), _core.Call())
 
 
 def holds(box, area):
@@ -36,6 +37,7 @@ def holds(box, area):
 
 KINDS = {
     "8-bit": lambda rgb: rgb,
+    "dim 8-bit": lambda rgb: rgb // 8,
     "16-bit": lambda rgb: rgb * np.uint16(257),
     "12 bits in 16": lambda rgb: rgb * np.uint16(16),
     "linear float": lambda rgb: (rgb / np.float32(255)) ** 2.2 * 40,
@@ -73,10 +75,10 @@ def test_a_tilted_face_is_found(portrait):
 def test_only_what_is_known_is_looked_at(portrait):
     pixels, known = portrait / np.float32(255), np.ones(portrait.shape[:2], bool)
     pixels[:90], known[:90] = np.nan, False
-    (head,) = find_faces(pixels, known)
+    (head,) = faces_in(pixels, known)
     assert head.y == 90
     known[:400] = False
-    assert find_faces(pixels, known) == []
+    assert faces_in(pixels, known) == []
 
 
 @needs_detector

@@ -8,10 +8,10 @@ from stitches import HEIGHT, KNOWN, RGBA, SCENE, WIDTH, as_type, bordered, jpeg,
 
 import panocrop
 from panocrop import InputError, OptionError
-from panocrop.values.calls import new_call
+from panocrop._core import Call
+from panocrop.pipeline.gap import scene_of
 from panocrop.values.masks import as_mask
-from panocrop.values.options import SceneOptions
-from panocrop.values.scene import Scene
+from panocrop.values.options import settled
 
 DTYPES = ["uint8", "uint16", "float32"]
 HOLE = np.zeros_like(KNOWN)
@@ -19,7 +19,7 @@ HOLE[50:70, 100:124] = True
 
 
 def gap(image, **options):
-    return Scene.of(image, SceneOptions(**options), new_call(), leave_own_gap=True)
+    return scene_of(image, settled(options), Call(), leave_own_gap=True)
 
 
 def assert_covers(found, slack):
@@ -190,7 +190,7 @@ def test_masks_of_every_kind_mean_the_same(kind):
 
 def test_a_photograph_painted_with_white_is_a_mask_of_the_paint():
     painted = np.where(HOLE[..., None], np.uint8(255), SCENE)
-    assert np.array_equal(as_mask(painted, HOLE.shape, "mask"), HOLE)
+    assert np.array_equal(as_mask(painted, HOLE.shape, "mask", None), HOLE)
 
 
 @pytest.mark.parametrize(

@@ -186,4 +186,15 @@ def test_any_run_has_a_preview(image, options):
     preview = make_preview(result, "name")
     assert preview.summary["crop"] in preview.detail["crops"]
     assert preview.summary["crop"]["kept"] == result.known_kept
-    assert report_page([preview], ["panocrop"]).count("data:image/webp") == 4 + len(result.doubts)
+    assert report_page([preview], ["panocrop"]).count("data:image/webp") == 5 + len(result.doubts)
+
+
+def test_a_warped_result_is_shown_as_it_was_written(tab, folder, report, tmp_path):
+    page, output = tmp_path / "page.html", tmp_path / "out.png"
+    succeed("run", folder / "b.png", "-o", output, "--rotate", 5, "--report", page)
+    tab.open(page)
+    assert tab["#resampled"].is_displayed()
+    shown = files.read(urlopen(tab["#resampled img"].get_dom_attribute("src"))).pixels
+    assert np.abs(shown.astype(int) - files.read(output).pixels[..., :3]).mean() < 6
+    tab.open(report)
+    assert not tab["#resampled"].is_displayed()

@@ -1,16 +1,22 @@
 """The crate and the package give the same bytes."""
 
+import hashlib
+import json
 import shutil
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from panoramas import panorama, photograph
+from panoramas import load, panorama, photograph
 
 import panocrop
+from panocrop._core import Call
+from panocrop.pipeline.gap import scene_of
+from panocrop.values.options import settled
 
 PROGRAM = ["cargo", "run", "--quiet", "--locked", "-p", "panocrop", "--example", "parity", "--"]
+STORED = Path(__file__).parent / "stored" / "edits"
 
 pytestmark = pytest.mark.skipif(not shutil.which("cargo"), reason="needs Rust")
 
@@ -26,6 +32,8 @@ PICTURES = {
     "black": lambda: np.where(panorama()[..., 3:] > 250, panorama()[..., :3], 0),
     "whole": photograph,
     "sphere": sphere,
+    "12-bit": lambda: (panorama() * (4095 / 255)).round().astype("<u2"),
+    "linear": lambda: ((panorama() / 255) ** (2.2, 2.2, 2.2, 1) * (9, 9, 9, 1)).astype("<f4"),
 }
 
 
@@ -37,38 +45,67 @@ def noisy_mask(size, polarity):
     return np.where((marked ^ (polarity == "known"))[..., None], 255 - noise, noise).astype("u1")
 
 
-@pytest.mark.parametrize(
-    "case",
-    [
-        "run alpha rectangle flat none",
-        "run alpha ellipse flat none",
-        "run whole l flat none",  # The best L is a rectangle here, and still has alpha.
-        "run alpha rectangle wrap none",
-        "run alpha rectangle flat missing",
-        "run black rectangle flat missing",
-        "run alpha l flat known",
-        "fill alpha rectangle flat missing",
-        "fill sphere rectangle wrap none",
-    ],
-)
-def test_the_crate_gives_the_bytes_of_the_package(case):
-    call, name, shape, edges, polarity = case.split()
-    image = PICTURES[name]()
+def by_the_crate(image, *masks, **case):
     height, width, channels = image.shape
-    masks = {} if polarity == "none" else {polarity: noisy_mask((height, width), polarity)}
-    options = masks | {"wrap": edges == "wrap"}
-    if call == "run":
-        result = panocrop.run(image, shape=shape, **options)
-        ours = result.image
-        assert np.array_equal(result.analysis.fill(result.crop), ours)
-    else:
-        ours = panocrop.fill(image, **options)
-
-    theirs = subprocess.run(
-        [*PROGRAM, call, *map(str, (width, height, channels)), shape, edges, polarity],
-        input=b"".join(array.tobytes() for array in (image, *masks.values())),
+    layout = {"width": width, "height": height, "channels": channels, "samples": image.dtype.name}
+    return subprocess.run(
+        [*PROGRAM, json.dumps(layout | case)],
+        input=b"".join(array.tobytes() for array in (image, *masks)),
         cwd=Path(__file__).parents[1],
         stdout=subprocess.PIPE,
         check=True,
-    )
-    assert theirs.stdout == ours.tobytes()
+    ).stdout
+
+
+@pytest.mark.parametrize(
+    ("call", "name", "mask", "options"),
+    [
+        ("run", "alpha", None, {}),
+        ("run", "alpha", None, {"shape": "ellipse"}),
+        ("run", "whole", None, {"shape": "l"}),  # The best L is a rectangle, and still has alpha.
+        ("run", "alpha", None, {"wrap": True}),
+        ("run", "alpha", "missing", {}),
+        ("run", "black", "missing", {"grow": 2}),
+        ("run", "alpha", "known", {"shape": "l"}),
+        ("run", "alpha", None, {"warp": 50, "min_quality": 0.9999}),
+        ("run", "alpha", None, {"rotate": -3, "aspect": 2, "effort": "fast", "seed": 4}),
+        ("run", "12-bit", None, {"rotate": 2, "warp": 30}),
+        ("run", "linear", None, {}),
+        ("fill", "alpha", "missing", {}),
+        ("fill", "sphere", None, {"wrap": True}),
+        ("fill", "12-bit", None, {}),
+    ],
+)
+def test_the_crate_gives_the_bytes_of_the_package(call, name, mask, options):
+    image = PICTURES[name]()
+    masks = {mask: noisy_mask(image.shape[:2], mask)} if mask else {}
+    if call == "run":
+        result = panocrop.run(image, **masks, **options)
+        assert (result.crop.mesh is not None) == ("warp" in options or "rotate" in options)
+        effort = {name: options[name] for name in ("effort", "seed") if name in options}
+        assert np.array_equal(result.analysis.fill(result.crop, **effort), result.image)
+        ours = result.image.tobytes() + result.filled_mask.tobytes()
+    else:
+        ours = panocrop.fill(image, **masks, **options).tobytes()
+    assert by_the_crate(image, *masks.values(), call=call, mask=mask, settings=options) == ours
+
+
+@pytest.mark.parametrize("deep", [False, True])
+@pytest.mark.parametrize("name", ["cut", "turned", "warped"])
+def test_the_crate_replays_edits_as_the_package_does(name, deep, tmp_path):
+    image, edits = load(STORED / "picture.png"), panocrop.Edits.load(STORED / f"{name}.edits.json")
+    if deep:
+        image = image * np.uint16(16)
+        fresh = panocrop.Edits.begin(scene_of(image, settled({}), Call()), settled({}))
+        edits = edits.changed(picture=fresh.picture)
+    panocrop.files.write(tmp_path / "in.tif", image)
+    report = panocrop.run_file(tmp_path / "in.tif", edits=edits)
+    ours = load(report.output).tobytes() + report.filled_mask.tobytes()
+    assert by_the_crate(image, call="run", edits=edits.to_json()) == ours
+
+
+@pytest.mark.parametrize("name", ["alpha", "12-bit", "linear"])
+def test_edits_tell_their_picture_by_the_hash_of_its_bytes(name):
+    image = PICTURES[name]()
+    edits = panocrop.Edits.begin(scene_of(image, settled({}), Call()), settled({}))
+    assert edits.picture["sha256"] == hashlib.sha256(image.tobytes()).hexdigest()

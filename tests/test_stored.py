@@ -1,4 +1,4 @@
-"""What users stored with release 0.1.0 keeps its meaning. See stored/README.md."""
+"""What users stored with a release keeps its meaning. See stored/README.md."""
 
 import json
 import re
@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from panoramas import panorama
+from panoramas import load, panorama
+from scipy.ndimage import binary_dilation
 
 import panocrop
 from panocrop import Model
@@ -132,3 +133,27 @@ def test_stored_labels_adapt_the_shipped_model(labels):
     quality = model.predict(columns)
     assert auc(good, quality) > 0.8
     assert quality.mean() == pytest.approx(good.mean(), abs=0.15)
+
+
+def replayed(name, tmp_path):
+    edits = STORED / "edits" / f"{name}.edits.json"
+    stored = json.loads(edits.read_text().replace(', "edges": {}', ""))  # That is the default.
+    assert json.loads(panocrop.Edits.load(edits).to_json()) == stored
+    return panocrop.run_file(edits.with_name("picture.png"), tmp_path / "out.png", edits=edits)
+
+
+@pytest.mark.parametrize("name", ["cut", "turned"])
+def test_stored_edits_show_the_same_picture_and_make_up_the_same_pixels(name, tmp_path):
+    report, then = replayed(name, tmp_path), load(STORED / "edits" / f"{name}.png")
+    assert np.array_equal(report.filled_mask, then[..., 3] == 0)
+    # Resampling mixes fill, which changes between releases, into the pixels beside it.
+    apart = ~binary_dilation(report.filled_mask, np.ones((9, 9)))
+    assert np.array_equal(load(report.output)[apart], then[apart])
+
+
+def test_stored_edits_of_a_warp_still_warp_remove_and_trim(tmp_path):
+    report = replayed("warped", tmp_path)
+    whole = panocrop.run(load(STORED / "edits" / "picture.png"), warp=50, min_quality=1)
+    same = (load(report.output) == whole.image[5:, 15:]).all(axis=2)
+    assert same[~binary_dilation(report.filled_mask)].all()
+    assert 80 < np.count_nonzero(~same) < 150  # A disc with a radius of 6.

@@ -7,9 +7,9 @@ import pytest
 from stitches import within
 
 from panocrop import InputError, files, run_file
-from panocrop.values.calls import new_call
-from panocrop.values.options import SceneOptions
-from panocrop.values.scene import Scene
+from panocrop._core import Call
+from panocrop.pipeline.gap import scene_of
+from panocrop.values.options import settled
 
 REFUSALS = {
     "cmyk.jpg": "CMYK",
@@ -32,7 +32,7 @@ def table(path):
 
 
 def known_of(pixels, **options):
-    return Scene.of(pixels, SceneOptions(**options), new_call()).known
+    return scene_of(pixels, settled(options), Call()).known
 
 
 @pytest.mark.parametrize("name", REFUSALS)

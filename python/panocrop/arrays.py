@@ -1,11 +1,12 @@
 """What counts as a picture, and the layout in which the core takes one."""
 
 import sys
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from panocrop import _core
 from panocrop.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,6 +17,16 @@ Pixels: TypeAlias = NDArray[Any]
 
 Mask: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float32]
+
+
+class Exposure(TypedDict):
+    """What a picture's samples mean, as the core measures it."""
+
+    white: float
+    """The sample to show as white."""
+    opaque: float
+    """The alpha of an opaque pixel, such as 4095 for 12 bits in 16."""
+
 
 SAMPLE_TYPES = ("uint8", "uint16", "float32")
 
@@ -39,8 +50,28 @@ def has_alpha(pixels: Pixels) -> bool:
 
 
 def full_scale(pixels: Pixels) -> float:
-    """The value of white and of opaque alpha."""
+    """The type's own value for white and for opaque alpha."""
     return 1.0 if pixels.dtype.kind == "f" else np.iinfo(pixels.dtype).max
+
+
+def is_transparent(pixels: Pixels, where: Mask | bool = True) -> bool:
+    """Whether any of these pixels is less than opaque, by the picture's own scale."""
+    if not has_alpha(pixels):
+        return False
+    opaque = _core.gap.exposure(pixels)["opaque"]
+    return not pixels[..., -1].min(initial=opaque, where=where) >= _core.gap.OPAQUE * opaque
+
+
+def in_full_scale(pixels: Pixels, exposure: Exposure) -> Pixels:
+    """`pixels` with their own white and opaque alpha moved to those of their type."""
+    full, alpha = full_scale(pixels), has_alpha(pixels)
+    tops = np.array(
+        [exposure["white"]] * (pixels.shape[2] - alpha) + [exposure["opaque"]] * alpha, "f4"
+    )
+    if (tops == full).all():
+        return pixels
+    scaled: Pixels = pixels * (full / tops)
+    return scaled if pixels.dtype.kind == "f" else scaled.round().clip(0, full).astype(pixels.dtype)
 
 
 def as_array(image: ArrayLike) -> Pixels:

@@ -9,6 +9,13 @@ class InputError(PanocropError, ValueError):
     """A picture, a mask or a file cannot be used."""
 
 
+class UnsureOfBorderError(InputError):
+    """An area along the frame could as well be scene as border."""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}; say which with --border black, white or none"
+
+
 class OptionError(PanocropError, ValueError):
     """An option is out of range, or asks for what this picture cannot give."""
 

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from panocrop.arrays import Mask, Pixels
+from panocrop import _core
+from panocrop.arrays import Exposure, Floats, Mask, Pixels
 from panocrop.errors import OptionError
 from panocrop.values.crops import Rect
 
@@ -42,7 +43,7 @@ MARGIN = 0.4
 Grey = NDArray[np.uint8]
 
 
-def find_faces(pixels: Pixels, known: Mask) -> list[Rect]:
+def find_faces(pixels: Pixels, known: Mask, exposure: Exposure, call: _core.Call) -> list[Rect]:
     """A box around each head whose face shows, from left to right.
 
     `pixels` is height x width x channels. Only what is `known` is looked at.
@@ -54,7 +55,9 @@ def find_faces(pixels: Pixels, known: Mask) -> list[Rect]:
         )
     if not known.any():
         return []
-    grey = _working_grey(pixels, known)
+    # Stretching lets the detector see into a dim picture, whose windows it would take for blank.
+    levels = _core.gap.levels(_small_grey(pixels, known), exposure, call)
+    grey = np.asarray(cv2.normalize(levels, levels, 0, 255, cv2.NORM_MINMAX), np.uint8)
     stretch_y, stretch_x = np.divide(known.shape, grey.shape)
     heads: list[Rect] = []
     for x, y, size in _detections(grey):
@@ -66,22 +69,14 @@ def find_faces(pixels: Pixels, known: Mask) -> list[Rect]:
     return sorted(heads, key=lambda head: (head.x, head.y))
 
 
-def _working_grey(pixels: Pixels, known: Mask) -> Grey:
-    """The picture at the working size, exposed like an ordinary photograph whatever its range."""
+def _small_grey(pixels: Pixels, known: Mask) -> Floats:
     grey: NDArray[Any] = (
         cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.shape[2] > 2 else pixels[..., 0]
     )
     shrink = min(1.0, math.sqrt(WORKING_PIXELS / known.size))
     size = [max(1, round(side * shrink)) for side in known.shape[::-1]]
     small = cv2.resize(np.where(known, grey, 0), size, interpolation=cv2.INTER_AREA)
-    lit = small[small > 0]
-    if lit.size == 0:
-        return np.zeros(small.shape, np.uint8)
-    middle, white = np.percentile(lit, [50, 99.5])
-    # Linear and dark pictures are lifted until their middle tone is mid-grey.
-    gamma = max(0.4, math.log(0.5) / math.log(min(0.5, middle / white)))
-    exposed: Grey = (255 * np.clip(small / white, 0, 1) ** gamma).round().astype(np.uint8)
-    return exposed
+    return small.astype(np.float32)
 
 
 def _detections(grey: Grey) -> Iterator[tuple[float, float, float]]:

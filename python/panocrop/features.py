@@ -5,7 +5,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from panocrop import _core
 from panocrop.arrays import Floats
-from panocrop.values.calls import new_call
 from panocrop.values.scene import Scene
 
 FEATURES: tuple[str, ...] = tuple(_core.quality.feature_names())
@@ -22,8 +21,8 @@ def features_at(
     threads: int | None = None,
 ) -> dict[str, Floats]:
     """The values of each of `FEATURES` at the missing `points`, which is n x 2 of x, y."""
-    scene = Scene.masked(image, known)
-    rows = _core.quality.features_at(scene, _pairs(points), working_pixels, new_call(threads))
+    scene = Scene.masked(image, known, threads)
+    rows = _core.quality.features_at(scene, _pairs(points), working_pixels, _core.Call(threads))
     return dict(zip(FEATURES, rows.T, strict=True))
 
 
@@ -40,7 +39,7 @@ def fill_features_at(
 
     That is a crop, filled where it is not `known`, of a panorama whose width and height is `frame`.
     """
-    scene, call = Scene.masked(filled, known), new_call(threads)
+    scene, call = Scene.masked(filled, known, threads), _core.Call(threads)
     rows = _core.quality.fill_features_at(scene, frame, _pairs(points), working_pixels, call)
     return dict(zip(FILL_FEATURES, rows.T, strict=True))
 
@@ -50,12 +49,12 @@ def _pairs(points: ArrayLike) -> list[tuple[int, int]]:
 
 
 def restriction_regions(
-    image: ArrayLike, known: ArrayLike, *, working_pixels: int
+    image: ArrayLike, known: ArrayLike, *, working_pixels: int, threads: int | None = None
 ) -> tuple[int, int, dict[int, NDArray[np.int64]]]:
     """The columns and rows of tiles over the frame, and the tiles that each gap may copy from.
 
     Tiles are numbered row by row, and only those with a missing pixel are keys.
     """
-    scene = Scene.masked(image, known)
-    columns, rows, regions = _core.quality.restriction_regions(scene, working_pixels, new_call())
+    scene, call = Scene.masked(image, known, threads), _core.Call(threads)
+    columns, rows, regions = _core.quality.restriction_regions(scene, working_pixels, call)
     return columns, rows, {tile: np.sort(found) for tile, found in enumerate(regions) if found}

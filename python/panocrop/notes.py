@@ -4,8 +4,9 @@ All of the package's are worded here. The crate words its own findings, and name
 their remedies are here too.
 """
 
+from collections.abc import Iterable
 from enum import Enum, unique
-from typing import Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 Weight: TypeAlias = Literal["remark", "loss", "warning"]
 """A remark tells what was done. A loss is something of the input's file that the output lacks. A
@@ -56,6 +57,11 @@ class Kind(Enum):
         "remark",
         "the last retouch covers no filled pixel; to replace real ones, use Remove",
     )
+    EDGES_RESET = (
+        "remark",
+        "the edges that were moved by hand were reset, as the options frame the picture anew",
+    )
+    OTHER_FILE = "warning", "the edits were not made with this {flag}; look at the result"
     OTHER_RELEASE = (
         "warning",
         "the edits are from panocrop {release}, whose fill may differ; look at it",
@@ -82,3 +88,18 @@ class Kind(Enum):
 
     def __call__(self, **facts: object) -> Note:
         return Note(self.wording.format(**facts), self.name.lower(), self.weight)
+
+
+REMEDIES = {
+    "no_border": "; if there is one, name its colour with --border",
+    "dirt": "; --border none keeps every opaque pixel",
+    "enclosed_patch": "; if it is gap too, add --border '{colour}'",
+}
+"""For the kinds of the crate's notes."""
+
+
+def from_core(notes: Iterable[dict[str, Any]]) -> Notes:
+    def worded(finding: str, kind: str, weight: Weight, **facts: object) -> Note:
+        return Note(finding + REMEDIES.get(kind, "").format(**facts), kind, weight)
+
+    return tuple(worded(**note) for note in notes)

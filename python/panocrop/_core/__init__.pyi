@@ -1,43 +1,71 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from panocrop.arrays import Floats, Mask, Pixels
-from panocrop.pipeline.recipes import Options
 from panocrop.values.calls import Watcher
-from panocrop.values.mapping import Mapping
-from panocrop.values.options import CropOptions, FillOptions
+from panocrop.values.crops import Rect
+from panocrop.values.options import Options
+from panocrop.values.parsing import Bounds
 from panocrop.values.scene import Scene
 
 from . import crop as crop
+from . import edits as edits
 from . import gap as gap
 from . import quality as quality
 from .quality import Model
 
 _Filler: TypeAlias = str | Callable[..., Pixels]
+_Fields: TypeAlias = dict[str, Any]
 
 VERSION: str
 
 class Call:
     def __init__(self, threads: int | None = None, progress: Watcher | None = None) -> None: ...
     @property
+    def threads(self) -> int | None: ...
+    @property
     def seconds(self) -> dict[str, float]: ...
 
+class Mapping:
+    def __init__(
+        self,
+        bounds: Bounds,
+        input: tuple[int, int],
+        mesh: ArrayLike | None = None,
+        size: tuple[int, int] | None = None,
+        threads: int | None = None,
+    ) -> None: ...
+    @property
+    def bounds(self) -> Rect: ...
+    @property
+    def size(self) -> tuple[int, int]: ...
+    @property
+    def mesh(self) -> NDArray[np.float64] | None: ...
+    def to_input(
+        self, x: ArrayLike, y: ArrayLike
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]: ...
+    def carry(self, mask: ArrayLike) -> Mask: ...
+    def filled(self, result: Pixels, known: Mask) -> Mask: ...
+
+def check_options(options: Options, border: str) -> None: ...
 def run(
-    scene: Scene, filler: _Filler, model: Model, options: Options, call: Call
-) -> dict[str, Any]: ...
+    scene: Scene, filler: _Filler, model: Model, options: Options, edits: _Fields | None, call: Call
+) -> _Fields: ...
 def analyze(scene: Scene, model: Model, call: Call) -> Floats: ...
 def best_crop(
-    scene: Scene, model: Model, quality: Floats, options: CropOptions, call: Call
-) -> dict[str, Any]: ...
-def carry(mapping: Mapping, mask: Mask, call: Call) -> Mask: ...
+    scene: Scene, model: Model, quality: Floats, options: Options, call: Call
+) -> _Fields: ...
 def doubts(
     scene: Scene, model: Model, quality: Floats, result: Pixels, mapping: Mapping, call: Call
-) -> list[tuple[tuple[int, int, int, int], float]]: ...
+) -> list[_Fields]: ...
 def fill(
     scene: Scene,
     mapping: Mapping,
     outline: Sequence[tuple[float, float]] | None,
     filler: _Filler,
-    options: FillOptions,
+    options: Options,
     call: Call,
 ) -> Pixels: ...

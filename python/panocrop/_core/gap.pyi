@@ -1,14 +1,15 @@
-from panocrop._core import Call
-from panocrop.arrays import Mask, Pixels
-from panocrop.values.options import SceneOptions
+from panocrop._core import Call, _Fields
+from panocrop.arrays import Exposure, Floats, Mask, Pixels
+from panocrop.values.options import Options
 from panocrop.values.scene import Projection
 
 OPAQUE: float
 
 def settle(
-    pixels: Pixels, options: SceneOptions, leave_own_gap: bool, call: Call
-) -> tuple[Mask, Mask | None, list[str]]: ...
-def check_border(text: str) -> None: ...
+    pixels: Pixels, options: Options, leave_own_gap: bool, call: Call
+) -> tuple[Mask, Mask | None, list[_Fields]]: ...
+def exposure(pixels: Pixels, known: Mask | None = None) -> Exposure: ...
+def levels(samples: Floats, exposure: Exposure, call: Call) -> Pixels: ...
 def marked(mask: Pixels, call: Call) -> Mask: ...
 def infer_projection(
     wrap: bool | None, stated: Projection | None, size: tuple[int, int]

@@ -1,14 +1,13 @@
 """Backends: each is a filler together with the quality model trained on it."""
 
-from panocrop.backends.protocol import Abilities, Backend, abilities_of
 from panocrop.backends.registry import (
     Listing,
-    ModelSource,
     choose_model,
     get_backend,
     list_backends,
 )
-from panocrop.values.options import Effort
+from panocrop.values.backend import Abilities, Backend, Effort, abilities_of
+from panocrop.values.options import ModelSource
 
 __all__ = [
     "Abilities",

@@ -5,11 +5,9 @@ from functools import cache
 
 from panocrop import _core
 from panocrop.arrays import Mask, Pixels
-from panocrop.backends.protocol import Abilities, Backend
-from panocrop.values.calls import new_call
-from panocrop.values.mapping import Mapping
+from panocrop.values.backend import Abilities, Backend, Effort
 from panocrop.values.model import Model
-from panocrop.values.options import Effort, FillOptions
+from panocrop.values.options import settled
 from panocrop.values.scene import Scene
 
 
@@ -38,8 +36,13 @@ class Builtin:
         effort: Effort = "normal",
         seed: int = 0,
     ) -> Pixels:
-        scene, options = Scene.masked(image, known, avoid), FillOptions(effort=effort, seed=seed)
-        filled = _core.fill(scene, Mapping(scene.frame), None, self.name, options, new_call())
+        scene, options = (
+            Scene.masked(image, known, None, avoid),
+            settled({"effort": effort, "seed": seed}),
+        )
+        filled = _core.fill(
+            scene, scene.mapping(scene.frame, None), None, self.name, options, _core.Call()
+        )
         return filled.reshape(image.shape)
 
 

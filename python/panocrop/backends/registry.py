@@ -3,19 +3,17 @@
 A plug-in is imported only when it is named or listed, so a broken one breaks nothing else.
 """
 
-import os
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from panocrop.backends.builtin import BUILTIN
-from panocrop.backends.protocol import Backend
 from panocrop.errors import BackendError, ModelError, OptionError, describe
+from panocrop.values.backend import Backend
 from panocrop.values.model import Model
+from panocrop.values.options import ModelSource
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
-
-ModelSource: TypeAlias = Model | str | os.PathLike[str] | None
 
 GROUP = "panocrop.backends"
 _CONTRACT = "a backend needs a `name`, a `model` (which may be None) and a `fill` method"

@@ -4,9 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
-
-from attrs import AttrsInstance, fields_dict
+from typing import TypeAlias, Unpack
 
 from panocrop.batch.cluster import ClusterError, dask_executor
 from panocrop.batch.local import run_here
@@ -14,13 +12,11 @@ from panocrop.batch.outcomes import Batch, Failed, Outcome, Skipped
 from panocrop.batch.plan import plan
 from panocrop.batch.remote import run_on
 from panocrop.batch.tracker import Tracker
-from panocrop.files import Export
 from panocrop.files.atomic import StrPath
-from panocrop.jobs.file_pair import FileOptions
 from panocrop.jobs.job import FillJob, Job, RunJob
-from panocrop.pipeline.recipes import Options
 from panocrop.values.calls import Watcher
-from panocrop.values.options import CropOptions, FillOptions, SceneOptions
+from panocrop.values.keywords import with_keywords
+from panocrop.values.options import FillFileOptions, RunFileOptions
 
 __all__ = [
     "Batch",
@@ -34,9 +30,9 @@ __all__ = [
 ]
 
 Inputs: TypeAlias = StrPath | Iterable[StrPath]
-Group = TypeVar("Group", bound=AttrsInstance)
 
 
+@with_keywords
 def run_files(
     inputs: Inputs,
     output: StrPath | None = None,
@@ -45,7 +41,7 @@ def run_files(
     executor: Executor | None = None,
     progress: Watcher | None = None,
     on_outcome: Callable[[Outcome], object] | None = None,
-    **options: Any,
+    **given: Unpack[RunFileOptions],
 ) -> Batch:
     """`run_file` on many pictures. A bad one is recorded as failed, and the rest go on.
 
@@ -61,18 +57,15 @@ def run_files(
             side and large ones in turn, on `threads` cores in all.
         progress: Called with "3 of 40 files" and that share.
         on_outcome: Called with each outcome as soon as those before it are known.
-        options: Those of `run_file`.
 
     Raises:
         PanocropError: If the options are wrong whatever the picture.
     """
-    scene, crop = _take(SceneOptions, options), _take(CropOptions, options)
-    fill, files = _take(FillOptions, options), _file_options(options)
-    preview, edits = options.pop("preview", False), options.pop("edits", None)
-    job = RunJob.of(Options(scene=scene, crop=crop, fill=fill, **options), files, preview, edits)
+    job = RunJob.of(given)
     return run_batch(job, inputs, output, recursive, executor, progress, on_outcome)
 
 
+@with_keywords
 def fill_files(
     inputs: Inputs,
     output: StrPath | None = None,
@@ -81,23 +74,11 @@ def fill_files(
     executor: Executor | None = None,
     progress: Watcher | None = None,
     on_outcome: Callable[[Outcome], object] | None = None,
-    **options: Any,
+    **given: Unpack[FillFileOptions],
 ) -> Batch:
     """`fill_file` on many pictures, in the way of `run_files`."""
-    scene, fill = _take(SceneOptions, options), _take(FillOptions, options)
-    files = _file_options(options)
-    job = FillJob(Options(scene=scene, fill=fill, **options), files)
+    job = FillJob.of(given)
     return run_batch(job, inputs, output, recursive, executor, progress, on_outcome)
-
-
-def _file_options(keywords: dict[str, Any]) -> FileOptions:
-    keywords["export"] = _take(Export, keywords)
-    return _take(FileOptions, keywords)
-
-
-def _take(group: type[Group], keywords: dict[str, Any]) -> Group:
-    """Makes `group` of those `keywords` that are its own, and removes them."""
-    return group(**{name: keywords.pop(name) for name in fields_dict(group) if name in keywords})
 
 
 def run_batch(

@@ -6,15 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from attrs import evolve
-
 from panocrop.batch import receipts
 from panocrop.batch.outcomes import Failed, Outcome, Skipped
 from panocrop.batch.plan import Task
 from panocrop.errors import OutputError
 from panocrop.files import write_atomically
 from panocrop.files.reading import inspect
-from panocrop.jobs.job import Job, RunJob
+from panocrop.jobs.job import Job
 from panocrop.values.calls import Watcher
 
 
@@ -25,8 +23,8 @@ def attempt(job: Job, task: Task, progress: Watcher | None = None) -> Outcome:
         job_fingerprint = receipts.fingerprint(job, task.input)
         outcome: Outcome
         paths = [path for path in (task.output, task.filled_mask) if path]
-        if job.files.overwrite or not any(map(os.path.lexists, paths)):
-            outcome = _with_mask(job, task.filled_mask)(task.input, task.output, progress)
+        if job.options["overwrite"] or not any(map(os.path.lexists, paths)):
+            outcome = job.but(filled_mask=task.filled_mask)(task.input, task.output, progress)
         else:
             outcome = _resume(job, task, paths, job_fingerprint, progress)
         for path in paths:
@@ -53,12 +51,12 @@ def _resume(
     for path, remembered in existing.items():
         if remembered not in (None, job_fingerprint) or not path.is_file():
             raise conflict(path)
-    if all(map(existing.get, paths)) and not (isinstance(job, RunJob) and job.preview):
+    if all(map(existing.get, paths)) and not job.options["preview"]:
         return Skipped(task.input, task.output)
     with TemporaryDirectory(prefix=".panocrop-", dir=next(iter(existing)).parent) as scratch:
         fresh = {path: Path(scratch, f"{n}{path.suffix}") for n, path in enumerate(paths)}
         mask = fresh[task.filled_mask] if task.filled_mask else None
-        again = _with_mask(job, mask)(task.input, fresh[task.output], progress)
+        again = job.but(filled_mask=mask)(task.input, fresh[task.output], progress)
         for path in existing:
             if not filecmp.cmp(fresh[path], path, shallow=False):
                 raise conflict(path)
@@ -67,7 +65,3 @@ def _resume(
     if task.output in existing:
         return Skipped(task.input, task.output, again.preview)
     return replace(again, output=task.output)
-
-
-def _with_mask(job: Job, filled_mask: Path | None) -> Job:
-    return evolve(job, files=evolve(job.files, filled_mask=filled_mask))

@@ -9,8 +9,6 @@ import os
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
-from attrs import evolve
-
 from panocrop.batch.attempt import attempt
 from panocrop.batch.outcomes import Outcome
 from panocrop.batch.tracker import WAKE, Tracker
@@ -26,7 +24,7 @@ BYTES_PER_SLOT = 2 * (limits.WORK_BYTES + 33 * PIXELS_PER_SLOT)
 
 def run_here(job: Job, tracker: Tracker) -> None:
     """Runs the tracker's tasks on the job's threads. An exception stops them all first."""
-    cores = job.options.threads or _cores()
+    cores = job.options["threads"] or _cores()
     slots = max(1, min(cores, limits.available_memory() // BYTES_PER_SLOT))
     running: dict[Future[Outcome], tuple[int, int]] = {}
     token = Token()
@@ -42,7 +40,7 @@ def run_here(job: Job, tracker: Tracker) -> None:
             for index, task in tracker.tasks.items():
                 taken = slots_for(_pixels(task.input), slots, files=len(tracker.tasks))
                 wait_until_free(taken)
-                share = evolve(job, options=evolve(job.options, threads=cores * taken // slots))
+                share = job.but(threads=cores * taken // slots)
                 running[pool.submit(attempt, share, task, token.check)] = index, taken
             wait_until_free(slots)
         finally:

@@ -12,6 +12,7 @@ from panocrop.files import formats
 from panocrop.files.atomic import StrPath
 from panocrop.files.naming import is_folder, map_path
 from panocrop.jobs.job import Job
+from panocrop.values.options import masks_in
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,9 @@ def plan(
     inputs: Sequence[Path], output: StrPath | None, job: Job, *, recursive: bool
 ) -> list[Task | Failed]:
     """For each picture among `inputs`, the work to do or the reason for doing none."""
-    destination, masks = _destination(inputs, output), _destination(inputs, job.files.filled_mask)
-    given = job.options.scene.masks.values()
+    destination = _destination(inputs, output)
+    masks = _destination(inputs, job.options["filled_mask"])
+    given = masks_in(job.options).values()
     ours = [path for path in (*given, destination, masks) if isinstance(path, str | os.PathLike)]
 
     def task_for(found: Found) -> Task:

@@ -11,30 +11,24 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from attrs import asdict, evolve
 from platformdirs import user_cache_path
 
 from panocrop._core import VERSION
 from panocrop.backends import get_backend
 from panocrop.jobs.job import Job
 from panocrop.values.model import Model
-
-# The options that do not change the picture that is written.
-_IMMATERIAL = ("threads", "overwrite", "max_pixels", "preview", "filled_mask")
+from panocrop.values.options import OPTIONS, masks_in
 
 
 def fingerprint(job: Job, input: Path) -> str:
     """Equal for the same job on the same bytes, whatever the files are called."""
-    scene = job.options.scene.with_masks(
-        lambda mask, _: (
+    options = {name: value for name, value in job.options.items() if OPTIONS[name].material}
+    options["backend"] = get_backend(job.options["backend"]).name
+    for name, mask in masks_in(job.options).items():
+        options[name] = (
             _digest(Path(mask)) if isinstance(mask, str | os.PathLike) else np.asarray(mask)
         )
-    )
-    options = evolve(job.options, scene=scene)
-    fields = asdict(
-        evolve(job, options=options), filter=lambda field, _: field.name not in _IMMATERIAL
-    )
-    fields["options"]["backend"] = get_backend(options.backend).name
+    fields = vars(job) | {"options": options}
     text = json.dumps([VERSION, type(job).__name__, _digest(input), fields], default=_spelled)
     return hashlib.sha256(text.encode()).hexdigest()
 

@@ -7,23 +7,22 @@ from dataclasses import replace
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from attrs import evolve
-
 from panocrop.batch.attempt import attempt
 from panocrop.batch.outcomes import Failed, Outcome
 from panocrop.batch.plan import Task
 from panocrop.batch.tracker import WAKE, Tracker
 from panocrop.errors import PanocropError
 from panocrop.jobs.job import Job
+from panocrop.values.options import masks_in
 
 
 def run_on(executor: Executor, job: Job, tracker: Tracker) -> None:
     """Runs the tracker's tasks. An exception cancels those that have not started."""
     # Workers have their own working directories.
-    scene = job.options.scene.with_masks(
-        lambda mask, _: Path(mask).absolute() if isinstance(mask, str | os.PathLike) else mask
+    masks = masks_in(job.options).items()
+    job = job.but(
+        **{name: Path(m).absolute() for name, m in masks if isinstance(m, str | os.PathLike)}
     )
-    job = evolve(job, options=evolve(job.options, scene=scene))
 
     pending: dict[Future[Outcome], int] = {}
     finished: SimpleQueue[Future[Outcome]] = SimpleQueue()

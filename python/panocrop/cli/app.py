@@ -7,8 +7,9 @@ import typer
 from panocrop import __version__
 from panocrop.cli.backends import backends
 from panocrop.cli.demo import demo
-from panocrop.cli.edit import edit
-from panocrop.cli.label import label
+from panocrop.cli.edit import EDIT_FLAGS, edit
+from panocrop.cli.flags import with_flags
+from panocrop.cli.label import LABEL_FLAGS, label
 from panocrop.cli.pictures import fill, predict, run
 from panocrop.cli.train import train
 
@@ -20,7 +21,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (run, edit, fill, predict, train, label, backends, demo):
+for command in (
+    with_flags(run),
+    with_flags(edit, only=EDIT_FLAGS),
+    with_flags(fill),
+    with_flags(predict),
+    train,
+    with_flags(label, only=LABEL_FLAGS),
+    backends,
+    demo,
+):
     app.command()(command)
 
 

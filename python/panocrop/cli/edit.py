@@ -5,25 +5,23 @@ import time
 import webbrowser
 from contextlib import suppress
 from threading import Thread
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
 from panocrop.cli import options as o
 from panocrop.cli.console import exit_on_error, progress_bar, say
 from panocrop.cli.printing import Printer
-from panocrop.edits import Edits
 from panocrop.errors import OptionError
-from panocrop.files import MAX_PIXELS
-from panocrop.jobs.file_pair import FileOptions
-from panocrop.pipeline.recipes import Options
-from panocrop.values.options import CropOptions, FillOptions, SceneOptions
+from panocrop.values.edits import STORED, Edits
+from panocrop.values.options import MASKS, RunFileOptions
+
+EDIT_FLAGS = (*STORED, *MASKS, "edits", "model", "threads", "overwrite", "max_pixels")
 
 
 def edit(
-    input: Annotated[str, typer.Argument(metavar="INPUT", help="A picture.")],
+    input: o.Input,
     output: o.Output = None,
-    edits: o.Edits = None,
     port: Annotated[
         int,
         typer.Option(
@@ -33,26 +31,7 @@ def edit(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the page's address.")
     ] = False,
-    known: o.Known = None,
-    missing: o.Missing = None,
-    border: o.Border = "auto",
-    grow: o.Grow = 0,
-    min_quality: o.MinQuality = None,
-    aspect: o.Aspect = None,
-    warp: o.Warp = 0,
-    rotate: o.Rotate = 0,
-    straighten: o.Straighten = False,
-    no_fill: o.NoFill = None,
-    avoid: o.Avoid = None,
-    faces: o.Faces = False,
-    wrap: o.Wrap = None,
-    backend: o.Backend = "patchmatch",
-    model: o.Model = None,
-    effort: o.Effort = "normal",
-    seed: o.Seed = 0,
-    threads: o.Threads = None,
-    overwrite: o.Overwrite = False,
-    max_pixels: o.MaxPixels = MAX_PIXELS,
+    **given: Unpack[RunFileOptions],
 ) -> None:
     """Finish a result by hand, in the browser. Needs the `edit` extra."""
     with exit_on_error():
@@ -62,34 +41,9 @@ def edit(
         except ModuleNotFoundError as error:
             problem = f"the editor needs {error.name}; install panocrop's `edit` extra"
             raise OptionError(problem) from error
-        options = Options(
-            scene=SceneOptions(
-                known=known,
-                missing=missing,
-                border=border,
-                grow=grow,
-                no_fill=no_fill,
-                avoid=avoid,
-                faces=faces,
-                wrap=wrap,
-            ),
-            crop=CropOptions(
-                min_quality=min_quality,
-                aspect=aspect,
-                warp=warp,
-                rotate=rotate,
-                straighten=straighten,
-            ),
-            fill=FillOptions(effort=effort, seed=seed),
-            backend=backend,
-            model=model,
-            threads=threads,
-        )
-        files = FileOptions(overwrite=overwrite, max_pixels=max_pixels)
-        reopened = None if edits is None else Edits.load(edits)
         with listen(port) as listener:
             with progress_bar() as progress:
-                session = Session(input, output, options, files, reopened, progress)
+                session = Session(input, output, given, progress)
             try:
                 with serving(session, listener, Printer().outcome) as address:
                     _show(address, in_browser=not no_browser)

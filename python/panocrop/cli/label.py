@@ -1,11 +1,11 @@
 """`panocrop label`: a page on which one person rates fills, for `panocrop train --labels`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 import typer
 
-from panocrop import files
+from panocrop import _core, files
 from panocrop.backends import choose_model, get_backend
 from panocrop.batch.listing import list_pictures
 from panocrop.batch.outcomes import Failed
@@ -14,15 +14,24 @@ from panocrop.cli.console import FAILED, complain, exit_on_error, progress_bar, 
 from panocrop.cli.report import check_page
 from panocrop.errors import InputError
 from panocrop.pipeline.filling import fill_area
-from panocrop.pipeline.recipes import Options
+from panocrop.pipeline.gap import scene_of
 from panocrop.training.recipes import recipe_for
-from panocrop.values.calls import new_call
-from panocrop.values.options import FillOptions, SceneOptions
-from panocrop.values.scene import Scene
+from panocrop.values.options import Options, RunFileOptions, settled
 
 if TYPE_CHECKING:
     from panocrop.pages.label import Square
 
+LABEL_FLAGS = (
+    "border",
+    "grow",
+    "backend",
+    "model",
+    "effort",
+    "seed",
+    "threads",
+    "max_pixels",
+    "overwrite",
+)
 SQUARES = 300  # Enough to adapt a model. Each adds some 50 kB to the page.
 
 
@@ -34,26 +43,17 @@ def label(
     squares: Annotated[
         int, typer.Option(metavar="N", min=1, help="The most squares to ask about.")
     ] = SQUARES,
-    border: options.Border = "auto",
-    grow: options.Grow = 0,
-    backend: options.Backend = "patchmatch",
-    model: options.Model = None,
-    effort: options.Effort = "normal",
-    seed: options.Seed = 0,
-    threads: options.Threads = None,
-    max_pixels: options.MaxPixels = files.MAX_PIXELS,
-    overwrite: options.Overwrite = False,
     quiet: options.Quiet = False,
+    **given: Unpack[RunFileOptions],
 ) -> None:
     """Write a page on which you rate fills of your panoramas, to teach a model your taste."""
     from panocrop.pages.label import label_page
 
     with exit_on_error():
-        check_page("--output", output, overwrite=overwrite)
-        filler = get_backend(backend)
+        how = settled(given)
+        check_page("--output", output, overwrite=how["overwrite"])
+        filler, model = get_backend(how["backend"]), how["model"]
         base = choose_model(filler, model)[1] if model or filler.model else recipe_for(filler)
-        scene, fill = SceneOptions(border=border, grow=grow), FillOptions(effort=effort, seed=seed)
-        how = Options(scene=scene, fill=fill, backend=filler, threads=threads)
         steps = list(list_pictures(list(map(Path, inputs))))
         found: list[Square] = []
         failed = False
@@ -65,13 +65,19 @@ def label(
                     if isinstance(step, Failed):
                         raise InputError(step.error)
                     if share:
-                        found += _squares(step.input, share, base.working_pixels, max_pixels, how)
+                        found += _squares(step.input, share, base.working_pixels, how)
                 except InputError as error:
                     complain(Failed(step.input, error).message)
                     failed = True
         if found:
-            page = label_page(found, filler.name, base.working_pixels, seed=seed, model=model)
-            files.write_atomically(output, page.encode(), overwrite=overwrite)
+            page = label_page(
+                found,
+                filler.name,
+                base.working_pixels,
+                seed=how["seed"],
+                model=None if model is None else str(model),
+            )
+            files.write_atomically(output, page.encode(), overwrite=how["overwrite"])
             if not quiet:
                 say(f"{len(found)} squares to label: open {output} in a browser")
         elif not failed:
@@ -80,19 +86,17 @@ def label(
         raise typer.Exit(FAILED)
 
 
-def _squares(
-    path: Path, count: int, working_pixels: int, max_pixels: int, how: Options
-) -> "list[Square]":
+def _squares(path: Path, count: int, working_pixels: int, how: Options) -> "list[Square]":
     from panocrop.pages.label import make_squares
 
-    image, call = files.read(path, max_pixels=max_pixels).pixels, new_call(how.threads)
-    scene = Scene.of(image, how.scene, call)
-    filled = fill_area(scene, scene.frame, get_backend(how.backend), how.fill, call)
+    image, call = files.read(path, max_pixels=how["max_pixels"]).pixels, _core.Call(how["threads"])
+    scene = scene_of(image, how, call)
+    filled = fill_area(scene, scene.frame, how, call)
     return make_squares(
         filled,
         scene.known,
         path.name,
         count=count,
         working_pixels=working_pixels,
-        seed=how.fill.seed,
+        seed=how["seed"],
     )

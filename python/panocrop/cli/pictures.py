@@ -4,12 +4,11 @@ Each makes a job of its options, and does it to one file or to a batch.
 """
 
 import logging
-import re
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
@@ -20,103 +19,32 @@ from panocrop.cli.console import FAILED, exit_on_error, progress_bar, say
 from panocrop.cli.printing import Printer
 from panocrop.cli.report import check_page, command_line, is_report, write_report
 from panocrop.errors import OptionError, PanocropError
-from panocrop.files import MAX_PIXELS, Export
 from panocrop.jobs import FileResult
-from panocrop.jobs.file_pair import FileOptions
 from panocrop.jobs.job import FillJob, Job, PredictJob, RunJob
-from panocrop.pipeline.recipes import Options
-from panocrop.values.crops import Rect
-from panocrop.values.options import CropOptions, FillOptions, SceneOptions
+from panocrop.values.options import FillFileOptions, PredictFileOptions, RunFileOptions
 
 
 def run(
     context: typer.Context,
     inputs: o.Inputs,
     output: o.Output = None,
-    known: o.Known = None,
-    missing: o.Missing = None,
-    border: o.Border = "auto",
-    grow: o.Grow = 0,
-    min_quality: o.MinQuality = None,
-    aspect: o.Aspect = None,
-    shape: o.Shape = "rectangle",
-    sides: o.Sides = 6,
-    keep: o.Keep = None,
-    crop: o.Crop = None,
-    warp: o.Warp = 0,
-    rotate: o.Rotate = 0,
-    straighten: o.Straighten = False,
-    edits: o.Edits = None,
-    no_fill: o.NoFill = None,
-    avoid: o.Avoid = None,
-    faces: o.Faces = False,
-    wrap: o.Wrap = None,
-    gpano: o.GPano = False,
-    horizon: o.Horizon = None,
-    format: o.Format = None,
-    save_quality: o.SaveQuality = None,
-    max_side: o.MaxSide = None,
-    srgb: o.Srgb = False,
-    strip: o.Strip = False,
-    filled_mask: o.FilledMask = None,
-    backend: o.Backend = "patchmatch",
-    model: o.Model = None,
-    effort: o.Effort = "normal",
-    seed: o.Seed = 0,
-    threads: o.Threads = None,
     json: o.Json = False,
     report: o.Report = None,
     quiet: o.Quiet = False,
-    overwrite: o.Overwrite = False,
-    max_pixels: o.MaxPixels = MAX_PIXELS,
     recursive: o.Recursive = False,
     dask: o.Dask = None,
+    **given: Unpack[RunFileOptions],
 ) -> None:
     """Crop as little as a good fill allows, and fill what is left."""
     with exit_on_error():
-        scene = SceneOptions(
-            known=known,
-            missing=missing,
-            border=border,
-            grow=grow,
-            no_fill=no_fill,
-            avoid=avoid,
-            faces=faces,
-            wrap=wrap,
-        )
-        framing = CropOptions(
-            min_quality=min_quality,
-            aspect=aspect,
-            shape=shape,
-            sides=sides,
-            keep=[_area("--keep", text) for text in keep or ()],
-            crop=None if crop is None else _area("--crop", crop),
-            warp=warp,
-            rotate=rotate,
-            straighten=straighten,
-        )
-        fill = FillOptions(effort=effort, seed=seed)
-        options = Options(
-            scene=scene, crop=framing, fill=fill, backend=backend, model=model, threads=threads
-        )
-        export = Export(
-            format=format, save_quality=save_quality, max_side=max_side, srgb=srgb, strip=strip
-        )
-        files = FileOptions(
-            gpano=gpano,
-            horizon=horizon,
-            export=export,
-            filled_mask=filled_mask,
-            overwrite=overwrite,
-            max_pixels=max_pixels,
-        )
+        job = RunJob.of({**given, "preview": report is not None})
+        options = job.options
         if report is not None:
             resumed = not is_one_file(list(map(Path, inputs))) or dask is not None
-            renew = overwrite or (resumed and is_report(Path(report)))
+            renew = options["overwrite"] or (resumed and is_report(Path(report)))
             check_page("--report", Path(report), overwrite=renew)
-        job = RunJob.of(options, files, report is not None, edits)
-        plain = shape == "rectangle" and not (warp or aspect or crop or edits)
-        printer = Printer(json=json, quiet=quiet, may_warp=plain)
+        framed = options["warp"] or options["aspect"] or options["crop"] or job.edits
+        printer = Printer(json, quiet, may_warp=options["shape"] == "rectangle" and not framed)
         batch = _process(job, inputs, output, printer, recursive, dask)
         if report is not None:
             command = command_line(context)
@@ -129,69 +57,20 @@ def run(
 def fill(
     inputs: o.Inputs,
     output: o.Output = None,
-    known: o.Known = None,
-    missing: o.Missing = None,
-    border: o.Border = "auto",
-    grow: o.Grow = 0,
-    avoid: o.Avoid = None,
-    faces: o.Faces = False,
-    wrap: o.Wrap = None,
-    gpano: o.GPano = False,
-    horizon: o.Horizon = None,
-    format: o.Format = None,
-    save_quality: o.SaveQuality = None,
-    max_side: o.MaxSide = None,
-    srgb: o.Srgb = False,
-    strip: o.Strip = False,
-    filled_mask: o.FilledMask = None,
-    backend: o.Backend = "patchmatch",
-    effort: o.Effort = "normal",
-    seed: o.Seed = 0,
-    threads: o.Threads = None,
     json: o.Json = False,
     quiet: o.Quiet = False,
-    overwrite: o.Overwrite = False,
-    max_pixels: o.MaxPixels = MAX_PIXELS,
     recursive: o.Recursive = False,
     dask: o.Dask = None,
+    **given: Unpack[FillFileOptions],
 ) -> None:
     """Fill the whole frame, or remove an object with --missing."""
     with exit_on_error():
-        scene = SceneOptions(
-            known=known,
-            missing=missing,
-            border=border,
-            grow=grow,
-            avoid=avoid,
-            faces=faces,
-            wrap=wrap,
-        )
-        fill = FillOptions(effort=effort, seed=seed)
-        options = Options(scene=scene, fill=fill, backend=backend, threads=threads)
-        export = Export(
-            format=format, save_quality=save_quality, max_side=max_side, srgb=srgb, strip=strip
-        )
-        files = FileOptions(
-            gpano=gpano,
-            horizon=horizon,
-            export=export,
-            filled_mask=filled_mask,
-            overwrite=overwrite,
-            max_pixels=max_pixels,
-        )
-        batch = _process(
-            FillJob(options, files),
-            inputs,
-            output,
-            Printer(json=json, quiet=quiet),
-            recursive,
-            dask,
-        )
+        batch = _process(FillJob.of(given), inputs, output, Printer(json, quiet), recursive, dask)
     raise typer.Exit(FAILED if batch.failed else 0)
 
 
 def predict(
-    input: Annotated[str, typer.Argument(metavar="INPUT", help="A picture.")],
+    input: o.Input,
     output: Annotated[
         str | None,
         typer.Option(
@@ -201,43 +80,13 @@ def predict(
             help="Where to write.  [default: NAME.quality.panocrop.png beside the input]",
         ),
     ] = None,
-    known: o.Known = None,
-    missing: o.Missing = None,
-    border: o.Border = "auto",
-    grow: o.Grow = 0,
-    avoid: o.Avoid = None,
-    faces: o.Faces = False,
-    wrap: o.Wrap = None,
-    backend: o.Backend = "patchmatch",
-    model: o.Model = None,
-    threads: o.Threads = None,
     json: o.Json = False,
     quiet: o.Quiet = False,
-    overwrite: o.Overwrite = False,
-    max_pixels: o.MaxPixels = MAX_PIXELS,
+    **given: Unpack[PredictFileOptions],
 ) -> None:
     """Write the quality map: white is known, or surely filled well."""
     with exit_on_error():
-        scene = SceneOptions(
-            known=known,
-            missing=missing,
-            border=border,
-            grow=grow,
-            avoid=avoid,
-            faces=faces,
-            wrap=wrap,
-        )
-        options = Options(scene=scene, backend=backend, model=model, threads=threads)
-        job = PredictJob(options, FileOptions(overwrite=overwrite, max_pixels=max_pixels))
-        _process_one(job, input, output, Printer(json=json, quiet=quiet))
-
-
-def _area(option: str, text: str) -> Rect:
-    if not re.fullmatch(r" *\d{1,10} *(, *\d{1,10} *){3}", text):
-        raise OptionError(
-            f"{option} is {text!r}; give X,Y,W,H in whole pixels, as in 40,10,300,200"
-        )
-    return Rect(*map(int, text.split(",")))
+        _process_one(PredictJob.of(given), input, output, Printer(json, quiet))
 
 
 def _process(

@@ -23,7 +23,7 @@ class Printer:
             complain(outcome.message)
         elif isinstance(outcome, FileResult) and not self.quiet:
             for note in outcome.notes:
-                say(f"{outcome.input}: {note}")
+                say(f"{outcome.input}: {'warning: ' * (note.weight == 'warning')}{note}")
             say(f"{outcome.input} -> {outcome.output}: {_figures(outcome)}{self._hint(outcome)}")
         self.record(outcome)
 

@@ -13,7 +13,7 @@ from panocrop.cli.console import exit_on_error, progress_bar, say
 from panocrop.errors import OptionError, PanocropError
 from panocrop.files.atomic import check_writable
 from panocrop.training.recipes import CASES, JUDGE_WEIGHTS, recipe_for
-from panocrop.values.options import CropOptions
+from panocrop.values.options import OPTIONS, settled
 
 EXTRA = ("huggingface_hub", "matplotlib", "safetensors", "sklearn")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -36,7 +36,9 @@ def _labels(text: str, *names: str, **more: Any) -> Any:
 def train(
     output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write.")],
     photos: Annotated[Path | None, typer.Argument(help="A folder of whole photographs.")] = None,
-    backend: Annotated[str, typer.Option(help="The filler to predict.")] = "patchmatch",
+    backend: Annotated[str, typer.Option(help="The filler to predict.")] = OPTIONS[
+        "backend"
+    ].default,
     plots: Annotated[Path | None, typer.Option(help="Draw ROC and calibration here.")] = None,
     cases: Annotated[int, _photos("Outlines cut from each photograph.", min=1)] = CASES,
     outlines: Annotated[Path | None, _photos("A folder of your own; white is known.")] = None,
@@ -62,7 +64,7 @@ def train(
             raise OptionError(
                 "--outlines, --cache, --min-quality and --veto go with photographs, not --labels"
             )
-        CropOptions(min_quality=min_quality, veto=veto or None)
+        settled({"min_quality": min_quality, "veto": veto or None})
         _check_outputs(output, plots, overwrite)
         filler = get_backend(backend)
         if not all(map(find_spec, EXTRA)):

@@ -1,37 +1,41 @@
 """The edits after each change, for undo and redo."""
 
+from dataclasses import replace
 from typing import Any
 
-import msgspec
-from msgspec import Struct, structs
+from msgspec import Struct, ValidationError
 
-from panocrop.edits import Edges, Edits, Settings, Stroke
+from panocrop.values.edits import STORED, Edits
+from panocrop.values.keywords import declared
+from panocrop.values.options import SceneOptions
+
+CHANGEABLE = set(STORED) - declared(SceneOptions).keys()
+"""The other settings made the scene, which a session opens once."""
 
 
 class Change(Struct, frozen=True, forbid_unknown_fields=True):
     """What one gesture on the page does to the edits."""
 
     settings: dict[str, Any] = {}
-    edges: Edges | None = None
-    stroke: Stroke | None = None
+    edges: dict[str, int] | None = None
+    stroke: dict[str, Any] | None = None
     gesture: str | None = None
     """A drag sends many changes under one name, and they are undone together."""
 
     def applied(self, edits: Edits) -> Edits:
-        strokes = (structs.replace(self.stroke, edges=edits.edges),) if self.stroke else ()
-        return structs.replace(
-            edits,
-            settings=msgspec.convert(structs.asdict(edits.settings) | self.settings, Settings),
-            edges=self.edges or edits.edges,
-            strokes=edits.strokes + strokes,
-        )
+        for name in self.settings.keys() - CHANGEABLE:
+            raise ValidationError(f"the editor cannot change {name!r}; give it to `panocrop edit`")
+        stroke = [self.stroke | {"edges": edits.edges}] if self.stroke else []
+        edits, _ = edits.overruled_by(self.settings)
+        edges = edits.edges if self.edges is None else self.edges
+        return edits.changed(edges=edges, strokes=edits.strokes + stroke)
 
 
 class History:
     def __init__(self, opened: Edits) -> None:
         """The strokes of edits that are reopened can be undone too."""
         counts = range(len(opened.strokes) + 1)
-        self._steps = [structs.replace(opened, strokes=opened.strokes[:count]) for count in counts]
+        self._steps = [replace(opened, strokes=opened.strokes[:count]) for count in counts]
         self._undone: list[Edits] = []
         self._gesture: str | None = None
 

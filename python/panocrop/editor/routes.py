@@ -12,10 +12,10 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from panocrop import _core
 from panocrop.editor import saving, tiles
 from panocrop.editor.history import Change
 from panocrop.editor.session import Session
-from panocrop.edits.strokes import MAX_POINTS
 from panocrop.errors import PanocropError
 from panocrop.jobs.preview import RAMP, THRESHOLDS
 from panocrop.jobs.result import FileResult
@@ -32,9 +32,9 @@ def routes(session: Session, on_saved: Callable[[FileResult], None]) -> list[Bas
     def state() -> Reply:
         history = session.history
         return {
-            "settings": msgspec.to_builtins(history.edits.settings),
-            "edges": history.edits.edges.moved,
-            "strokes": msgspec.to_builtins(history.edits.strokes),
+            "settings": history.edits.settings,
+            "edges": history.edits.edges,
+            "strokes": history.edits.strokes,
             "canUndo": history.can_undo,
             "canRedo": history.can_redo,
             "unsaved": session.unsaved,
@@ -42,14 +42,14 @@ def routes(session: Session, on_saved: Callable[[FileResult], None]) -> list[Bas
 
     def picture() -> Reply:
         return {
-            "name": session.pair.source.path.name,
+            "name": session.input.source.path.name,
             "size": (session.scene.frame.width, session.scene.frame.height),
             "wraps": session.scene.projection != "flat",
             "thresholds": THRESHOLDS,
             "usualThreshold": session.usual_threshold,
             "ramp": [f"rgb{colour}" for colour in RAMP],
             "tileSide": tiles.SIDE,
-            "maxPoints": MAX_POINTS,
+            "maxPoints": _core.edits.MAX_POINTS,
         }
 
     def save(asked: Save) -> Reply:

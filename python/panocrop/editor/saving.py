@@ -1,18 +1,17 @@
 """Writing a result with its edits beside it, and replacing nothing unasked."""
 
 import os
-from copy import copy
 from itertools import count
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from panocrop.edits import Edits
+from panocrop.editor.layouts import Layout
 from panocrop.files import write_atomically
 from panocrop.files.atomic import check_writable
-from panocrop.jobs.file_pair import FilePair
-from panocrop.jobs.job import RunJob
+from panocrop.jobs.opening import Input
 from panocrop.jobs.result import FileResult
-from panocrop.pipeline.recipes import Result
+from panocrop.jobs.writing import Finished, write_result
+from panocrop.values.calls import Watcher
 
 IfTaken: TypeAlias = Literal["ask", "replace", "number"]
 """What to do if a file has the name: nothing, replace it, or add a number to the new name."""
@@ -28,14 +27,15 @@ def taken_names(output: Path) -> list[str]:
 
 
 def save(
-    job: RunJob, pair: FilePair, result: Result, edits: Edits, if_taken: IfTaken
+    input: Input, layout: Layout, output: Path, if_taken: IfTaken, progress: Watcher | None
 ) -> FileResult:
-    pair = copy(pair)
-    pair.overwrite = if_taken == "replace"
-    if if_taken == "number" and taken_names(pair.output):
-        numbered = (pair.output.with_stem(f"{pair.output.stem}.{number}") for number in count(2))
-        pair.output = next(path for path in numbered if not taken_names(path))
-    check_writable(edits_path(pair.output), overwrite=pair.overwrite)
-    report = job.write(pair, result)
-    write_atomically(edits_path(pair.output), edits.to_json().encode(), overwrite=pair.overwrite)
+    overwrite = if_taken == "replace"
+    if if_taken == "number" and taken_names(output):
+        wanted = output
+        numbered = (wanted.with_stem(f"{wanted.stem}.{number}") for number in count(2))
+        output = next(path for path in numbered if not taken_names(path))
+    check_writable(edits_path(output), overwrite=overwrite)
+    options = layout.options | {"overwrite": overwrite}
+    report = write_result(input, Finished.of(layout.result()), output, options, progress)
+    write_atomically(edits_path(output), layout.edits.to_json().encode(), overwrite=overwrite)
     return report

@@ -1,25 +1,26 @@
 """One picture being edited. Each method is something that the page can ask, from any thread."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
-from attrs import evolve
-
-from panocrop.editor import miniature, saving
+from panocrop.backends import choose_model
+from panocrop.editor import saving
 from panocrop.editor.history import Change, History
+from panocrop.editor.layouts import Replayer
+from panocrop.editor.miniature import Miniature
 from panocrop.editor.tiles import Painter, Tile
 from panocrop.editor.views import View
-from panocrop.edits import Edits, Replayer
-from panocrop.edits.replayer import REPLAY_COPIES
 from panocrop.errors import OptionError, PanocropError
 from panocrop.files.atomic import StrPath
-from panocrop.jobs.file_pair import FileOptions
-from panocrop.jobs.job import RunJob
+from panocrop.files.reading import inspect
+from panocrop.jobs.job import REPLAY_COPIES, RunJob
+from panocrop.jobs.opening import naming
 from panocrop.jobs.result import FileResult
-from panocrop.pipeline.recipes import Options
-from panocrop.values.calls import Token, Watcher, new_call
+from panocrop.values.calls import Token, Watcher
+from panocrop.values.edits import Edits
 
 
 class Session:
@@ -27,42 +28,32 @@ class Session:
         self,
         input: StrPath,
         output: StrPath | None,
-        options: Options,
-        files: FileOptions,
-        edits: Edits | None = None,
+        given: Mapping[str, Any],
         progress: Watcher | None = None,
     ) -> None:
         """Reads the picture and makes its first result, so that it fails now or not at all."""
-        options = edits.completing(options) if edits else options
-        # That the output exists is no fault yet. `save` is told what to do about it.
-        self.job, self.overwrite = RunJob(options, evolve(files, overwrite=True)), files.overwrite
-        self.pair = self.job.pair_for(input, output, progress)
+        job, source = RunJob.of(given), inspect(Path(input))
+        self.output, self.overwrite = job.output_for(input, output), job.options["overwrite"]
         if self.output.exists() and self.output.samefile(input):
             raise OptionError(
                 f"{input} is needed to replay the edits; give the result another name"
             )
-        self.pair.check_format(transparent=False)
-        with self.pair.naming_the_input():
-            call = new_call(options.threads, progress)
-            copies = REPLAY_COPIES + 1  # The last canvas is shown while the next is made.
-            self.scene = scene = self.pair.read(options.scene, call, options.crop, copies=copies)
-            self.saved = (edits.resumed if edits else Edits.begin)(scene.pixels, options)
-            self._replayer = Replayer(scene, self.job.options)
-            self._analysis = self._replayer.layout(self.saved, call).automatic.analysis
-            self._miniature = miniature.Miniature(scene, self.job.options)
+        with naming(source.path):
+            # That the output exists is no fault yet: `save` is told what to do about it. And the
+            # last canvas is shown while the next is made.
+            opened = job.but(overwrite=True).open(source, self.output, progress, REPLAY_COPIES + 1)
+            self.input, self.scene = opened
+            self.saved = Edits.begin(self.scene, job.options, job.edits)
+            self._replayer = Replayer(self.scene, job.options)
+            self._quality = self._replayer.layout(self.saved, progress).quality
+            self._miniature = Miniature(self.scene, job.options)
+        self.usual_threshold = choose_model(job.options["backend"], job.options["model"])[
+            1
+        ].min_quality
         self.history = History(self.saved)
-        self._painter = Painter(scene, self.pair.metadata)
+        self._painter = Painter(self.scene, self.input.metadata)
         self._until_changed, self._until_closed = Token(), Token()
-        self.pair.progress = self._until_closed.check
         self._history_lock, self._miniature_lock, self._replayer_lock = Lock(), Lock(), Lock()
-
-    @property
-    def output(self) -> Path:
-        return self.pair.output
-
-    @property
-    def usual_threshold(self) -> float:
-        return self._analysis.model.min_quality
 
     @property
     def unsaved(self) -> bool:
@@ -70,9 +61,7 @@ class Session:
 
     def change(self, change: Change) -> None:
         with self._changing():
-            edits = change.applied(self.history.edits)
-            edits.settings.applied(self.job.options)
-            self.history.record(edits, change.gesture)
+            self.history.record(change.applied(self.history.edits), change.gesture)
 
     def undo(self) -> None:
         with self._changing():
@@ -89,8 +78,7 @@ class Session:
             # What the miniature cannot do, the full picture may.
             with self._miniature_lock, suppress(PanocropError):
                 token.check()
-                call = new_call(self.job.options.threads, token.check)
-                return View(self._miniature.layout(edits, call), self._miniature.scale)
+                return View(self._miniature.layout(edits, token.check), self._miniature.scale)
         return self._exact(edits, token)
 
     def exact(self) -> View:
@@ -100,9 +88,10 @@ class Session:
     def save(self, if_taken: saving.IfTaken) -> FileResult:
         edits = self.history.edits
         with self._replayer_lock:
-            call = new_call(self.job.options.threads, self._until_closed.check)
-            result = self._replayer.layout(edits, call).result()
-            report = saving.save(self.job, self.pair, result, edits, if_taken)
+            layout = self._replayer.layout(edits, self._until_closed.check)
+            report = saving.save(
+                self.input, layout, self.output, if_taken, self._until_closed.check
+            )
         self.saved = edits
         return report
 
@@ -112,12 +101,13 @@ class Session:
             tile = Tile.at(self.scene.frame, level, column, row)
             if layer == "input":
                 return self._painter.input(tile)
-            return self._painter.quality(self._analysis, tile)
-        canvas = self._replayer.find(name) or self._miniature.replayer.find(name)
-        if canvas is None:
-            return None
+            return self._painter.quality(self._quality, tile)
         paint = self._painter.filled if layer == "filled" else self._painter.result
-        return paint(canvas, Tile.at(canvas.frame, level, column, row))
+        for layout in filter(None, (self._replayer.latest, self._miniature.latest)):
+            for step in layout.steps:
+                if str(step) == name:
+                    return paint(layout, step, Tile.at(layout.frame, level, column, row))
+        return None
 
     def close(self) -> None:
         """Stops all work, and waits until a file that was half written is removed."""
@@ -145,12 +135,10 @@ class Session:
         with self._replayer_lock:
             token.check()
             try:
-                layout = self._replayer.layout(
-                    edits, new_call(self.job.options.threads, token.check)
-                )
+                layout = self._replayer.layout(edits, token.check)
             except (PanocropError, MemoryError):
                 with self._changing():
                     self.history.withdraw(edits)
                 raise
-            self._analysis = layout.automatic.analysis
+            self._quality = layout.quality
             return View(layout)

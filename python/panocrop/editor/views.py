@@ -3,10 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from panocrop.edits.replayer import Layout
-
-UNBENT = "no warp keeps more; raise the minimum quality, or mark gap that must never be filled"
-IDLE_RETOUCH = "the last retouch covers no filled pixel; to replace real ones, use Remove"
+from panocrop.editor.layouts import Layout
+from panocrop.notes import Kind
 
 
 @dataclass(frozen=True)
@@ -17,22 +15,21 @@ class View:
 
     def to_json(self) -> dict[str, Any]:
         """Lengths are in pixels of the full picture, apart from the canvas's size and patches."""
-        layout, mesh = self.layout, self.layout.canvas.mapping.mesh
+        layout, mesh = self.layout, self.layout.mapping.mesh
+        whole, *patches = (
+            {"name": str(step), "box": list(box)} for step, box in layout.steps.items()
+        )
         return {
             "exact": self.scale == 1,
             "canvas": {
-                "name": layout.canvases[0].name,
-                "size": (layout.canvas.frame.width, layout.canvas.frame.height),
+                "name": whole["name"],
+                "size": layout.mapping.size,
                 "scale": self.scale,
                 "mesh": None if mesh is None else (mesh / self.scale).round(2).tolist(),
-                "patches": [
-                    {"name": canvas.name, "box": list(canvas.patches[-1].box)}
-                    for canvas in layout.canvases
-                    if canvas.patches
-                ],
+                "patches": patches,
             },
             "crop": [round(length / self.scale) for length in layout.area],
-            "angle": layout.automatic.crop.angle,
+            "angle": layout.crop.angle,
             "kept": layout.crop.known_kept,
             "filled": layout.crop.filled_share,
         }
@@ -47,9 +44,10 @@ class View:
             }
             for doubt in result.doubts
         ]
-        notes = replace(result, doubts=()).notes  # The page shows doubts in its own way.
-        if self.layout.automatic.crop_options.warp and result.crop.mesh is None:
-            notes += (UNBENT,)
-        if len(self.layout.canvases) > 1 and self.layout.canvases[-2] is self.layout.canvas:
-            notes += (IDLE_RETOUCH,)
+        # The page shows doubts in its own way.
+        notes = [note for note in result.notes if note.kind != "likely_flaw"]
+        if result.options["warp"] and result.crop.mesh is None:
+            notes.append(Kind.NOT_WARPED())
+        if self.layout.is_idle:
+            notes.append(Kind.IDLE_RETOUCH())
         return self.to_json() | {"notes": notes, "doubts": doubts}

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any, Self, Unpack
 
 import numpy as np
-from attrs import frozen
 
 from panocrop.arrays import Pixels, full_scale, has_alpha
 from panocrop.errors import InputError, OptionError
@@ -14,30 +14,30 @@ from panocrop.files.formats import Format
 from panocrop.files.metadata import Metadata, colour, exif, gpano, xmp
 from panocrop.files.scaling import resized
 from panocrop.notes import Kind, Note
+from panocrop.values.keywords import with_keywords
+from panocrop.values.options import ExportOptions, Options, settled
 
 
-@frozen(kw_only=True)
 class Export:
     """How a result is written. By default it keeps its input's size, colours and metadata."""
 
-    format: str | None = None
-    """A suffix such as `jpg`, for an output whose name is not given."""
-    save_quality: int | None = None
-    """From 1 to 100, for JPEG. It makes WebP, AVIF and JPEG XL lossy."""
-    max_side: int | None = None
-    """A picture with a longer side is scaled down to it."""
-    srgb: bool = False
-    strip: bool = False
-    """Leaves out all metadata but the colour."""
-
-    def __attrs_post_init__(self) -> None:
+    @with_keywords
+    def __init__(self, **given: Unpack[ExportOptions]) -> None:
+        options = settled(given)
+        self.format, self.save_quality = options["format"], options["save_quality"]
+        self.max_side, self.srgb, self.strip = (
+            options["max_side"],
+            options["srgb"],
+            options["strip"],
+        )
         if self.suffix and not any(self.suffix in known.suffixes for known in formats.WRITABLE):
             names = ", ".join(known.suffixes[0][1:] for known in formats.WRITABLE)
             raise OptionError(f"format is {self.format!r}; it must be one of {names}")
-        if self.save_quality is not None and self.save_quality not in range(1, 101):
-            raise OptionError(f"save_quality is {self.save_quality}; it must be from 1 to 100")
-        if self.max_side is not None and self.max_side < 1:
-            raise OptionError(f"max_side is {self.max_side}; it must be 1 or more")
+
+    @classmethod
+    def of(cls, options: Options) -> Self:
+        own: Any = {name: options.get(name) for name in ExportOptions.__optional_keys__}
+        return cls(**own)
 
     @property
     def suffix(self) -> str | None:

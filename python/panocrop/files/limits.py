@@ -9,8 +9,9 @@ from pathlib import Path
 from panocrop.errors import InputError, OptionError
 from panocrop.files.codecs import Header
 from panocrop.files.formats import Format
+from panocrop.values.options import OPTIONS
 
-MAX_PIXELS = 1_000_000_000
+MAX_PIXELS: int = OPTIONS["max_pixels"].default
 
 SEARCH_BYTES_PER_PIXEL, SEARCHED_PIXELS = 14, 32_000_000
 """The fill's pyramid, which is freed before the output is made."""

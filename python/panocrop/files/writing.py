@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from panocrop import _core
-from panocrop.arrays import Mask, Pixels, as_picture, full_scale, has_alpha
+from panocrop.arrays import Pixels, as_picture, full_scale, in_full_scale, is_transparent
 from panocrop.files import formats, gateway
 from panocrop.files.atomic import StrPath, replacing
 from panocrop.files.codecs import Layout
@@ -36,6 +36,8 @@ def write(
     transparent = not format.alpha and is_transparent(pixels)
     layout = export.layout(Layout.of(pixels), format)
     formats.check_holds(path, layout, transparent=transparent)
+    if layout.dtype != pixels.dtype or 8 * pixels.itemsize > format.bits or not format.alpha:
+        pixels = _in_stated_scale(pixels)
     metadata, left_out = carrying.for_new_picture(
         metadata or Metadata(), layout.width, layout.height
     )
@@ -54,11 +56,11 @@ def write(
     return (*notes, *changes)
 
 
-def is_transparent(pixels: Pixels, where: Mask | bool = True) -> bool:
-    """Whether any of these pixels is less than opaque."""
-    full = full_scale(pixels)
-    lowest = pixels[..., -1].min(initial=full, where=where) if has_alpha(pixels) else full
-    return not lowest >= _core.gap.OPAQUE * full
+def _in_stated_scale(pixels: Pixels) -> Pixels:
+    """Alpha can state a scale, such as 12 bits in 16, which a conversion would lose."""
+    exposure, full = _core.gap.exposure(pixels), full_scale(pixels)
+    white = exposure["white"] if exposure["white"] == exposure["opaque"] else full
+    return in_full_scale(pixels, exposure | {"white": white})
 
 
 def _fitted(

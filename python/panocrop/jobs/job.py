@@ -1,156 +1,191 @@
 """Jobs: what to do to a file, with every option settled. A job pickles, so it can run anywhere."""
 
+import time
 from abc import ABC, abstractmethod
-from dataclasses import replace
-from functools import partial
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from attrs import evolve, field, frozen
 
-from panocrop import _core
+from panocrop import _core, files
+from panocrop.arrays import is_transparent
 from panocrop.backends import choose_model, get_backend
-from panocrop.edits import Edits, replay
-from panocrop.edits.replayer import REPLAY_COPIES
 from panocrop.errors import OptionError
-from panocrop.files import formats, write
-from panocrop.files.atomic import StrPath, check_writable
+from panocrop.files import Export, formats
+from panocrop.files.atomic import StrPath
+from panocrop.files.limits import Needs
 from panocrop.files.naming import map_path, output_path
-from panocrop.jobs.file_pair import FileOptions, FilePair
+from panocrop.files.reading import Source, inspect
+from panocrop.jobs.opening import Input, naming, open_input
 from panocrop.jobs.preview import make_preview
 from panocrop.jobs.result import FileResult
-from panocrop.pipeline.analysis import Analysis
-from panocrop.pipeline.filling import fill_area, filled_mask
-from panocrop.pipeline.recipes import Options, Result, run_scene
-from panocrop.values.calls import Watcher, new_call
-from panocrop.values.mapping import Mapping
-from panocrop.values.masks import PackedMask
+from panocrop.jobs.writing import Finished, as_grey, check_output, map_layout, write_result
+from panocrop.notes import Kind, Notes
+from panocrop.pipeline.analysis import analyze_scene
+from panocrop.pipeline.filling import fill_area
+from panocrop.pipeline.recipes import run_scene
+from panocrop.values.calls import Watcher
+from panocrop.values.edits import Edits
+from panocrop.values.options import Options, replacing, settled
 from panocrop.values.scene import Scene
 
+REPLAY_COPIES = 2
+"""For the memory guard: beside the result, the canvas before and after its gap is filled."""
 
-@frozen(eq=False)
+
+@dataclass(frozen=True, eq=False)
 class Job(ABC):
     options: Options
-    files: FileOptions
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        """Refuses what is wrong whatever the picture, before any is read."""
+        return cls(settled(given))
+
+    def __post_init__(self) -> None:
+        get_backend(self.options["backend"])
+        Export.of(self.options)
+
+    def but(self, **options: object) -> Self:
+        return replace(self, options=replacing(self.options, options))
 
     def __call__(
         self, input: StrPath, output: StrPath | None = None, progress: Watcher | None = None
     ) -> FileResult:
-        pair = self.pair_for(input, output, progress)
-        mask_path = self._mask_path(pair)
-        with pair.naming_the_input():
-            result = self.do(pair, new_call(self.options.threads, progress))
+        source, output = inspect(Path(input)), self.output_for(input, output)
+        source.check_size(self.options["max_pixels"])
+        mask_path = self._mask_path(source, output)
+        with naming(source.path):
+            result = self.do(source, output, progress)
         if mask_path and (mask := result.filled_mask) is not None:
-            write(mask_path, mask * np.uint8(255), overwrite=self.files.overwrite)
+            overwrite, threads = self.options["overwrite"], self.options["threads"]
+            files.write(mask_path, mask * np.uint8(255), overwrite=overwrite, threads=threads)
         return result
 
-    def pair_for(
-        self, input: StrPath, output: StrPath | None, progress: Watcher | None
-    ) -> FilePair:
-        output = self.output_for(input, output)
-        return FilePair(Path(input), output, self.files, progress, self.options.threads)
-
-    def _mask_path(self, pair: FilePair) -> Path | None:
+    def _mask_path(self, source: Source, output: Path) -> Path | None:
         """Where the filled mask goes, if one is wanted and can be written."""
-        if self.files.filled_mask is None:
+        if self.options["filled_mask"] is None:
             return None
-        path = map_path(pair.source.path, self.files.filled_mask, kind="filled")
-        if path.resolve() in (pair.source.path.resolve(), pair.output.resolve()):
+        path = map_path(source.path, self.options["filled_mask"], kind="filled")
+        if path.resolve() in (source.path.resolve(), output.resolve()):
             raise OptionError(f"{path} is the picture's name; give the filled mask another")
-        layout = replace(pair.source.layout, channels=1, dtype="uint8")
-        formats.check_holds(path, layout, transparent=False)
-        check_writable(path, overwrite=self.files.overwrite)
+        plain = settled({"overwrite": self.options["overwrite"]})
+        check_output(
+            path, replace(source.layout, channels=1, dtype="uint8"), plain, transparent=False
+        )
         return path
 
     def output_for(self, input: StrPath, output: StrPath | None) -> Path:
         """Where it will write. `output` is a file, a folder, or None for beside the input."""
-        return output_path(input, output, shape=self.options.crop.shape, export=self.files.export)
+        return output_path(
+            input, output, shape=self.options["shape"], export=Export.of(self.options)
+        )
 
     @abstractmethod
-    def do(self, pair: FilePair, call: _core.Call) -> FileResult: ...
+    def do(self, source: Source, output: Path, progress: Watcher | None) -> FileResult: ...
 
 
-def _with_model(options: Options) -> Options:
-    """Reads the model once, and refuses a wrong one before any picture is read."""
-    return evolve(options, model=choose_model(options.backend, options.model)[1])
-
-
-@frozen(eq=False)
+@dataclass(frozen=True, eq=False)
 class RunJob(Job):
-    """`panocrop.run` on a file. `preview` adds what a report page needs to the result."""
+    """`panocrop.run` on a file, or the replay of edits."""
 
-    options: Options = field(converter=_with_model)
-    files: FileOptions
-    preview: bool = False
     edits: Edits | None = None
+    notes: Notes = ()
 
     @classmethod
-    def of(
-        cls, options: Options, files: FileOptions, preview: bool, edits: Edits | StrPath | None
-    ) -> Self:
-        """The job that replays `edits`, if there are any, with their settings in its options."""
-        if edits is None:
-            return cls(options, files, preview)
-        edits = edits if isinstance(edits, Edits) else Edits.load(edits)
-        return cls(edits.completing(options), files, preview, edits)
-
-    def __attrs_post_init__(self) -> None:
-        if self.files.gpano and self.options.crop.warp:
-            raise OptionError("GPano tags cannot describe a warped picture; drop --gpano or --warp")
-
-    def do(self, pair: FilePair, call: _core.Call) -> FileResult:
-        pair.check_format(transparent=self.options.crop.shape != "rectangle")
-        make = run_scene if self.edits is None else partial(replay, self.edits)
-        return self.write(pair, make(self.read(pair, call), self.options, call))
-
-    def read(self, pair: FilePair, call: _core.Call) -> Scene:
-        copies = 0 if self.edits is None else REPLAY_COPIES
-        return pair.read(self.options.scene, call, self.options.crop, copies=copies)
-
-    def write(self, pair: FilePair, result: Result) -> FileResult:
-        report = replace(
-            pair.report(result.missing_share, result.seconds, result.notes),
-            crop=result.crop,
-            doubts=result.doubts,
-            preview=make_preview(result, pair.source.path.name) if self.preview else None,
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        """Reads the edits and the model, once for all files."""
+        edits, notes = None, Notes()
+        if (stored := given.get("edits")) is None:
+            options = settled(given)
+        else:
+            stored = stored if isinstance(stored, Edits) else Edits.load(stored)
+            edits, options = stored.overruled_by({**given, "edits": None})
+            edits.check_needs(options)
+            notes = () if edits.edges == stored.edges else (Kind.EDGES_RESET(),)
+        model = choose_model(options["backend"], options["model"])[1]
+        return cls(
+            options if options["model"] is None else options | {"model": model}, edits, notes
         )
-        image, mapping, known = result.image, result.mapping, result.known
-        del result  # It holds the input, whose memory is needed for writing.
-        filled = PackedMask.of(filled_mask(known, mapping, image, report.crop))
-        del known
-        return pair.write(image, mapping, replace(report, filled=filled))
+
+    def open(
+        self, source: Source, output: Path, progress: Watcher | None, copies: int
+    ) -> tuple[Input, Scene]:
+        """The input, and its scene with the notes on the edits. `copies` is as in `Needs`."""
+        options, shaped = self.options, self.options["shape"] != "rectangle"
+        check_output(output, source.layout, options, transparent=shaped)
+        warped, turned = options["warp"] > 0, options["rotate"] != 0 or options["straighten"]
+        needs = Needs(
+            formats.by_suffix(output), shaped, warped=warped, turned=turned, copies=copies
+        )
+        input, scene = open_input(source, options, needs, progress)
+        notes = self.edits.notes(scene, options) if self.edits else ()
+        return input, replace(scene, notes=scene.notes + notes + self.notes)
+
+    def do(self, source: Source, output: Path, progress: Watcher | None) -> FileResult:
+        options, call = self.options, _core.Call(self.options["threads"], progress)
+        input, scene = self.open(source, output, progress, REPLAY_COPIES if self.edits else 0)
+        result = run_scene(scene, options, call, self.edits)
+        preview = (
+            make_preview(result, source.path.name, input.metadata) if options["preview"] else None
+        )
+        finished = Finished.of(result, preview)
+        del scene, result
+        return write_result(input, finished, output, options, progress)
 
 
-@frozen(eq=False)
 class FillJob(Job):
     """`panocrop.fill` on a file."""
 
-    def do(self, pair: FilePair, call: _core.Call) -> FileResult:
-        pair.check_format(transparent=False)
-        scene = pair.read(self.options.scene, call, leave_own_gap=True)
-        backend, frame = get_backend(self.options.backend), scene.frame
-        image = fill_area(scene, frame, backend, self.options.fill, call)
-        report = pair.report(scene.missing_share, {"fill": call.seconds["fill"]}, scene.notes)
-        settled = scene.known if scene.leave is None else scene.known | scene.leave
+    def do(self, source: Source, output: Path, progress: Watcher | None) -> FileResult:
+        options, call = self.options, _core.Call(self.options["threads"], progress)
+        check_output(output, source.layout, options, transparent=False)
+        format = formats.by_suffix(output)
+        input, scene = open_input(source, options, Needs(format), progress, leave_own_gap=True)
+        if scene.leave is not None and not format.alpha:
+            transparent = is_transparent(scene.pixels, scene.leave)
+            check_output(output, source.layout, options, transparent=transparent)
+        finished = Finished(
+            fill_area(scene, scene.frame, options, call),
+            scene.mapping(scene.frame, call.threads),
+            scene.known if scene.leave is None else scene.known | scene.leave,
+            scene.missing_share,
+            {"fill": call.seconds["fill"]},
+            scene.notes,
+        )
         del scene
-        filled = PackedMask.of(~settled)
-        return pair.write(image, Mapping(frame), replace(report, filled=filled))
+        return write_result(input, finished, output, options, progress)
 
 
-@frozen(eq=False)
 class PredictJob(Job):
     """Writes the quality map of a file."""
 
     def output_for(self, input: StrPath, output: StrPath | None) -> Path:
         return map_path(input, output)
 
-    def do(self, pair: FilePair, call: _core.Call) -> FileResult:
-        backend, model = choose_model(self.options.backend, self.options.model)
-        pair.check_map_format()
-        scene = pair.read(self.options.scene, call)
-        quality = Analysis(scene, backend, model, _core.analyze(scene, model.native, call)).quality
-        seconds = {stage: call.seconds[stage] for stage in ("regions", "predict")}
-        report = pair.report(scene.missing_share, seconds, scene.notes)
+    def do(self, source: Source, output: Path, progress: Watcher | None) -> FileResult:
+        model = choose_model(self.options["backend"], self.options["model"])[1]
+        options, call = (
+            self.options | {"model": model},
+            _core.Call(self.options["threads"], progress),
+        )
+        layout = map_layout(source.layout, output)
+        check_output(output, layout, options, transparent=False)
+        input, scene = open_input(source, options, Needs(formats.by_suffix(output)), progress)
+        quality, missing, notes = (
+            analyze_scene(scene, options, call).quality,
+            scene.missing_share,
+            scene.notes,
+        )
         del scene
-        return pair.write_map(quality, report)
+        start, grey = time.perf_counter(), as_grey(quality, layout)
+        files.write(
+            output, grey, overwrite=options["overwrite"], progress=progress, threads=call.threads
+        )
+        seconds = {stage: call.seconds[stage] for stage in ("regions", "predict")}
+        seconds = {"read": input.seconds, **seconds, "write": time.perf_counter() - start}
+        return FileResult(
+            source.path, output, missing, seconds, notes, size=(layout.width, layout.height)
+        )

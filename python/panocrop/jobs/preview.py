@@ -4,25 +4,32 @@ It all comes from the run's own analysis, and its size has a bound whatever the 
 """
 
 import base64
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
-from attrs import evolve
 
-from panocrop.arrays import Floats, Mask, Pixels, full_scale, has_alpha
+from panocrop import _core
+from panocrop.arrays import Floats, Mask, Pixels
 from panocrop.backends import abilities_of
 from panocrop.errors import InputError, OptionError
 from panocrop.features import restriction_regions
-from panocrop.files import resized
-from panocrop.files.thumbnails import as_rgb8, picture_url, size_within
+from panocrop.files import Metadata, resized
+from panocrop.files.display import as_rgb8, picture_url, size_within
 from panocrop.pipeline.analysis import Analysis
-from panocrop.pipeline.recipes import Result, fill
+from panocrop.pipeline.filling import fill_area
+from panocrop.pipeline.miniature import shrunk
+from panocrop.pipeline.result import Result
 from panocrop.values.crops import Crop, Rect
 from panocrop.values.doubts import Doubt
+from panocrop.values.options import settled
+from panocrop.values.scene import Scene
 
-PICTURE_PIXELS = 1_200_000  # More is sharper on a large screen, and makes a heavier page.
+# More is sharper on a large screen, and makes a heavier page.
+PICTURE_PIXELS = 1_200_000
 THUMBNAIL_PIXELS = 80_000
 LONGEST_SIDE = 4096
 # The slider's stops. Each costs one search for a crop.
@@ -32,8 +39,10 @@ RAMP = ((235, 52, 94), (250, 150, 70), (240, 228, 160), (40, 175, 165))
 RAMP_QUALITIES = (0.6, 0.85, 0.95, 1.0)  # Most fills are good, so the top of the scale is spread.
 # A doubt is shown with surroundings, in a square of between these sides. More makes a heavier page.
 CLOSE_UP_SIDES = (320, 800)
-OVERSAMPLING = 1.5  # A warped result is put back from so many points a pixel. Fewer leave pinholes.
 REGIONS = 400  # Gap tiles whose region is stored. The page shows the one nearest the pointer.
+
+Painter: TypeAlias = Callable[[Pixels], Pixels]
+"""Turns a part of the picture into 8-bit RGB."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +55,12 @@ class Preview:
     """For sorting a contact sheet: the chance that the worst doubt is a flaw, the share lost."""
 
 
-def make_preview(result: Result, name: str) -> Preview:
+def make_preview(result: Result, name: str, metadata: Metadata | None = None) -> Preview:
     analysis, (height, width) = result.analysis, result.known.shape
-    size = size_within((height, width), min(PICTURE_PIXELS, _most_pixels(height, width)))
-    known = _wholly(result.known, size)
-    filled = _preview_fill(result, known)
+    show = partial(as_rgb8, exposure=analysis.scene.exposure, metadata=metadata)
+    size = _fitting((height, width), PICTURE_PIXELS)
+    small = shrunk(analysis.scene, size)
+    known, filled = small.known, show(_quick_fill(small, analysis))
     summary = {
         "name": name,
         "width": width,
@@ -68,7 +78,8 @@ def make_preview(result: Result, name: str) -> Preview:
             "gap": _over_gap(np.broadcast_to(GAP_COLOUR, filled.shape), known),
             "heat": _over_gap(heat(resized(analysis.coarse_quality, size, "nearest")), known),
         },
-        "closeUps": [_close_up(result, doubt) for doubt in result.doubts],
+        "own": _own_layer(result, show),
+        "closeUps": [_close_up(result, doubt, show) for doubt in result.doubts],
         "crops": _slider_stops(result),
         "conservative": _conservative(result.conservative, result.known),
         "regions": _regions(analysis) if abilities_of(analysis.backend).uses_regions else None,
@@ -84,14 +95,14 @@ def _place(result: Result, doubt: Doubt) -> dict[str, Any]:
     return {"quality": doubt.quality, "outline": np.transpose(corners).round(1).tolist()}
 
 
-def _close_up(result: Result, doubt: Doubt) -> dict[str, Any]:
+def _close_up(result: Result, doubt: Doubt, show: Painter) -> dict[str, Any]:
     """A doubt in its surroundings, pixel for pixel."""
     side = int(np.clip(2 * max(doubt.width, doubt.height), *CLOSE_UP_SIDES))
     top, left = (
         max(min((span.start + span.stop - side) // 2, length - side), 0)
         for span, length in zip(doubt.slices, result.image.shape, strict=False)
     )
-    pixels = as_rgb8(result.image[top : top + side, left : left + side])
+    pixels = show(result.image[top : top + side, left : left + side])
     return {
         "href": picture_url(pixels, 88),
         "view": (left, top, pixels.shape[1], pixels.shape[0]),
@@ -99,8 +110,9 @@ def _close_up(result: Result, doubt: Doubt) -> dict[str, Any]:
     }
 
 
-def _most_pixels(height: int, width: int) -> int:
-    return LONGEST_SIDE**2 * min(height, width) // max(height, width)
+def _fitting(shape: tuple[int, ...], pixels: int) -> tuple[int, int]:
+    shorter, longer = sorted(shape[:2])
+    return size_within(shape, min(pixels, LONGEST_SIDE**2 * shorter // longer))
 
 
 def _wholly(mask: Mask, size: tuple[int, int]) -> Mask:
@@ -108,42 +120,25 @@ def _wholly(mask: Mask, size: tuple[int, int]) -> Mask:
     return resized(mask * np.uint8(255), size, "linear") >= 254
 
 
-def _preview_fill(result: Result, known: Mask) -> Pixels:
-    """The whole frame, small: the run's own fill inside its crop, and a quick one outside."""
-    size = (known.shape[0], known.shape[1])
-    picture, settled = as_rgb8(resized(result.analysis.image, size, "linear")), known.copy()
-    scale = np.divide(size[::-1], result.known.shape[::-1])
-    crop = result.mapping.bounds
-    left, top = np.round(scale * (crop.x, crop.y)).astype(int)
-    right, bottom = np.round(scale * (crop.x + crop.width, crop.y + crop.height)).astype(int)
-    if result.mapping.mesh is not None:
-        _put_back(result, picture, settled)
-    elif right > left and bottom > top:
-        box = np.s_[top:bottom, left:right]
-        own = resized(result.image, (bottom - top, right - left), "linear")
-        taken = ~known[box] & (own[..., -1] >= 0.99 * full_scale(own) if has_alpha(own) else True)
-        picture[box][taken] = as_rgb8(own)[taken]
-        settled[box] |= taken
-    backend, threads = result.analysis.backend, result.analysis.threads
+def _quick_fill(small: Scene, analysis: Analysis) -> Pixels:
+    """The whole frame, for what lies beyond the run's own crop."""
+    options = settled({"backend": analysis.backend, "effort": "fast"})
     try:
-        return fill(picture, known=settled, backend=backend, effort="fast", threads=threads)
+        return fill_area(
+            replace(small, leave=None), small.frame, options, _core.Call(analysis.threads)
+        )
     except InputError:  # A thin strip may shrink to less than a patch.
-        return picture
+        return small.pixels
 
 
-def _put_back(result: Result, picture: Pixels, settled: Mask) -> None:
-    """Settles the gap of the small `picture` where a warped or turned result shows it."""
-    (width, height), scale = result.mapping.size, len(picture) / len(result.known)
-    rows, columns = (int(OVERSAMPLING * scale * length) + 1 for length in (height, width))
-    own = resized(result.image, (rows, columns), "linear")
-    y, x = np.ogrid[0.5:rows, 0.5:columns]
-    x, y = result.mapping.to_input(x * width / columns, y * height / rows)
-    column, row = (np.floor(at * scale).astype(int) for at in (x, y))
-    taken = (column >= 0) & (column < picture.shape[1]) & (row >= 0) & (row < len(picture))
-    taken &= own[..., -1] >= 0.99 * full_scale(own) if has_alpha(own) else True
-    taken[taken] = ~settled[row[taken], column[taken]]
-    picture[row[taken], column[taken]] = as_rgb8(own)[taken]
-    settled[row[taken], column[taken]] = True
+def _own_layer(result: Result, show: Painter) -> dict[str, Any]:
+    """The run's own fill, to lay over the frame. A warped or turned result is shown whole."""
+    size = _fitting(result.image.shape, PICTURE_PIXELS)
+    colours = show(resized(result.image, size, "linear"))
+    if result.mapping.mesh is not None:
+        return {"href": picture_url(colours), "box": None}
+    known = _wholly(~result.filled_mask, size)
+    return {"href": _over_gap(colours, known, 82), "box": tuple(result.crop)}
 
 
 def heat(quality: Floats) -> Pixels:
@@ -151,16 +146,16 @@ def heat(quality: Floats) -> Pixels:
     return np.dstack([np.interp(quality, RAMP_QUALITIES, ramp) for ramp in np.transpose(RAMP)])
 
 
-def _over_gap(colours: Pixels, known: Mask) -> str:
-    return picture_url(np.dstack([colours, ~known * 255]).astype(np.uint8), 75)
+def _over_gap(colours: Pixels, known: Mask, quality: int = 75) -> str:
+    return picture_url(np.dstack([colours, ~known * 255]).astype(np.uint8), quality)
 
 
 def _slider_stops(result: Result) -> list[dict[str, Any]]:
     crops = {result.min_quality: result.crop}
-    for threshold in set(THRESHOLDS if result.crop_options.crop is None else ()) - set(crops):
+    for threshold in set(THRESHOLDS if result.options["crop"] is None else ()) - set(crops):
         with suppress(InputError, OptionError):  # A ratio or a full circle may allow no such crop.
             crops[threshold] = result.analysis.choose_crop(
-                evolve(result.crop_options, min_quality=threshold)
+                result.options | {"min_quality": threshold}
             )
     return [_describe(crops[threshold]) for threshold in sorted(crops)]
 
@@ -187,7 +182,10 @@ def _conservative(rect: Rect, known: Mask) -> dict[str, Any]:
 
 def _regions(analysis: Analysis) -> dict[str, Any] | None:
     columns, rows, sources = restriction_regions(
-        analysis.image, analysis.known, working_pixels=analysis.model.working_pixels
+        analysis.image,
+        analysis.known,
+        working_pixels=analysis.model.working_pixels,
+        threads=analysis.threads,
     )
     missing = ~_wholly(analysis.known, (rows, columns)).ravel()
     tiles = [tile for tile in sorted(sources) if missing[tile]]

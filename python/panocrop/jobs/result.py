@@ -6,6 +6,7 @@ from typing import Any
 
 from panocrop.arrays import Mask
 from panocrop.jobs.preview import Preview
+from panocrop.notes import Notes
 from panocrop.values.crops import Crop, Rect
 from panocrop.values.doubts import Doubt
 from panocrop.values.masks import PackedMask
@@ -20,8 +21,7 @@ class FileResult:
     missing_share: float
     """The share of the frame that was treated as missing, fringe included."""
     seconds: dict[str, float]
-    notes: tuple[str, ...] = ()
-    """One-line messages for the user."""
+    notes: Notes = ()
     crop: Crop | None = None
     """From `run_file` only, like `conservative` and `min_quality`."""
     doubts: tuple[Doubt, ...] = ()
@@ -70,7 +70,8 @@ class FileResult:
                 report["mesh"] = [list(map(list, row)) for row in self.crop.mesh]
         return report | {
             "missing_share": self.missing_share,
-            "notes": list(self.notes),
+            "notes": list(map(str, self.notes)),
+            "note_kinds": [{"kind": note.kind, "weight": note.weight} for note in self.notes],
             "seconds": {stage: round(spent, 4) for stage, spent in self.seconds.items()},
         }
 

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from panocrop._core import VERSION
+from panocrop._core import VERSION, Mapping
 from panocrop.files.metadata import Metadata, exif, gpano, xmp
 from panocrop.files.metadata.gpano import Placement
 from panocrop.notes import Kind, Notes
-from panocrop.values.mapping import Mapping
 
 
 def on_the_sphere(

@@ -15,7 +15,7 @@ import numpy as np
 from panocrop.arrays import Mask, Pixels
 from panocrop.features import FEATURES, features_at
 from panocrop.files import resized
-from panocrop.files.thumbnails import as_rgb8, picture_url
+from panocrop.files.display import as_rgb8, picture_url
 from panocrop.pages.page import render
 from panocrop.training.labels import label_header
 from panocrop.training.windows import Points, missing_points, window, window_side

@@ -1,31 +1,32 @@
 """The first stage: predicting where a fill will look good, and choosing crops from that."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from panocrop import _core
 from panocrop.arrays import Floats, Mask, Pixels, as_pixels
-from panocrop.backends import Backend, ModelSource, choose_model
+from panocrop.backends import Backend, choose_model
 from panocrop.errors import InputError
+from panocrop.notes import Notes
 from panocrop.pipeline.filling import fill_area
+from panocrop.pipeline.gap import scene_of
 from panocrop.values import doubts
-from panocrop.values.calls import Watcher, new_call
+from panocrop.values.calls import Watcher
 from panocrop.values.crops import Crop
 from panocrop.values.doubts import Doubt
-from panocrop.values.mapping import Mapping
+from panocrop.values.keywords import with_keywords
 from panocrop.values.model import Model
 from panocrop.values.options import (
+    AnalyzeOptions,
     Area,
-    Border,
-    CropOptions,
-    Effort,
-    FillOptions,
-    SceneOptions,
-    ShapeName,
+    EffortOptions,
+    FrameOptions,
+    Options,
+    settled,
 )
 from panocrop.values.scene import Scene
 
@@ -54,8 +55,8 @@ class Analysis:
         return self.scene.known
 
     @property
-    def notes(self) -> tuple[str, ...]:
-        """What the user should hear about the gap, a line each."""
+    def notes(self) -> Notes:
+        """What the user should hear about the gap."""
         return self.scene.notes
 
     @cached_property
@@ -70,101 +71,64 @@ class Analysis:
         quality.flags.writeable = False
         return quality
 
-    def best_crop(
-        self,
-        *,
-        min_quality: float | None = None,
-        aspect: float | str | None = None,
-        shape: ShapeName = "rectangle",
-        sides: int = 6,
-        keep: Iterable[Area] = (),
-        importance: ArrayLike | None = None,
-        crop: Area | None = None,
-        warp: float = 0,
-        rotate: float = 0,
-        straighten: bool = False,
-        progress: Watcher | None = None,
-    ) -> Crop:
-        """The crop that keeps most of the picture. `run` describes the options.
+    @with_keywords
+    def best_crop(self, *, progress: Watcher | None = None, **given: Unpack[FrameOptions]) -> Crop:
+        """The crop that keeps most of the picture.
 
         A warp or a turn is only chosen here, which is quick. `fill` then makes the picture.
         """
-        options = CropOptions(
-            min_quality=min_quality,
-            aspect=aspect,
-            shape=shape,
-            sides=sides,
-            keep=keep,
-            importance=importance,
-            crop=crop,
-            warp=warp,
-            rotate=rotate,
-            straighten=straighten,
-        )
-        return self.choose_crop(options, progress)
+        return self.choose_crop(settled(given), progress)
 
-    def choose_crop(self, options: CropOptions, progress: Watcher | None = None) -> Crop:
-        """`best_crop`, with its options in one object."""
-        call, options = new_call(self.threads, progress), self.scene.keeping_faces(options)
+    def choose_crop(self, options: Options, progress: Watcher | None = None) -> Crop:
+        """`best_crop`, with its options settled."""
+        call = _core.Call(self.threads, progress)
         found = _core.best_crop(self.scene, self.model.native, self.coarse_quality, options, call)
-        return Crop.from_core(found, options.shape)
+        return Crop.from_core(found, options["shape"])
 
+    @with_keywords
     def fill(
         self,
         crop: Area | None = None,
         *,
-        effort: Effort = "normal",
-        seed: int = 0,
         progress: Watcher | None = None,
+        **given: Unpack[EffortOptions],
     ) -> Pixels:
         """The finished picture inside `crop`, or the whole frame, as a new array."""
-        options, call = FillOptions(effort=effort, seed=seed), new_call(self.threads, progress)
-        return fill_area(self.scene, crop or self.scene.frame, self.backend, options, call)
+        options, call = (
+            settled({**given, "backend": self.backend}),
+            _core.Call(self.threads, progress),
+        )
+        return fill_area(self.scene, crop or self.scene.frame, options, call)
 
     def doubts(self, image: ArrayLike, crop: Area | None = None) -> tuple[Doubt, ...]:
         """The doubts of `image`, the finished picture inside `crop` or the whole frame."""
-        pixels, mapping = as_pixels(image), Mapping.of(crop or self.scene.frame)
+        pixels, mapping = (
+            as_pixels(image),
+            self.scene.mapping(crop or self.scene.frame, self.threads),
+        )
         if pixels.dtype != self.scene.pixels.dtype:
             raise InputError(f"the image is {pixels.dtype}; give it the analysed picture's type")
-        model, call = self.model.native, new_call(self.threads)
+        model, call = self.model.native, _core.Call(self.threads)
         found = _core.doubts(self.scene, model, self.coarse_quality, pixels, mapping, call)
         return doubts.from_core(found)
 
 
+@with_keywords
 def analyze(
-    image: ArrayLike,
-    *,
-    known: ArrayLike | None = None,
-    missing: ArrayLike | None = None,
-    border: Border = "auto",
-    grow: int = 0,
-    no_fill: ArrayLike | None = None,
-    avoid: ArrayLike | None = None,
-    faces: bool = False,
-    wrap: bool = False,
-    backend: str | Backend = "patchmatch",
-    model: ModelSource = None,
-    threads: int | None = None,
-    progress: Watcher | None = None,
+    image: ArrayLike, *, progress: Watcher | None = None, **given: Unpack[AnalyzeOptions]
 ) -> Analysis:
-    """Predict where a fill of `image` will look good, without filling. `run` describes the options.
+    """Predict where a fill of `image` will look good, without filling.
 
     The analysis keeps its own copy of the picture.
 
         analysis = panocrop.analyze(image)
         wide = analysis.fill(analysis.best_crop(aspect=3))
     """
-    options = SceneOptions(
-        known=known,
-        missing=missing,
-        border=border,
-        grow=grow,
-        no_fill=no_fill,
-        avoid=avoid,
-        faces=faces,
-        wrap=wrap,
-    )
-    backend, model = choose_model(backend, model)
-    call = new_call(threads, progress)
-    scene = Scene.of(image, options, call).detached()
-    return Analysis(scene, backend, model, _core.analyze(scene, model.native, call), threads)
+    options = settled(given)
+    call = _core.Call(options["threads"], progress)
+    return analyze_scene(scene_of(image, options, call).detached(), options, call)
+
+
+def analyze_scene(scene: Scene, options: Options, call: _core.Call) -> Analysis:
+    backend, model = choose_model(options["backend"], options["model"])
+    return Analysis(scene, backend, model, _core.analyze(scene, model.native, call), call.threads)

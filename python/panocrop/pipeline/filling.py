@@ -7,30 +7,19 @@ import numpy as np
 
 from panocrop import _core
 from panocrop.arrays import Mask, Pixels
-from panocrop.backends import Backend, abilities_of
+from panocrop.backends import Backend, Effort, abilities_of, get_backend
 from panocrop.errors import BackendError, PanocropError, describe
 from panocrop.values.crops import Crop
-from panocrop.values.mapping import Mapping
-from panocrop.values.options import Area, Effort, FillOptions
+from panocrop.values.options import Area, Options
 from panocrop.values.scene import Scene
 
 
-def fill_area(
-    scene: Scene, area: Area, backend: Backend, options: FillOptions, call: _core.Call
-) -> Pixels:
+def fill_area(scene: Scene, area: Area, options: Options, call: _core.Call) -> Pixels:
     """`area` of the scene with its gaps filled. A crop also brings its shape and its mesh."""
     outline = area.outline if isinstance(area, Crop) and area.shape != "rectangle" else None
-    mapping = Mapping.of(area)
-    filled = _core.fill(scene, mapping, outline, filler_of(backend), options, call)
+    mapping, filler = scene.mapping(area, call.threads), filler_of(get_backend(options["backend"]))
+    filled = _core.fill(scene, mapping, outline, filler, options, call)
     return scene.like_input(filled, mapping.bounds)
-
-
-def filled_mask(settled: Mask, mapping: Mapping, image: Pixels, crop: Crop | None = None) -> Mask:
-    """Where the result `image` was made up. `settled` is true where its input needed no fill."""
-    filled = ~mapping.carry(settled)
-    if crop is not None and crop.shape != "rectangle":
-        return filled & (image[..., -1] > 0)
-    return filled
 
 
 def filler_of(backend: Backend) -> str | Callable[..., Pixels]:

@@ -16,8 +16,8 @@ from panocrop import files
 from panocrop.arrays import Mask, Pixels, full_scale, has_alpha
 from panocrop.errors import InputError
 from panocrop.files import resized
+from panocrop.files.display import as_rgb8, resized_mask, size_within
 from panocrop.files.formats import SUFFIXES
-from panocrop.files.thumbnails import as_rgb8, resized_mask, size_within
 from panocrop.training.outlines import read_outline, stitch_outline, with_holes
 
 VIEWS = 2  # Of each photograph. More give more variety, and each costs a call of the judge.

@@ -84,7 +84,7 @@ def with_holes(known: Mask, random: np.random.Generator) -> Mask:
 def read_outline(path: Path) -> Mask:
     """A user's own outline, in which white is known."""
     pixels = files.read(path).pixels
-    known = as_mask(pixels, None, f"outline {path}")
+    known = as_mask(pixels, None, f"outline {path}", threads=1)
     if not 0.25 <= known.mean() <= 0.99:
         raise InputError(
             f"{path}: {known.mean():.0%} of this outline is white; "

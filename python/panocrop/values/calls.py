@@ -1,4 +1,4 @@
-"""Running a call: on how many threads, who watches it, and how it is stopped.
+"""Running a call: who watches it, and how it is stopped.
 
 Python delivers Ctrl-C only to the main thread. So whoever starts work on another thread gives it
 a token, and cancels the token when the work is no longer wanted.
@@ -9,20 +9,8 @@ from concurrent.futures import CancelledError
 from threading import Event
 from typing import TypeAlias
 
-from panocrop import _core
-from panocrop.errors import OptionError
-
 Watcher: TypeAlias = Callable[[str, float], object]
 """Called now and then with the name of the running stage and the share of it that is done."""
-
-MAX_THREADS = 1024
-
-
-def new_call(threads: int | None = None, progress: Watcher | None = None) -> _core.Call:
-    """What the core needs to run on `threads` (all cores if None) and report to `progress`."""
-    if threads is not None and not 1 <= threads <= MAX_THREADS:
-        raise OptionError(f"threads is {threads}; it must be from 1 to {MAX_THREADS}")
-    return _core.Call(threads, progress)
 
 
 class Token:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from panocrop.notes import Kind, Notes
 from panocrop.values.crops import Rect
 
 LIKELY = 0.5  # Below this quality a flaw is more likely than not, and a note says so.
@@ -24,17 +26,14 @@ class Doubt(Rect):
         return Doubt(left, top, right - left, bottom - top, self.quality)
 
 
-def from_core(found: Iterable[tuple[tuple[int, int, int, int], float]]) -> tuple[Doubt, ...]:
-    return tuple(Doubt(*area, round(quality, 4)) for area, quality in found)
+def from_core(found: Iterable[dict[str, Any]]) -> tuple[Doubt, ...]:
+    return tuple(Doubt(*(*doubt["area"], round(doubt["quality"], 4))) for doubt in found)
 
 
-def notes(doubts: Sequence[Doubt]) -> tuple[str, ...]:
-    """One line if a flaw is likely. The worst of `doubts` comes first."""
+def notes(doubts: Sequence[Doubt]) -> Notes:
+    """One note if a flaw is likely. The worst of `doubts` comes first."""
     likely = [doubt for doubt in doubts if doubt.quality < LIKELY]
     if not likely:
         return ()
     others = f", and at {len(likely) - 1} more" if likely[1:] else ""
-    return (
-        f"the fill is likely to look wrong at {','.join(map(str, likely[0]))} of the result"
-        f"{others}; look there, or crop tighter",
-    )
+    return (Kind.LIKELY_FLAW(place=",".join(map(str, likely[0])), others=others),)

@@ -1,5 +1,6 @@
 """Masks and maps in the form that the core takes."""
 
+import hashlib
 import os
 import zlib
 from dataclasses import dataclass, field
@@ -11,10 +12,14 @@ from numpy.typing import ArrayLike
 from panocrop import _core
 from panocrop.arrays import SAMPLE_TYPES, Floats, Mask, as_array, as_pixels, full_scale
 from panocrop.errors import InputError
-from panocrop.values.calls import new_call
 
 
-def as_mask(array: ArrayLike | os.PathLike[str], size: tuple[int, ...] | None, what: str) -> Mask:
+def as_mask(
+    array: ArrayLike | os.PathLike[str],
+    size: tuple[int, ...] | None,
+    what: str,
+    threads: int | None,
+) -> Mask:
     """Where `array` is white, as C-contiguous bools. `size` is the height and width it must have.
 
     It may be bool, 0/1, 0/255, RGB or noisy from JPEG. An array that is such a mask already is not
@@ -40,7 +45,11 @@ def as_mask(array: ArrayLike | os.PathLike[str], size: tuple[int, ...] | None, w
         values = values.astype(np.float32)
     if values.dtype.kind == "f" and not np.isfinite(values).all():
         raise InputError(f"the {what} holds NaN or infinity; it must be black and white")
-    return _core.gap.marked(as_pixels(values), new_call())
+    return _core.gap.marked(as_pixels(values), _core.Call(threads))
+
+
+def digest(mask: Mask) -> str:
+    return hashlib.sha256(np.packbits(mask).data).hexdigest()
 
 
 def as_map(array: ArrayLike, what: str) -> Floats:

@@ -1,174 +1,352 @@
-"""The options of each stage. Each is declared and checked here, and the core reads it by name.
+"""Every option, declared once: its name, type, default, check and help.
 
-`panocrop.run` says what they mean. Making an object refuses what no picture could meet.
+The calls' keywords, the command line's flags, and what edits and batches remember all follow from
+this. The core reads the options by name.
 """
 
-import math
-import operator
 import os
-import re
-from collections.abc import Callable, Iterable
-from typing import Any, Literal, Self, SupportsFloat, SupportsIndex, TypeAlias, get_args
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, Literal, SupportsIndex, TypeAlias, TypedDict, cast
 
-from attrs import evolve, field, frozen
 from numpy.typing import ArrayLike
 
 from panocrop import _core
-from panocrop.arrays import Floats
 from panocrop.errors import OptionError
+from panocrop.values import parsing
+from panocrop.values.backend import Backend, Effort
+from panocrop.values.keywords import Option, declared
 from panocrop.values.masks import as_map
+from panocrop.values.model import Model
+from panocrop.values.parsing import LARGEST, flag, number, one_of, whole
 
-Border: TypeAlias = str
+if TYPE_CHECKING:
+    from panocrop.values.edits import Edits
+
 ShapeName: TypeAlias = Literal["rectangle", "trapezoid", "polygon", "ellipse", "t", "l"]
-Effort: TypeAlias = Literal["fast", "normal", "best"]
+ModelSource: TypeAlias = Model | str | os.PathLike[str] | None
 
 MaskSource: TypeAlias = ArrayLike | os.PathLike[str] | None
-"""A mask. The calls on files also take the path of one."""
+"""A mask of the picture's size. The calls on files also take the path of one."""
 
-Area: TypeAlias = Iterable[SupportsIndex]
+Area: TypeAlias = Iterable[SupportsIndex] | str
 """A `Rect`, or any x, y, width and height in whole pixels."""
 
-Bounds: TypeAlias = tuple[int, int, int, int]
+
+def _mask(where: str) -> Option:
+    return Option(None, f"A mask that is white where {where}.", "FILE")
 
 
-def parse_aspect(aspect: str | float | None) -> float | None:
-    """Width over height, from a number or from text such as "3", "16:9", "2.35:1" or "16x9"."""
-    if aspect is None:
-        return None
-    parts = (
-        re.split("[:xX/\N{MULTIPLICATION SIGN}]", aspect) if isinstance(aspect, str) else [aspect]
-    )
-    try:
-        width, height = map(float, parts if len(parts) == 2 else [*parts, 1])
-    except (TypeError, ValueError, OverflowError):
-        width = height = math.nan
-    if not (width > 0 and height > 0 and 0 < width / height < math.inf):
-        raise OptionError(f"aspect is {aspect!r}; give a ratio above 0, such as 16:9 or 2.35")
-    return width / height
+class ThreadOptions(TypedDict, total=False):
+    threads: Annotated[
+        int | None,
+        Option(
+            None,
+            "How many cores to use. The result does not depend on it.",
+            "N",
+            whole(1, 1024),
+            usual="all of them",
+            material=False,
+        ),
+    ]
 
 
-def as_bounds(area: Area, what: str) -> Bounds:
-    values = tuple(area) if isinstance(area, Iterable) else ()
-    if len(values) != 4 or not all(_is_count(value) for value in values):
-        raise OptionError(
-            f"{what} {area!r} is not an (x, y, width, height) in whole pixels inside the picture"
-        )
-    x, y, width, height = map(operator.index, values)
-    return x, y, width, height
+class WrapOptions(TypedDict, total=False):
+    wrap: Annotated[
+        bool | None,
+        Option(
+            None,
+            "The picture spans 360 degrees; if it is exactly 2:1, the whole sphere.",
+            parse=flag,
+            usual="as its GPano tags say",
+            stored=True,
+            frames=True,
+        ),
+    ]
 
 
-def _as_areas(areas: Iterable[Area]) -> tuple[Bounds, ...]:
-    return tuple(as_bounds(area, "keep is a list of areas, and") for area in areas)
+class SceneOptions(WrapOptions, ThreadOptions, total=False):
+    """Which pixels are missing, which may be copied, and what fills them."""
+
+    known: Annotated[MaskSource, _mask("the picture is known")]
+    missing: Annotated[MaskSource, _mask("there is more to fill, such as an object")]
+    border: Annotated[
+        str,
+        Option(
+            "auto",
+            "The colour of the gap, apart from alpha: auto, black, white, '#rrggbb' or none.",
+            "COLOUR",
+            lambda _, colour: str(colour),
+            stored=True,
+        ),
+    ]
+    grow: Annotated[
+        int, Option(0, "Widen the gap by this many pixels.", "PX", parsing.radius, stored=True)
+    ]
+    avoid: Annotated[MaskSource, _mask("nothing may be copied from")]
+    faces: Annotated[
+        bool,
+        Option(
+            False,
+            "Never crop or copy a face. Needs the `faces` extra.",
+            parse=flag,
+            stored=True,
+            frames=True,
+        ),
+    ]
+    backend: Annotated[
+        str | Backend,
+        Option("patchmatch", "The filler; see `panocrop backends`.", "NAME", stored=True),
+    ]
 
 
-def _as_crop(area: Area | None) -> Bounds | None:
-    return None if area is None else as_bounds(area, "the crop")
+class PredictOptions(SceneOptions, total=False):
+    model: Annotated[
+        ModelSource, Option(None, "A quality model in place of the backend's own.", "FILE")
+    ]
 
 
-def _as_importance(weights: ArrayLike | None) -> Floats | None:
-    return None if weights is None else as_map(weights, "importance map")
+class AnalyzeOptions(PredictOptions, total=False):
+    no_fill: Annotated[MaskSource, _mask("the crop must leave the gap out")]
 
 
-def _as_radius(grow: int) -> int:
-    if not isinstance(grow, SupportsIndex) or grow < 0:
-        raise OptionError(f"grow is {grow!r}; it must be a whole number of pixels, 0 or more")
-    return min(int(grow), 2**31)  # That is past every picture, and fits the core's integers.
+class CropOptions(TypedDict, total=False):
+    min_quality: Annotated[
+        float | None,
+        Option(
+            None,
+            "The least mean quality of the crop, from 0 (crop nothing) to 1 (fill nothing).",
+            "P",
+            number,
+            usual="the model's",
+            stored=True,
+            frames=True,
+        ),
+    ]
+    aspect: Annotated[
+        float | str | None,
+        Option(
+            None,
+            "The crop's ratio, such as 16:9, 2.35:1 or 3.",
+            "W:H",
+            parsing.ratio,
+            stored=True,
+            frames=True,
+        ),
+    ]
+    shape: Annotated[
+        ShapeName,
+        Option(
+            "rectangle",
+            "The crop's shape. Outside it the result is transparent.",
+            parse=one_of(ShapeName),
+            frames=True,
+        ),
+    ]
+    sides: Annotated[
+        int, Option(6, "The most sides that a polygon may have.", "N", whole(0, LARGEST))
+    ]
+    keep: Annotated[
+        Iterable[Area],
+        Option(
+            (),
+            "Areas that stay inside the crop, even if the quality then falls short.",
+            "X,Y,W,H",
+            parsing.areas,
+        ),
+    ]
+    importance: Annotated[
+        ArrayLike | None,
+        Option(
+            None,
+            "A map of what each known pixel is worth, from 0 up, stretched over the frame.",
+            parse=lambda _, weights: as_map(weights, "importance map"),
+        ),
+    ]
 
 
-def _is_count(value: object, limit: int = 2**31) -> bool:
-    return isinstance(value, SupportsIndex) and 0 <= operator.index(value) < limit
+class MapCropOptions(CropOptions, WrapOptions, ThreadOptions, total=False):
+    """For a crop by the caller's own quality map."""
+
+    veto: Annotated[
+        float | None,
+        Option(
+            None,
+            "How many times the crop's allowed mean loss of quality one small window may have.",
+            parse=number,
+        ),
+    ]
 
 
-def _check_count(name: str, value: object, limit: int = 2**31) -> None:
-    if not _is_count(value, limit):
-        raise OptionError(f"{name} is {value!r}; it must be a whole number from 0 to {limit - 1}")
+class FrameOptions(CropOptions, total=False):
+    """For a crop of a picture, which can also be warped and turned."""
+
+    crop: Annotated[
+        Area | None,
+        Option(
+            None,
+            "This crop, in place of a chosen one.",
+            "X,Y,W,H",
+            parsing.area,
+            frames=True,
+            replaces=("aspect", "warp", "rotate", "straighten"),
+        ),
+    ]
+    warp: Annotated[
+        float,
+        Option(
+            0.0,
+            "Bend the picture to keep more of it, from 0 to 100. Try 50.",
+            "AMOUNT",
+            number,
+            stored=True,
+            frames=True,
+        ),
+    ]
+    rotate: Annotated[
+        float,
+        Option(
+            0.0,
+            "Turn the picture anticlockwise.",
+            "DEGREES",
+            number,
+            stored=True,
+            frames=True,
+            replaces=("straighten",),
+        ),
+    ]
+    straighten: Annotated[
+        bool,
+        Option(
+            False,
+            "Turn the picture so that its horizon is level and its uprights stand.",
+            parse=flag,
+            stored=True,
+            frames=True,
+            replaces=("rotate",),
+        ),
+    ]
 
 
-def _check_number(name: str, value: object) -> None:
-    if not isinstance(value, SupportsFloat):
-        raise OptionError(f"{name} is {value!r}; it must be a number")
+class EffortOptions(TypedDict, total=False):
+    effort: Annotated[
+        Effort,
+        Option(
+            "normal", "Trades time for the quality of the fill.", parse=one_of(Effort), stored=True
+        ),
+    ]
+    seed: Annotated[
+        int, Option(0, "Another seed gives another fill.", "N", whole(0, 2**64 - 1), stored=True)
+    ]
 
 
-def _check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise OptionError(f"{name} is {value!r}; it must be one of {', '.join(choices)}")
+class FillOptions(SceneOptions, EffortOptions, total=False):
+    pass
 
 
-@frozen(eq=False, kw_only=True)
-class SceneOptions:
-    """Which pixels are missing, which may be copied, and how the picture's edges meet."""
-
-    known: MaskSource = None
-    missing: MaskSource = None
-    border: Border = "auto"
-    grow: int = field(default=0, converter=_as_radius)
-    no_fill: MaskSource = None
-    avoid: MaskSource = None
-    faces: bool = False
-    wrap: bool | None = None
-    """None leaves it to what the picture's file states."""
-
-    def __attrs_post_init__(self) -> None:
-        if self.known is not None and self.missing is not None:
-            raise OptionError("both a known and a missing mask were given; give one of them")
-        _core.gap.check_border(str(self.border))
-
-    def with_masks(
-        self, convert: Callable[[ArrayLike | os.PathLike[str], str], MaskSource]
-    ) -> Self:
-        """The same with `convert(mask, name)` in place of each mask."""
-        masks: dict[str, Any] = {name: convert(mask, name) for name, mask in self.masks.items()}
-        return evolve(self, **masks)
-
-    @property
-    def masks(self) -> dict[str, ArrayLike | os.PathLike[str]]:
-        """The masks that were given, by name."""
-        masks = {
-            "known": self.known,
-            "missing": self.missing,
-            "no_fill": self.no_fill,
-            "avoid": self.avoid,
-        }
-        return {name: mask for name, mask in masks.items() if mask is not None}
+class RunOptions(AnalyzeOptions, FrameOptions, EffortOptions, total=False):
+    pass
 
 
-@frozen(eq=False, kw_only=True)
-class CropOptions:
-    """What the crop is asked to be. The threshold and the veto default to the model's."""
-
-    min_quality: float | None = None
-    veto: float | None = None
-    aspect: float | None = field(default=None, converter=parse_aspect)
-    shape: ShapeName = "rectangle"
-    sides: int = 6
-    keep: tuple[Bounds, ...] = field(default=(), converter=_as_areas)
-    importance: Floats | None = field(default=None, converter=_as_importance, repr=False)
-    crop: Bounds | None = field(default=None, converter=_as_crop)
-    """This rectangle, in place of a chosen one."""
-    warp: float = 0
-    rotate: float = 0
-    straighten: bool = field(default=False, converter=bool)
-
-    def __attrs_post_init__(self) -> None:
-        _check_number("min_quality", 0 if self.min_quality is None else self.min_quality)
-        _check_number("veto", 0 if self.veto is None else self.veto)
-        _check_number("warp", self.warp)
-        _check_number("rotate", self.rotate)
-        _check_count("sides", self.sides)
-        _core.crop.check_ranges(self)
-
-    @property
-    def shape_and_sides(self) -> tuple[str, int]:
-        return str(self.shape), self.sides
+class ExportOptions(TypedDict, total=False):
+    format: Annotated[
+        str | None, Option(None, "Write png, tif, jpg, webp, avif, jxl or exr.", "EXT")
+    ]
+    save_quality: Annotated[
+        int | None,
+        Option(
+            None, "From 1 to 100, for JPEG. Makes WebP, AVIF and JPEG XL lossy.", "N", whole(1, 100)
+        ),
+    ]
+    max_side: Annotated[
+        int | None, Option(None, "Scale the result down if a side is longer.", "PX", whole(1))
+    ]
+    srgb: Annotated[bool, Option(False, "Convert the colours to sRGB.", parse=flag)]
+    strip: Annotated[
+        bool, Option(False, "Leave out GPS and all metadata but the colour.", parse=flag)
+    ]
 
 
-@frozen(kw_only=True)
-class FillOptions:
-    """How hard the fill tries, and which of the possible fills it makes."""
+class FileOptions(TypedDict, total=False):
+    overwrite: Annotated[
+        bool, Option(False, "Replace files that exist.", parse=flag, material=False)
+    ]
+    max_pixels: Annotated[
+        int, Option(1_000_000_000, "Refuse a larger picture.", "N", whole(1), material=False)
+    ]
 
-    effort: Effort = "normal"
-    seed: int = 0
 
-    def __attrs_post_init__(self) -> None:
-        _check_choice("effort", self.effort, get_args(Effort))
-        _check_count("seed", self.seed, 2**64)
+class ResultOptions(ExportOptions, FileOptions, total=False):
+    gpano: Annotated[
+        bool,
+        Option(
+            False, "Tag a 360-degree result for panorama viewers, if it has no tags.", parse=flag
+        ),
+    ]
+    horizon: Annotated[
+        int | None, Option(None, "For those tags: the input's row that is the horizon.", "ROW")
+    ]
+    filled_mask: Annotated[
+        str | os.PathLike[str] | None,
+        Option(
+            None,
+            "Write a mask that is white where pixels were made up.",
+            "FILE|FOLDER/",
+            material=False,
+        ),
+    ]
+
+
+class PredictFileOptions(PredictOptions, FileOptions, total=False):
+    pass
+
+
+class FillFileOptions(FillOptions, ResultOptions, total=False):
+    pass
+
+
+class RunFileOptions(RunOptions, ResultOptions, total=False):
+    edits: Annotated[
+        "Edits | str | os.PathLike[str] | None",
+        Option(
+            None,
+            "Start from the edits that `panocrop edit` saved. An option that is given wins.",
+            "FILE",
+        ),
+    ]
+    preview: Annotated[
+        bool,
+        Option(False, "Add what a report page needs to the result.", parse=flag, material=False),
+    ]
+
+
+class Options(RunFileOptions, MapCropOptions, total=False):
+    """All of them. Once they are `settled`, none is absent."""
+
+
+OPTIONS = {name: option for name, (_, option) in declared(Options).items()}
+MASKS = [name for name, (hint, _) in declared(Options).items() if hint == MaskSource]
+
+
+def settled(given: Mapping[str, object]) -> Options:
+    """`given`, checked, and the defaults of the rest. Refuses what no picture could meet."""
+    defaults = {name: option.default for name, option in OPTIONS.items()}
+    parsed = {name: OPTIONS[name].parsed(name, value) for name, value in given.items()}
+    options = cast(Options, defaults | parsed)
+    _core.check_options(options, options["border"])
+    if options["known"] is not None and options["missing"] is not None:
+        raise OptionError("both a known and a missing mask were given; give one of them")
+    if options["horizon"] is not None and not options["gpano"]:
+        raise OptionError("--horizon goes into the tags that --gpano writes; add --gpano")
+    if options["gpano"] and options["warp"]:
+        raise OptionError("GPano tags cannot describe a warped picture; drop --gpano or --warp")
+    return options
+
+
+def masks_in(options: Options) -> dict[str, Any]:
+    """The masks that were given, by name."""
+    return {name: mask for name, mask in options.items() if name in MASKS and mask is not None}
+
+
+def replacing(options: Options, values: Mapping[str, object]) -> Options:
+    """`options` with other `values`, whose names are known only at run time."""
+    return cast(Options, {**options, **values})

@@ -2,15 +2,12 @@
 
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyReadonlyArray2, PyReadonlyArray3};
-use panocrop::{Grid, Image, Picture, Rect, Sample, Size, View};
+use panocrop::{Grid, Image, Picture, Sample, Size, View};
 use pyo3::prelude::*;
 
 use crate::errors::raise;
 
 pub type Mask<'py> = PyReadonlyArray2<'py, bool>;
-
-/// A rectangle as Python passes it: x, y, width, height.
-pub type Bounds = (usize, usize, usize, usize);
 
 /// Height x width x channels, of any sample type.
 #[derive(FromPyObject)]
@@ -23,7 +20,7 @@ pub enum Pixels<'py> {
 /// Evaluates `$body` with `$picture` bound to the [`Picture`] of whichever type `$pixels` holds.
 macro_rules! with_picture {
     ($pixels:expr, |$picture:ident| $body:expr) => {
-        with_picture!($pixels, $picture, $body, U8, U16, F32)
+        $crate::arrays::with_picture!($pixels, $picture, $body, U8, U16, F32)
     };
     ($pixels:expr, $picture:ident, $body:expr, $($kind:ident),*) => {
         match &$pixels {$(
@@ -54,20 +51,35 @@ pub fn optional_view<'a, T: Element>(
     array.as_ref().map(view).transpose()
 }
 
-pub fn from_image<T: Sample + Element>(py: Python<'_>, image: Image<T>) -> PyResult<Py<PyAny>> {
-    let shape = [image.size().height, image.size().width, image.channels()];
-    Ok(PyArray1::from_vec(py, image.into_samples()).reshape(shape)?.into_any().unbind())
+/// The crate's picture or grid, of any type, on its way to become an array.
+pub struct Array(Box<dyn FnOnce(Python<'_>) -> PyResult<Bound<'_, PyAny>> + Send>);
+
+impl Array {
+    fn new<T: Element + 'static>(values: Vec<T>, shape: Vec<usize>) -> Self {
+        Self(Box::new(|py| Ok(PyArray1::from_vec(py, values).reshape(shape)?.into_any())))
+    }
 }
 
-pub fn from_grid<T: Element>(py: Python<'_>, grid: Grid<T>) -> PyResult<Py<PyAny>> {
-    let shape = [grid.size().height, grid.size().width];
-    Ok(PyArray1::from_vec(py, grid.into_values()).reshape(shape)?.into_any().unbind())
+impl<T: Sample + Element> From<Image<T>> for Array {
+    fn from(image: Image<T>) -> Self {
+        let shape = vec![image.size().height, image.size().width, image.channels()];
+        Self::new(image.into_samples(), shape)
+    }
 }
 
-pub fn rect((x, y, width, height): Bounds) -> Rect {
-    Rect::new(x, y, width, height)
+impl<T: Element + 'static> From<Grid<T>> for Array {
+    fn from(grid: Grid<T>) -> Self {
+        let shape = vec![grid.size().height, grid.size().width];
+        Self::new(grid.into_values(), shape)
+    }
 }
 
-pub fn bounds(rect: Rect) -> Bounds {
-    (rect.x, rect.y, rect.width, rect.height)
+impl<'py> IntoPyObject<'py> for Array {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        self.0(py)
+    }
 }

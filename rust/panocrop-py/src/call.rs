@@ -16,7 +16,9 @@ const WAKE: Duration = Duration::from_millis(50);
 /// How to run calls (threads, a progress callback), and how long their stages took.
 #[pyclass(frozen)]
 pub struct Call {
-    threads: usize,
+    /// `None` is one for each core.
+    #[pyo3(get)]
+    pub threads: Option<usize>,
     watcher: Option<Py<PyAny>>,
     progress: Progress,
 }
@@ -25,8 +27,8 @@ pub struct Call {
 impl Call {
     #[new]
     #[pyo3(signature = (threads=None, progress=None))]
-    fn new(threads: Option<usize>, progress: Option<Py<PyAny>>) -> Self {
-        Self { threads: threads.unwrap_or(0), watcher: progress, progress: Progress::new() }
+    pub fn new(threads: Option<usize>, progress: Option<Py<PyAny>>) -> Self {
+        Self { threads, watcher: progress, progress: Progress::new() }
     }
 
     #[getter]
@@ -71,7 +73,7 @@ impl Call {
         py: Python<'_>,
         work: impl FnOnce(&Progress, &Caller) -> panocrop::Result<R> + Send,
     ) -> PyResult<R> {
-        let pool = (rayon::ThreadPoolBuilder::new().num_threads(self.threads).build())
+        let pool = (rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build())
             .map_err(|error| PyOSError::new_err(format!("cannot start threads: {error}")))?;
         let mut outcome = Err(panocrop::Error::Cancelled);
         py.detach(|| {

@@ -8,6 +8,7 @@ import_exception!(panocrop.errors, BackendError);
 import_exception!(panocrop.errors, InputError);
 import_exception!(panocrop.errors, ModelError);
 import_exception!(panocrop.errors, OptionError);
+import_exception!(panocrop.errors, UnsureOfBorderError);
 
 pub fn raise(error: Error) -> PyErr {
     let message = error.to_string();
@@ -15,9 +16,7 @@ pub fn raise(error: Error) -> PyErr {
         Error::Invalid(_) => OptionError::new_err(message),
         Error::Model(_) => ModelError::new_err(message),
         Error::Filler(_) => BackendError::new_err(message),
-        Error::UnsureOfBorder { .. } => {
-            InputError::new_err(message + "; say which with --border black, white or none")
-        }
+        Error::UnsureOfBorder { .. } => UnsureOfBorderError::new_err(message),
         Error::Cancelled => PyKeyboardInterrupt::new_err(()),
         _ => InputError::new_err(message),
     }

@@ -1,75 +1,84 @@
-//! `panocrop._core.gap`: the state of each pixel, masks, and the projection.
+//! `panocrop._core.gap`: the state of each pixel, masks, the exposure and the projection.
 
 use pyo3::prelude::*;
 
 #[pymodule(submodule)]
 pub mod gap {
-    use panocrop::gap::{self, Border};
-    use panocrop::{OwnGap, Projection, Size};
+    use numpy::PyReadonlyArray2;
+    use panocrop::{Exposure, GapOptions, OwnGap, Projection, Size, States, gap};
     use pyo3::prelude::*;
 
-    use crate::arrays::{Mask, Pixels, from_grid, optional_view, with_picture};
+    use crate::arrays::{Array, Mask, Pixels, optional_view, view, with_picture};
     use crate::call::Call;
-    use crate::errors::raise;
-    use crate::scene::{projection, projection_name};
+    use crate::notes::{Note, notes};
+    use crate::plain::Plain;
 
     #[pymodule_export]
     const OPAQUE: f32 = gap::OPAQUE;
 
-    /// The gap's share of `panocrop.options.SceneOptions`, once its masks are arrays of bools.
+    /// The options that are masks, once they are arrays of bools.
     #[derive(FromPyObject)]
-    struct GapOptions<'py> {
+    #[pyo3(from_item_all)]
+    struct Masks<'py> {
         known: Option<Mask<'py>>,
         missing: Option<Mask<'py>>,
-        border: String,
-        grow: usize,
         no_fill: Option<Mask<'py>>,
     }
 
     /// The known pixels, those to leave, and the notes.
-    type States = (Py<PyAny>, Option<Py<PyAny>>, Vec<String>);
-
     #[pyfunction]
     fn settle(
-        py: Python<'_>,
         pixels: Pixels<'_>,
-        options: GapOptions<'_>,
+        options: &Bound<'_, PyAny>,
         leave_own_gap: bool,
         call: &Call,
-    ) -> PyResult<States> {
-        let known = optional_view(&options.known)?.map(panocrop::Mask::Known);
-        let options = panocrop::GapOptions {
-            mask: known.or(optional_view(&options.missing)?.map(panocrop::Mask::Missing)),
+    ) -> PyResult<(Array, Option<Array>, Vec<Note>)> {
+        let (py, masks): (_, Masks<'_>) = (options.py(), options.extract()?);
+        let known = optional_view(&masks.known)?.map(panocrop::Mask::Known);
+        let options = GapOptions {
+            mask: known.or(optional_view(&masks.missing)?.map(panocrop::Mask::Missing)),
             own_gap: if leave_own_gap { OwnGap::Leave } else { OwnGap::Finish },
-            border: options.border.parse().map_err(raise)?,
-            grow: options.grow,
-            no_fill: optional_view(&options.no_fill)?,
+            no_fill: optional_view(&masks.no_fill)?,
+            ..options.extract::<Plain<_>>()?.0
         };
         let states = with_picture!(pixels, |picture| {
-            call.run(py, |progress| panocrop::States::settle(picture, &options, progress))?
+            call.run(py, |progress| States::settle(picture, &options, progress))?
         });
-        let leave = states.leave.map(|leave| from_grid(py, leave)).transpose()?;
-        let notes = states.notes.iter().map(ToString::to_string).collect();
-        Ok((from_grid(py, states.known)?, leave, notes))
+        Ok((states.known.into(), states.leave.map(Array::from), notes(&states.notes)))
     }
 
     #[pyfunction]
-    fn check_border(text: &str) -> PyResult<()> {
-        text.parse::<Border>().map(drop).map_err(raise)
+    fn marked(py: Python<'_>, mask: Pixels<'_>, call: &Call) -> PyResult<Array> {
+        with_picture!(mask, |mask| call.run(py, |_| Ok(gap::marked(mask).into())))
     }
 
+    /// The exposure of the `known` pixels, which has the picture's size, or else of the opaque ones.
     #[pyfunction]
-    fn marked(py: Python<'_>, mask: Pixels<'_>, call: &Call) -> PyResult<Py<PyAny>> {
-        with_picture!(mask, |mask| from_grid(py, call.run(py, |_| Ok(gap::marked(mask)))?))
+    #[pyo3(signature = (pixels, known=None))]
+    fn exposure(pixels: Pixels<'_>, known: Option<Mask<'_>>) -> PyResult<Plain<Exposure>> {
+        Ok(Plain(with_picture!(pixels, |picture| match optional_view(&known)? {
+            Some(known) => Exposure::of(picture, known),
+            None => Exposure::of_opaque(picture),
+        })))
+    }
+
+    /// Grey samples as the 8-bit levels in which pictures are compared.
+    #[pyfunction]
+    fn levels(
+        samples: PyReadonlyArray2<'_, f32>,
+        exposure: Plain<Exposure>,
+        call: &Call,
+    ) -> PyResult<Array> {
+        let (py, samples) = (samples.py(), view(&samples)?);
+        call.run(py, |_| Ok(samples.map(|&sample| exposure.0.level(sample).round() as u8).into()))
     }
 
     #[pyfunction]
     fn infer_projection(
         wrap: Option<bool>,
-        stated: Option<&str>,
+        stated: Plain<Option<Projection>>,
         size: (usize, usize),
-    ) -> PyResult<&'static str> {
-        let stated = stated.map(projection).transpose()?;
-        Ok(projection_name(Projection::infer(wrap, stated, Size::new(size.1, size.0))))
+    ) -> Plain<Projection> {
+        Plain(Projection::infer(wrap, stated.0, Size::new(size.1, size.0)))
     }
 }

@@ -4,10 +4,15 @@ mod arrays;
 mod backend;
 mod call;
 mod crop;
+mod edits;
 mod errors;
 mod gap;
+mod layout;
 mod mapping;
+mod notes;
+mod options;
 mod pipeline;
+mod plain;
 mod plugin;
 mod quality;
 mod scene;
@@ -20,8 +25,10 @@ mod _core {
     use crate::{
         call::Call,
         crop::crop,
+        edits::edits,
         gap::gap,
-        mapping::carry,
+        mapping::Mapping,
+        options::check_options,
         pipeline::{analyze, best_crop, doubts, fill, run},
         quality::quality,
     };

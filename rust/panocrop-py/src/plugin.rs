@@ -7,7 +7,7 @@ use numpy::{Element, PyReadonlyArray3};
 use panocrop::{Filler, Grid, Image, Sample, Task};
 use pyo3::prelude::*;
 
-use crate::arrays::{from_grid, from_image, picture};
+use crate::arrays::{Array, picture};
 use crate::call::Caller;
 
 /// `function(image, known, avoid, effort, seed)` must return an array like `image`.
@@ -58,11 +58,9 @@ impl Request {
         self,
         function: &Bound<'_, PyAny>,
     ) -> PyResult<Box<dyn Any + Send>> {
-        let py = function.py();
         let image: Box<Image<T>> = self.image.downcast().expect("there are three sample types");
-        let avoid = self.avoid.map(|avoid| from_grid(py, avoid)).transpose()?;
-        let arguments =
-            (from_image(py, *image)?, from_grid(py, self.known)?, avoid, self.effort, self.seed);
+        let (known, avoid) = (Array::from(self.known), self.avoid.map(Array::from));
+        let arguments = (Array::from(*image), known, avoid, self.effort, self.seed);
         let filled: PyReadonlyArray3<'_, T> = function.call1(arguments)?.extract()?;
         // Copied row by row on this thread: it belongs to no pool.
         let filled = picture(&filled)?;

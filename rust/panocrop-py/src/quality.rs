@@ -9,11 +9,11 @@ pub mod quality {
     use panocrop::{Error, quality};
     use pyo3::prelude::*;
 
-    use crate::arrays::{from_grid, with_picture};
+    use crate::arrays::Array;
     use crate::backend::Choice;
     use crate::call::Call;
     use crate::errors::raise;
-    use crate::scene::Scene;
+    use crate::scene::{Scene, with_panorama};
 
     #[pyfunction]
     fn feature_names() -> Vec<String> {
@@ -70,12 +70,9 @@ pub mod quality {
         points: Vec<(usize, usize)>,
         working_pixels: usize,
         call: &Call,
-    ) -> PyResult<Py<PyAny>> {
-        with_picture!(scene.pixels, |picture| {
-            let open = scene.opener(picture)?;
-            let rows =
-                |progress: &_| quality::features_at(&open()?, &points, working_pixels, progress);
-            from_grid(py, call.run(py, rows)?)
+    ) -> PyResult<Array> {
+        with_panorama!(py, scene, call, |panorama, progress, _| {
+            quality::features_at(panorama, &points, working_pixels, progress).map(Array::from)
         })
     }
 
@@ -87,11 +84,10 @@ pub mod quality {
         points: Vec<(usize, usize)>,
         working_pixels: usize,
         call: &Call,
-    ) -> PyResult<Py<PyAny>> {
-        with_picture!(scene.pixels, |picture| {
-            let (open, frame) = (scene.opener(picture)?, panocrop::Size::new(frame.0, frame.1));
-            let rows = |_: &_| quality::fill_features_at(&open()?, frame, &points, working_pixels);
-            from_grid(py, call.run(py, rows)?)
+    ) -> PyResult<Array> {
+        let frame = panocrop::Size::new(frame.0, frame.1);
+        with_panorama!(py, scene, call, |panorama, _, _| {
+            quality::fill_features_at(panorama, frame, &points, working_pixels).map(Array::from)
         })
     }
 
@@ -102,10 +98,9 @@ pub mod quality {
         working_pixels: usize,
         call: &Call,
     ) -> PyResult<(usize, usize, Vec<Vec<u32>>)> {
-        let tiles = with_picture!(scene.pixels, |picture| {
-            let open = scene.opener(picture)?;
-            call.run(py, |_| Ok(quality::restriction_regions(&open()?, working_pixels)))?
-        });
+        let tiles = with_panorama!(py, scene, call, |panorama, _, _| {
+            Ok(quality::restriction_regions(panorama, working_pixels))
+        })?;
         Ok((tiles.size().width, tiles.size().height, tiles.into_values()))
     }
 }

@@ -1,51 +1,52 @@
-//! A picture with its masks, as `panocrop.scene.Scene` passes it.
+//! A picture with its masks, as `panocrop.values.scene.Scene` passes it.
 
-use panocrop::{Panorama, Picture, Projection, Sample, Size};
-use pyo3::exceptions::PyValueError;
+use panocrop::{Exposure, Panorama, Picture, Projection, Rect, Sample};
 use pyo3::prelude::*;
 
 use crate::arrays::{Mask, Pixels, optional_view, view};
+use crate::plain::Plain;
 
 #[derive(FromPyObject)]
 pub struct Scene<'py> {
     pub pixels: Pixels<'py>,
     known: Mask<'py>,
+    exposure: Plain<Exposure>,
     leave: Option<Mask<'py>>,
     avoid: Option<Mask<'py>>,
-    projection: String,
+    subjects: Plain<Vec<Rect>>,
+    projection: Plain<Projection>,
 }
 
 impl Scene<'_> {
-    pub fn size(&self) -> PyResult<Size> {
-        Ok(view(&self.known)?.size())
-    }
-
     /// What makes the [`Panorama`] of `picture`. Its checks read every pixel, so it is meant to be
     /// called on the pool.
     pub fn opener<'a, T: Sample>(
         &'a self,
         picture: Picture<'a, T>,
     ) -> PyResult<impl FnOnce() -> panocrop::Result<Panorama<'a, T>> + Send + use<'a, T>> {
-        let (known, projection) = (view(&self.known)?, projection(&self.projection)?);
+        let (exposure, projection, subjects) =
+            (self.exposure.0, self.projection.0, &self.subjects.0);
+        let known = view(&self.known)?;
         let (leave, avoid) = (optional_view(&self.leave)?, optional_view(&self.avoid)?);
         Ok(move || {
-            let panorama = Panorama::new(picture, known)?.projected(projection);
+            let panorama = Panorama::with_exposure(picture, known, exposure)?;
+            let panorama = panorama.projected(projection).keeping(subjects);
             let panorama = leave.map_or(Ok(panorama), |leave| panorama.leaving(leave))?;
             avoid.map_or(Ok(panorama), |avoid| panorama.avoiding(avoid))
         })
     }
 }
 
-pub fn projection_name(projection: Projection) -> &'static str {
-    match projection {
-        Projection::Flat => "flat",
-        Projection::Circle => "circle",
-        Projection::Sphere => "sphere",
-    }
+/// Has `$call` evaluate `$body` on its pool, with the scene's [`Panorama`] of whichever type.
+macro_rules! with_panorama {
+    ($py:expr, $scene:expr, $call:expr, |$panorama:ident, $progress:pat, $caller:pat_param| $body:expr) => {
+        $crate::arrays::with_picture!($scene.pixels, |picture| {
+            let open = $scene.opener(picture)?;
+            $call.run_with_caller($py, |$progress, $caller| {
+                let $panorama = &open()?;
+                $body
+            })
+        })
+    };
 }
-
-pub fn projection(name: &str) -> PyResult<Projection> {
-    let mut all = [Projection::Flat, Projection::Circle, Projection::Sphere].into_iter();
-    all.find(|&projection| projection_name(projection) == name)
-        .ok_or_else(|| PyValueError::new_err(format!("there is no projection {name:?}")))
-}
+pub(crate) use with_panorama;

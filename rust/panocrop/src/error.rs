@@ -51,6 +51,9 @@ pub enum Error {
     /// A model file cannot be used.
     #[error("broken model: {0}")]
     Model(String),
+    /// Edits are broken, or were made for another picture.
+    #[error("{0}")]
+    Edits(String),
     /// A [`Filler`](crate::Filler) failed, or returned something other than it was asked for.
     #[error("the filler failed: {0}")]
     Filler(String),

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 /// A width and a height.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Size {
@@ -48,6 +50,15 @@ impl Size {
         (cell(x, self.width, grid.width), cell(y, self.height, grid.height))
     }
 
+    /// The size that also holds the box between two points, as far as that lies within `depth`
+    /// pixels of this frame, and the place of this frame in it.
+    pub(crate) fn extended(self, (least, most): (Point, Point), depth: usize) -> (Self, Rect) {
+        let margin = |beyond: f64| (beyond.ceil() as usize).min(depth);
+        let place = Rect::new(margin(-least.0), margin(-least.1), self.width, self.height);
+        let width = place.right() + margin(most.0 - self.width as f64);
+        (Self::new(width, place.bottom() + margin(most.1 - self.height as f64)), place)
+    }
+
     /// The size of the same proportions that has about `pixels` pixels, unless this one has fewer.
     pub(crate) fn at_most(self, pixels: usize) -> Self {
         let scale = (pixels as f64 / self.area() as f64).sqrt().min(1.0);
@@ -62,8 +73,9 @@ impl fmt::Display for Size {
     }
 }
 
-/// An upright rectangle.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+/// An upright rectangle. It is serialised as x, y, width and height.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(from = "Bounds", into = "Bounds")]
 pub struct Rect {
     /// The first column.
     pub x: usize,
@@ -168,6 +180,20 @@ impl Rect {
     #[inline]
     pub(crate) fn points(self) -> impl Iterator<Item = (usize, usize)> {
         self.rows().flat_map(move |y| self.columns().map(move |x| (x, y)))
+    }
+}
+
+type Bounds = (usize, usize, usize, usize);
+
+impl From<Bounds> for Rect {
+    fn from((x, y, width, height): Bounds) -> Self {
+        Self { x, y, width, height }
+    }
+}
+
+impl From<Rect> for Bounds {
+    fn from(rect: Rect) -> Self {
+        (rect.x, rect.y, rect.width, rect.height)
     }
 }
 

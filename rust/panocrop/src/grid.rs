@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use rayon::prelude::*;
 
+use crate::geometry::Point;
 use crate::{Error, Rect, Result, Size};
 
 /// Values in rows, indexed by `(x, y)`.
@@ -222,6 +223,23 @@ impl View<'_, bool> {
             Some(Rect::spanning(first..last + 1, y..y + 1))
         });
         spans.reduce(Rect::union).unwrap_or_default()
+    }
+
+    /// The value of the pixel at a point; false beyond the mask.
+    #[inline]
+    pub(crate) fn holds(self, (x, y): Point) -> bool {
+        let Size { width, height } = self.size;
+        let inside = (0.0..width as f64).contains(&x) && (0.0..height as f64).contains(&y);
+        inside && self[(x as u32 as usize, y as u32 as usize)]
+    }
+
+    /// A larger mask of `size`, which has this one at `place` and is false elsewhere.
+    pub(crate) fn padded(self, size: Size, place: Rect) -> Grid<bool> {
+        Grid::from_rows(size, |y, row| {
+            if place.rows().contains(&y) {
+                row[place.columns()].copy_from_slice(self.row(y - place.y));
+            }
+        })
     }
 
     /// How many values are true.

@@ -100,6 +100,18 @@ impl<'a, T: Sample> Picture<'a, T> {
         if self.channels < 3 { 1 } else { 3 }
     }
 
+    /// Whether its last channel is alpha.
+    #[inline]
+    pub fn has_alpha(self) -> bool {
+        self.channels > self.colours()
+    }
+
+    /// Whether one pixel is wholly transparent.
+    #[inline]
+    pub(crate) fn is_clear(self, x: usize, y: usize) -> bool {
+        self.pixel(x, y).get(self.colours()) == Some(&T::default())
+    }
+
     /// The samples of row `y`.
     #[inline]
     pub fn row(self, y: usize) -> &'a [T] {

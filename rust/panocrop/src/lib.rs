@@ -7,11 +7,13 @@ mod grid;
 mod image;
 mod mapping;
 mod mesh;
-mod panorama;
 mod progress;
 mod random;
 
 mod math;
+
+mod exposure;
+mod panorama;
 mod working_image;
 
 mod regions;
@@ -26,14 +28,18 @@ pub mod quality;
 mod warp;
 
 mod backend;
+mod notes;
 mod pipeline;
 mod states;
+
+pub mod edits;
 
 #[cfg(test)]
 mod testing;
 
 pub use backend::Backend;
 pub use error::{Error, Result};
+pub use exposure::{Exposure, Opacity};
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub use fill::bench;
@@ -43,8 +49,9 @@ pub use grid::{Grid, View};
 pub use image::{Image, Picture, Sample};
 pub use mapping::Mapping;
 pub use mesh::Mesh;
+pub use notes::{Note, Weight};
 pub use panorama::{Panorama, Projection};
 pub use pipeline::{Analysis, FillOptions, Options, Outcome, analyze, fill, render, run};
 pub use progress::{Progress, Stage};
 pub use quality::{Doubt, Model};
-pub use states::{GapOptions, Mask, Note, OwnGap, States};
+pub use states::{GapOptions, Mask, OwnGap, States};

@@ -1,7 +1,9 @@
 //! Where the pixels of a result lie in its input.
 
+use rayon::prelude::*;
+
 use crate::geometry::Point;
-use crate::{Grid, Mesh, Rect, Size, View};
+use crate::{Grid, Mesh, Picture, Rect, Sample, Size, View};
 
 /// The way from a result's pixels to the input's. Masks, tags and figures of a result go through
 /// it, so that none has to know how the result was made.
@@ -48,5 +50,17 @@ impl Mapping {
             Self::Cut(area) => mask.part(*area).map(|&marked| marked),
             Self::Mesh(mesh) => mesh.carry(mask),
         }
+    }
+
+    /// Where `result` was made up: it shows something there, and the input was not `known`.
+    ///
+    /// # Panics
+    /// As [`carry`](Self::carry), and if the result does not have this [`size`](Self::size).
+    pub fn filled<T: Sample>(&self, result: Picture<'_, T>, known: View<'_, bool>) -> Grid<bool> {
+        let mut mask = self.carry(known);
+        mask.par_rows_mut().enumerate().for_each(|(y, row)| {
+            row.iter_mut().enumerate().for_each(|(x, at)| *at = !*at && !result.is_clear(x, y));
+        });
+        mask
     }
 }

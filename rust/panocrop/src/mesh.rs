@@ -59,6 +59,30 @@ impl Mesh {
         Self { corners: self.corners.view().map(|&corner| to(corner)), size: self.size, input }
     }
 
+    /// The same result from a larger input of `size`, in which this one lies at `place`.
+    pub(crate) fn placed(&self, size: Size, place: Rect) -> Self {
+        self.moved(size, |(x, y)| (x + place.x as f64, y + place.y as f64))
+    }
+
+    /// The mesh of `area` of the result.
+    pub(crate) fn part(&self, area: Rect) -> Result<Self> {
+        // The part's grid does not line up with this one. A finer one follows the same curves.
+        let cells = |corners: usize, pixels: usize| (2 * (corners - 1)).min(pixels);
+        let Size { width, height } = self.corners.size();
+        let (columns, rows) = (cells(width, area.width), cells(height, area.height));
+        let corners = Grid::from_fn(Size::new(columns + 1, rows + 1), |u, v| {
+            let x = area.x as f64 + (u * area.width) as f64 / columns as f64;
+            let (x, y) = self.to_input((x, area.y as f64 + (v * area.height) as f64 / rows as f64));
+            (in_hundredths(x), in_hundredths(y))
+        });
+        Self::new(corners, area.size(), self.input)
+    }
+
+    /// The size of the input.
+    pub fn input(&self) -> Size {
+        self.input
+    }
+
     /// The corners, in rows. The input's frame reaches from (0, 0) to its width and height.
     pub fn corners(&self) -> View<'_, Point> {
         self.corners.view()
@@ -133,14 +157,15 @@ impl Mesh {
     }
 
     fn carried_row(&self, mask: View<'_, bool>, y: usize) -> impl Iterator<Item = bool> {
-        let (width, height) = (mask.size().width as f64, mask.size().height as f64);
         let mut centres = vec![(0.0, 0.0); self.size.width];
         self.centres(0, y, &mut centres);
-        centres.into_iter().map(move |(x, y)| {
-            let inside = (0.0..width).contains(&x) && (0.0..height).contains(&y);
-            inside && mask[(x as u32 as usize, y as u32 as usize)]
-        })
+        centres.into_iter().map(move |centre| mask.holds(centre))
     }
+}
+
+/// A coordinate of a corner, rounded so that a mesh is short as text and the same when read back.
+pub(crate) fn in_hundredths(coordinate: f64) -> f64 {
+    (coordinate * 100.0).round() / 100.0
 }
 
 /// The cell that holds `position` on an axis of `length` pixels, and how far through it that is.

@@ -1,10 +1,13 @@
 //! The input of every stage, checked once.
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::check_size;
-use crate::{Error, Picture, Result, Sample, Size, View};
+use crate::{Error, Exposure, Picture, Rect, Result, Sample, Size, View};
 
 /// How the edges of a picture meet.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Projection {
     /// They do not.
     #[default]
@@ -36,8 +39,10 @@ impl Projection {
 pub struct Panorama<'a, T> {
     pub(crate) picture: Picture<'a, T>,
     pub(crate) known: View<'a, bool>,
+    pub(crate) exposure: Exposure,
     pub(crate) leave: Option<View<'a, bool>>,
     pub(crate) avoid: Option<View<'a, bool>>,
+    pub(crate) subjects: &'a [Rect],
     pub(crate) projection: Projection,
 }
 
@@ -48,6 +53,19 @@ impl<'a, T: Sample> Panorama<'a, T> {
     /// If the sizes differ, nothing is known, or a known pixel is not a number.
     pub fn new(picture: Picture<'a, T>, known: View<'a, bool>) -> Result<Self> {
         check_size("mask", known.size(), picture.size())?;
+        Self::with_exposure(picture, known, Exposure::of(picture, known))
+    }
+
+    /// As [`new`](Self::new), for a picture whose exposure has been measured already.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn with_exposure(
+        picture: Picture<'a, T>,
+        known: View<'a, bool>,
+        exposure: Exposure,
+    ) -> Result<Self> {
+        check_size("mask", known.size(), picture.size())?;
         if !known.rows().any(|row| row.contains(&true)) {
             return Err(Error::NothingKnown);
         }
@@ -55,7 +73,21 @@ impl<'a, T: Sample> Panorama<'a, T> {
             let problem = "some known pixels are NaN or infinite; mark them as missing";
             return Err(Error::Invalid(problem.into()));
         }
-        Ok(Self { picture, known, leave: None, avoid: None, projection: Projection::Flat })
+        Ok(Self::bare(picture, known, exposure))
+    }
+
+    fn bare(picture: Picture<'a, T>, known: View<'a, bool>, exposure: Exposure) -> Self {
+        let projection = Projection::Flat;
+        Self { picture, known, exposure, leave: None, avoid: None, subjects: &[], projection }
+    }
+
+    /// A flat panorama of other pixels, which were made from this one's and so have its exposure.
+    pub(crate) fn showing<'b>(
+        &self,
+        picture: Picture<'b, T>,
+        known: View<'b, bool>,
+    ) -> Panorama<'b, T> {
+        Panorama::bare(picture, known, self.exposure)
     }
 
     /// The same, but where `leave` is true a missing pixel is never filled: a crop leaves it out,
@@ -77,10 +109,22 @@ impl<'a, T: Sample> Panorama<'a, T> {
         Ok(Self { avoid: Some(avoid), ..self })
     }
 
+    /// The same, but any crop that is chosen holds these areas, such as faces. One that is given or
+    /// made by hand need not.
+    #[must_use]
+    pub fn keeping(self, subjects: &'a [Rect]) -> Self {
+        Self { subjects, ..self }
+    }
+
     /// The same, with edges that meet as `projection` says.
     #[must_use]
     pub fn projected(self, projection: Projection) -> Self {
         Self { projection, ..self }
+    }
+
+    /// The scale of its samples.
+    pub fn exposure(&self) -> Exposure {
+        self.exposure
     }
 
     /// Its width and height.

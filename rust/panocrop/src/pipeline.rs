@@ -2,12 +2,13 @@
 //! Checking the finished fill is an addition.
 
 use rayon::prelude::*;
+use serde::Deserialize;
 
 use crate::crop::{self, Crop, CropOptions};
 use crate::projection::{Spherical, Wrapped};
-use crate::quality::{checked_map, doubts, downgraded_map, quality_map};
+use crate::quality::{Prediction, checked_map, doubts, downgraded_map, quality_map};
 use crate::{
-    Backend, Doubt, Effort, Error, Filler, Grid, Image, Mapping, Model, Panorama, Progress,
+    Backend, Doubt, Effort, Error, Filler, Grid, Image, Mapping, Model, Note, Panorama, Progress,
 };
 use crate::{Picture, Projection, Rect, Result, Sample, Stage, Task, View, warp};
 
@@ -21,7 +22,8 @@ pub struct Options<'a> {
 }
 
 /// How to [`fill`].
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(default)]
 pub struct FillOptions {
     /// How hard to try.
     pub effort: Effort,
@@ -43,15 +45,19 @@ pub struct Outcome<T> {
     pub quality: Grid<f32>,
     /// The filled places that are most likely to look wrong, worst first.
     pub doubts: Vec<Doubt>,
+    /// What the user should hear, beyond the notes of the [`States`](crate::States).
+    pub notes: Vec<Note>,
+    /// The prediction that the crop was chosen by. For a turn it reaches beyond the frame.
+    pub(crate) prediction: Prediction,
+    /// The pixels that are still known, if edits have removed some.
+    pub(crate) remaining: Option<Grid<bool>>,
 }
 
 impl<T: Sample> Outcome<T> {
     /// A mask of the picture's size, true where its pixels were made up. `panorama` is the input.
     pub fn filled_mask(&self, panorama: &Panorama<'_, T>) -> Grid<bool> {
-        let known = self.mapping.carry(panorama.known);
-        let picture = self.image.picture();
-        let shows = |x, y| !self.crop.shaped || picture.pixel(x, y).last() != Some(&T::default());
-        Grid::from_fn(known.size(), |x, y| !known[(x, y)] && shows(x, y))
+        let known = self.remaining.as_ref().map_or(panorama.known, Grid::view);
+        self.mapping.filled(self.image.picture(), known)
     }
 }
 
@@ -66,13 +72,17 @@ pub fn run<T: Sample>(
     options: &Options<'_>,
     progress: &Progress,
 ) -> Result<Outcome<T>> {
-    completed(&options.crop, panorama, backend.model()).check(panorama.size())?;
+    let keep = [options.crop.keep, panorama.subjects].concat();
+    let asked = completed(&options.crop, &keep, panorama, backend.model());
+    asked.check(panorama.size())?;
     let analysis = analyze(panorama, backend.model(), progress)?;
-    let mut crop = analysis.best_crop(&options.crop, progress)?;
+    let (mut crop, prediction) = analysis.choose(&asked, progress)?;
     let mapping = crop.mapping();
     let mut image = render(panorama, &mapping, backend, options.fill, progress)?;
-    let checked = progress.extend(Stage::Fill, || Ok(analysis.check(image.picture(), &mapping)))?;
-    let retreat = || analysis.retreat(&crop, &checked, &options.crop, progress);
+    let check =
+        || Ok(checked_map(panorama, image.picture(), &mapping, &prediction, analysis.model));
+    let checked = progress.extend(Stage::Fill, check)?;
+    let retreat = || analysis.retreat(&crop, &checked.map, &asked, progress);
     if let Some(second) = progress.extend(Stage::Crop, retreat)? {
         image = match crop.bounds.contains(second.bounds) {
             true => image.into_part(second.bounds.within(crop.bounds))?,
@@ -81,8 +91,9 @@ pub fn run<T: Sample>(
         crop = Crop { angle: crop.angle, ..second };
     }
     let (image, mapping) = (crop.cut(image), crop.mapping());
-    let doubts = doubts(image.picture(), &mapping, panorama.known, checked.view());
-    Ok(Outcome { image, mapping, crop, quality: analysis.quality, doubts })
+    let doubts = doubts(image.picture(), &mapping, panorama.known, &checked);
+    let (quality, notes) = (analysis.quality, Vec::new());
+    Ok(Outcome { image, mapping, crop, quality, doubts, notes, prediction, remaining: None })
 }
 
 /// A panorama's predicted quality, from which any number of crops can be chosen.
@@ -118,8 +129,18 @@ impl<'a, T: Sample> Analysis<'a, T> {
     /// # Errors
     /// If the options cannot be met, or `progress` is cancelled.
     pub fn best_crop(&self, options: &CropOptions<'_>, progress: &Progress) -> Result<Crop> {
-        let options = completed(options, &self.panorama, self.model);
-        warp::best_crop(&self.panorama, self.model, self.quality.view(), &options, progress)
+        let keep = [options.keep, self.panorama.subjects].concat();
+        Ok(self.choose(&completed(options, &keep, &self.panorama, self.model), progress)?.0)
+    }
+
+    fn choose(&self, options: &CropOptions<'_>, progress: &Progress) -> Result<(Crop, Prediction)> {
+        let (crop, own) =
+            warp::best_crop(&self.panorama, self.model, self.quality.view(), options, progress)?;
+        Ok((crop, own.unwrap_or_else(|| self.prediction())))
+    }
+
+    fn prediction(&self) -> Prediction {
+        Prediction::of_frame(self.quality.clone(), self.panorama.size())
     }
 
     /// The doubts of a finished picture, as [`run`] gives them. `mapping` leads from it to the
@@ -135,11 +156,14 @@ impl<'a, T: Sample> Analysis<'a, T> {
                 "a picture of {size} is not the area {area} of {frame}"
             )));
         }
-        Ok(doubts(result, mapping, self.panorama.known, self.check(result, mapping).view()))
-    }
-
-    fn check(&self, result: Picture<'_, T>, mapping: &Mapping) -> Grid<f32> {
-        checked_map(&self.panorama, result, mapping, &self.quality, self.model)
+        let prediction = match mapping {
+            Mapping::Mesh(mesh) if frame.extended(mesh.extremes(), 1).0 != frame => {
+                warp::predict_beyond(&self.panorama, self.model, mesh.extremes(), &Progress::new())?
+            }
+            _ => self.prediction(),
+        };
+        let checked = checked_map(&self.panorama, result, mapping, &prediction, self.model);
+        Ok(doubts(result, mapping, self.panorama.known, &checked))
     }
 
     /// The crop to take in place of `first`, if the `checked` map has bad news about its fill.
@@ -150,18 +174,19 @@ impl<'a, T: Sample> Analysis<'a, T> {
         options: &CropOptions<'_>,
         progress: &Progress,
     ) -> Result<Option<Crop>> {
-        let options = completed(options, &self.panorama, self.model);
         let may_move = options.fixed.is_none() && first.mesh.is_none() && first.min_quality > 0.0;
         let (known, quality) = (self.panorama.known, self.quality.view());
-        (downgraded_map(&self.quality, checked).filter(|_| may_move))
-            .map(|worse| crop::retreat(first, known, quality, worse.view(), &options, progress))
+        (may_move.then(|| downgraded_map(&self.quality, checked)).flatten())
+            .map(|worse| crop::retreat(first, known, quality, worse.view(), options, progress))
             .transpose()
     }
 }
 
-/// `options` with what the panorama and the model say, where they leave it open.
-fn completed<'a, T: Sample>(
+/// `options` with what the panorama and the model say, where they leave it open. `keep` has the
+/// areas of both.
+pub(crate) fn completed<'a, T: Sample>(
     options: &CropOptions<'a>,
+    keep: &'a [Rect],
     panorama: &Panorama<'a, T>,
     model: &Model,
 ) -> CropOptions<'a> {
@@ -170,6 +195,7 @@ fn completed<'a, T: Sample>(
         veto: options.veto.or(model.veto()),
         hole_weight: options.hole_weight.or(model.hole_weight()),
         leave_out: options.leave_out.or(panorama.leave),
+        keep,
         wrap: options.wrap || panorama.projection != Projection::Flat,
         ..*options
     }
@@ -219,11 +245,11 @@ fn fill_area<T: Sample>(
     FillOptions { effort, seed }: FillOptions,
     progress: &Progress,
 ) -> Result<Image<T>> {
-    let Panorama { picture, known, leave, avoid, projection } = *panorama;
+    let Panorama { picture, known, exposure, leave, avoid, projection, .. } = *panorama;
     if area.is_empty() || !picture.size().frame().contains(area) {
         return Err(Error::Invalid(format!("the area {area} is not inside {}", picture.size())));
     }
-    let task = Task { picture, known, avoid, area, wanted, effort, seed, progress };
+    let task = Task { picture, known, exposure, avoid, area, wanted, effort, seed, progress };
     let mut filled = match projection {
         Projection::Flat => task.run(filler),
         Projection::Circle => task.run(&Wrapped(filler)),

@@ -3,11 +3,11 @@
 //! The paper starts from a mask of the missing pixels. Here that mask is put together from the gap
 //! that the picture shows by itself and from the user's own mask.
 
-use std::fmt;
+use serde::Deserialize;
 
 use crate::error::check_size;
-use crate::gap::{self, Border, Colour, Dirt, Gap, Patch};
-use crate::{Error, Grid, Panorama, Picture, Progress, Result, Sample, View};
+use crate::gap::{self, Border, Dirt, Gap};
+use crate::{Error, Grid, Note, Panorama, Picture, Progress, Result, Sample, View};
 
 /// A mask that covers this share of the border that was found describes that border, and more
 /// exactly than a search by colour can.
@@ -36,86 +36,22 @@ pub enum OwnGap {
 }
 
 /// How to tell which pixels are missing.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(default)]
 pub struct GapOptions<'a> {
     /// Without a mask, the gap is what the picture shows by itself.
+    #[serde(skip)]
     pub mask: Option<Mask<'a>>,
     /// What becomes of the gap outside the mask.
+    #[serde(skip)]
     pub own_gap: OwnGap,
     /// How the picture marks its gap, apart from alpha.
     pub border: Border,
     /// Widens what is to be filled by this many pixels.
     pub grow: usize,
     /// Where this is true, the gap must not be filled: it is left, and a crop leaves it out.
+    #[serde(skip)]
     pub no_fill: Option<View<'a, bool>>,
-}
-
-/// Something about the gap that the user should hear. It displays as one line.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub enum Note {
-    /// No pixel is missing, in a picture that was searched for this border.
-    NothingMissing(Border),
-    /// No pixel is missing, although there is a mask.
-    EmptyMask,
-    /// Opaque pixels along the transparency were tainted, and count as gap.
-    Dirt(Dirt),
-    /// A patch has the border's very colour but lies inside the picture, and counts as picture.
-    EnclosedPatch(Patch),
-    /// The scene comes so close to the border's colour that some of it may count as gap.
-    DoubtfulBorder(Colour),
-    /// The mask marks this share of the picture as missing, which is nearly all.
-    MaskCoversMost(f64),
-}
-
-impl fmt::Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NothingMissing(border) => {
-                write!(f, "nothing was missing: no pixel is transparent, and ")?;
-                match border {
-                    Border::Auto => write!(
-                        f,
-                        "no flat area of black, white or another colour along the edge ends as a \
-                         border does; if there is one, name its colour with --border"
-                    ),
-                    Border::Of(colour) => write!(f, "no flat area is {colour}"),
-                    Border::None => write!(f, "no border was looked for"),
-                }
-            }
-            Self::EmptyMask => write!(f, "nothing was missing: the mask marks no pixel as missing"),
-            Self::Dirt(Dirt { fringe, specks }) => {
-                let fringe = (*fringe > 0).then(|| format!("a tainted fringe {fringe} px wide"));
-                let specks = (*specks > 0).then(|| "black specks".to_owned());
-                let dirt: Vec<String> = fringe.into_iter().chain(specks).collect();
-                let dirt = dirt.join(" and ");
-                write!(
-                    f,
-                    "the edge of the alpha had {dirt}, now part of the gap; --border none keeps every \
-                     opaque pixel"
-                )
-            }
-            Self::EnclosedPatch(Patch { colour, bounds }) => write!(
-                f,
-                "a {colour} patch of {} pixels at {},{} is not joined to the border, and was kept; \
-                 if it is gap too, add --border '{colour}'",
-                bounds.size(),
-                bounds.x,
-                bounds.y
-            ),
-            Self::DoubtfulBorder(colour) => write!(
-                f,
-                "the scene is nearly {colour} where it meets the {colour} border, so some of it may \
-                 have been taken for border; alpha or a mask of the known pixels would settle that"
-            ),
-            Self::MaskCoversMost(share) => write!(
-                f,
-                "the mask replaces {:.0}% of the picture; white means known in a known mask, and \
-                 to be filled in a missing mask",
-                100.0 * share
-            ),
-        }
-    }
 }
 
 /// The state of every pixel. One that is neither known nor to be left is to be filled.

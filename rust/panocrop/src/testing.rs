@@ -1,5 +1,7 @@
 //! Small pictures and masks for the tests.
 
+use proptest::test_runner::{Config, RngSeed};
+
 use crate::random::Random;
 use crate::{Grid, Image, Sample, Size};
 
@@ -26,4 +28,9 @@ pub(crate) fn ragged(size: Size) -> Grid<bool> {
         let wave = (x as f32 / size.width as f32 * 9.0).sin().abs();
         (y as f32 / size.height as f32 - 0.5).abs() < 0.35 + 0.15 * wave
     })
+}
+
+/// So many cases of a property test, the same ones each time.
+pub(crate) fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

@@ -21,20 +21,13 @@ const SLIDERS = {
     label: (warp) => warp || "Off",
   },
   rotate: {
-    settings: (rotate) => ({ rotate, straighten: false }),
+    settings: (rotate) => ({ rotate }),
     position: ({ rotate, straighten }) => (straighten ? stage.view?.angle ?? 0 : rotate),
     label: (angle) => `${angle.toFixed(1)}°`,
   },
 };
 
 let sliding = null; // The slider under the hand, which the server's answers must not move.
-
-/** Edges lie on the canvas, which a mesh remakes. And with all four held, a threshold would do nothing. */
-function withEdges(settings) {
-  const { edges } = session.state;
-  const stay = "min_quality" in settings && !stage.view.canvas.mesh && Object.keys(edges).length < 4;
-  return { settings, edges: stay ? edges : {} };
-}
 
 function showPosition(id, position) {
   byId(id).value = position;
@@ -66,13 +59,13 @@ for (const [id, { settings }] of Object.entries(SLIDERS)) {
   slider.oninput = () => {
     sliding = id;
     showPosition(id, slider.valueAsNumber);
-    drag(withEdges(settings(slider.valueAsNumber)));
+    drag({ settings: settings(slider.valueAsNumber) });
   };
   // A slider that is let go where it began reports no change, so the pointer ends a drag too.
   slider.onchange = slider.onpointerup = () => {
     if (sliding !== id) return;
     sliding = null;
-    change(withEdges(settings(slider.valueAsNumber)));
+    change({ settings: settings(slider.valueAsNumber) });
   };
 }
 
@@ -80,8 +73,8 @@ const ratioOption = (text) => new Option(text, text.split(":").reduce((width, he
 
 byId("aspect").append(new Option("Free", ""), ...RATIOS.map(ratioOption));
 byId("rotate").disabled = byId("straighten").disabled = picture.wraps; // A full circle cannot be turned.
-byId("aspect").onchange = ({ target }) => change(withEdges({ aspect: Number(target.value) || null }));
-byId("rotate").ondblclick = () => change(withEdges(SLIDERS.rotate.settings(0)));
-byId("straighten").onclick = () => change(withEdges({ rotate: 0, straighten: !session.state.settings.straighten }));
+byId("aspect").onchange = ({ target }) => change({ settings: { aspect: Number(target.value) || null } });
+byId("rotate").ondblclick = () => change({ settings: { rotate: 0 } });
+byId("straighten").onclick = () => change({ settings: { straighten: !session.state.settings.straighten } });
 on("state", showSettings);
 on("progress", () => session.settled && showSettings());

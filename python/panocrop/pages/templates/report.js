@@ -89,6 +89,14 @@ function pointAtGap(picture, event) {
   showRegion(picture);
 }
 
+// A cut lies on the frame. A warped or turned result does not, and has a figure of its own.
+function showOwn({ href, box }) {
+  const [x, y, width, height] = box ?? [0, 0, 0, 0];
+  setAttributes(byId("own"), { href, x, y, width, height });
+  byId("resampled").hidden = Boolean(box);
+  byId("resampled").querySelector("img").src = href;
+}
+
 function showDetail(picture) {
   const { width, height, detail } = picture;
   byId("name").textContent = picture.name;
@@ -105,6 +113,7 @@ function showDetail(picture) {
     const href = detail.layers[image.dataset.layer];
     setAttributes(image, { href, width, height, preserveAspectRatio: "none" });
   }
+  showOwn(detail.own);
   byId("conservative").setAttribute("d", polygon(detail.conservative.outline));
   byId("conservative-kept").textContent = percent(detail.conservative.kept);
 

@@ -16,18 +16,18 @@ import numpy as np
 
 import panocrop
 from panocrop import Rect
+from panocrop._core import Call
 from panocrop.arrays import Mask, Pixels
-from panocrop.backends import get_backend
 from panocrop.errors import InputError
 from panocrop.files import resized
-from panocrop.files.thumbnails import size_within
+from panocrop.files.display import size_within
 from panocrop.pipeline.filling import fill_area
 from panocrop.training.cases import VIEWS, Case, View, list_cases
 from panocrop.training.parallel import map_in_threads
 from panocrop.training.rated.table import Square
 from panocrop.training.windows import window_side
-from panocrop.values.calls import Watcher, new_call
-from panocrop.values.options import FillOptions
+from panocrop.values.calls import Watcher
+from panocrop.values.options import settled
 from panocrop.values.scene import Scene
 
 R = TypeVar("R")
@@ -87,8 +87,8 @@ class Stitch:
     @cached_property
     def filled(self) -> Pixels:
         """The crop, filled."""
-        scene, backend = Scene.masked(self.picture, self.known), get_backend("patchmatch")
-        return fill_area(scene, self.crop, backend, FillOptions(), new_call(threads=1))
+        scene = Scene.masked(self.picture, self.known, threads=1)
+        return fill_area(scene, self.crop, settled({}), Call(threads=1))
 
     @property
     def fill_hash(self) -> str:

@@ -47,6 +47,7 @@ pub(crate) use options::HOLE_WEIGHTS;
 pub use options::{CropOptions, PAPER_MIN_QUALITY};
 pub use outline::Outline;
 pub(crate) use retreat::retreat;
+pub(crate) use shape::is_only_a_rectangle;
 pub use shape::{Ellipse, LShape, Polygon, Rectangle, Shape, TShape, Trapezoid};
 pub(crate) use survey::{Cell, Figures, Survey};
 
@@ -92,6 +93,23 @@ impl Crop {
     /// Where the result's pixels lie in the picture.
     pub fn mapping(&self) -> Mapping {
         self.mesh.clone().map_or(Mapping::Cut(self.bounds), Mapping::Mesh)
+    }
+
+    /// The crop of the same picture and threshold that `mesh` shows, and that has these `figures`.
+    pub(crate) fn through(&self, mesh: Mesh, figures: Figures) -> Self {
+        Self {
+            bounds: mesh.bounds(),
+            outline: Outline::through(mesh.outline()),
+            mesh: Some(mesh),
+            known_kept: figures.known_kept,
+            filled_share: figures.filled_share,
+            mean_quality: figures.mean_quality,
+            meets_quality: match self.min_quality == 1.0 {
+                true => figures.missing == 0,
+                false => figures.mean_quality >= self.min_quality,
+            },
+            ..*self
+        }
     }
 
     /// Makes `image`, which shows [`mapping`](Self::mapping), transparent outside the shape.
@@ -172,7 +190,7 @@ fn best_crop_by(
         bounds,
         mesh: None,
         angle: None,
-        shaped: !shape::is_only_a_rectangle(options.shape),
+        shaped: !is_only_a_rectangle(options.shape),
         conservative,
         known_kept: (inside.pixels - inside.missing) as f64 / gaps.known_count() as f64,
         filled_share: inside.missing as f64 / inside.pixels as f64,

@@ -1,5 +1,7 @@
 //! What a crop is asked to be.
 
+use serde::Deserialize;
+
 use super::box_rules::BoxRules;
 use super::shape::is_only_a_rectangle;
 use super::{Rectangle, Shape};
@@ -12,8 +14,9 @@ pub const PAPER_MIN_QUALITY: f64 = 0.9925;
 /// A hole always counts a little, so that a threshold of 1 leaves it out.
 pub(crate) const HOLE_WEIGHTS: std::ops::RangeInclusive<f64> = 0.001..=1.0;
 
-/// The options of [`best_crop`](super::best_crop).
-#[derive(Debug, Clone, Copy)]
+/// The options of [`best_crop`](super::best_crop). Those that borrow nothing can be deserialised.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(default)]
 pub struct CropOptions<'a> {
     /// The least mean quality, from 0 (keep every known pixel) to 1 (fill nothing).
     /// Without one, `best_crop` uses [`PAPER_MIN_QUALITY`].
@@ -28,16 +31,22 @@ pub struct CropOptions<'a> {
     /// Width over height, met to a pixel. For a shape, that of the box around it.
     pub aspect: Option<f64>,
     /// The family of outlines to choose from.
+    #[serde(skip)]
     pub shape: &'a dyn Shape,
     /// Areas that stay inside the crop, even if the quality then falls short.
+    #[serde(skip)]
     pub keep: &'a [Rect],
     /// What each known pixel is worth, from 0 up. Stretched over the picture like the quality.
+    #[serde(skip)]
     pub importance: Option<View<'a, f32>>,
     /// This rectangle, in place of a chosen one. It overrules `keep` and `wrap`.
+    #[serde(rename = "crop")]
     pub fixed: Option<Rect>,
     /// Missing pixels that must stay outside the crop. It has the picture's size.
+    #[serde(skip)]
     pub leave_out: Option<View<'a, bool>>,
     /// The picture spans 360 degrees, so the crop keeps its whole width.
+    #[serde(skip)]
     pub wrap: bool,
     /// How far the picture may bend to keep more of it, from 0 to 100. 50 is recommended.
     pub warp: f64,

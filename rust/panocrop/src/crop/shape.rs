@@ -60,7 +60,7 @@ pub trait Shape: Debug + Sync {
     }
 }
 
-pub(super) fn is_only_a_rectangle(shape: &dyn Shape) -> bool {
+pub(crate) fn is_only_a_rectangle(shape: &dyn Shape) -> bool {
     shape.start(&mut || 0.5).is_empty()
         && (0..shape.variants()).all(|variant| {
             Outline::stretched(shape.corners(variant, &[]), Rect::new(0, 0, 1, 1).into())

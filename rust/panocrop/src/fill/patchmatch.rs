@@ -11,7 +11,7 @@ use super::windows::{Window, windows};
 use crate::progress::spans;
 use crate::random::Random;
 use crate::regions::Regions;
-use crate::working_image::{Original, Tone, WorkingImage};
+use crate::working_image::{Original, WorkingImage};
 use crate::{Error, Filler, Image, Result, Sample, Task};
 
 /// The regions are found on the finest level with at most this many pixels.
@@ -56,10 +56,10 @@ impl PatchMatch {
 
 impl Filler for PatchMatch {
     fn fill<T: Sample>(&self, task: &Task<'_, T>) -> Result<Image<T>> {
-        let (tone, progress) = (Tone::of(task.picture, task.known), task.progress);
+        let progress = task.progress;
         let solve_all = |windows: Vec<Window>| {
             let spans = spans(windows.iter().map(|window| window.surroundings.size().area()));
-            let solve = |(&window, span)| progress.part(span, || self.solve(task, tone, window));
+            let solve = |(&window, span)| progress.part(span, || self.solve(task, window));
             windows.iter().zip(spans).map(solve).collect::<Result<Vec<_>>>()
         };
         let solved = progress.part(0.0..SEARCH_TIME, || {
@@ -97,12 +97,7 @@ struct Solved<'a, T> {
 }
 
 impl PatchMatch {
-    fn solve<'a, T: Sample>(
-        self,
-        task: &Task<'a, T>,
-        tone: Tone,
-        window: Window,
-    ) -> Result<Solved<'a, T>> {
+    fn solve<'a, T: Sample>(self, task: &Task<'a, T>, window: Window) -> Result<Solved<'a, T>> {
         let (method, schedule) = match self.as_published {
             true => (Method::PAPER, Schedule::paper(task.effort)),
             false => (Method::IMPROVED, Schedule::improved(task.effort)),
@@ -110,7 +105,12 @@ impl PatchMatch {
         let (part, area) = (window.surroundings, window.area.within(window.surroundings));
         let (size, progress) = (part.size(), task.progress);
         let (picture, known) = (task.picture.part(part), task.known.part(part));
-        let original = Original { picture, known, tone, texture_gain: method.texture_gain };
+        let original = Original {
+            picture,
+            known,
+            tone: task.exposure.tone,
+            texture_gain: method.texture_gain,
+        };
 
         let mut scale = 1;
         while size.in_cells(scale).area() > schedule.searched_pixels(size.area()) {

@@ -2,7 +2,6 @@
 
 use crate::math::bilinear::enlarged;
 use crate::math::diffuse::{Weighted, diffuse};
-use crate::working_image::Tone;
 use crate::{Filler, Grid, Image, Rect, Result, Sample, Task};
 
 /// Larger pictures are diffused at a fraction of their size, which a smooth fill does not show.
@@ -18,7 +17,7 @@ pub struct Smooth;
 impl Filler for Smooth {
     fn fill<T: Sample>(&self, task: &Task<'_, T>) -> Result<Image<T>> {
         let Task { picture, known, avoid, area, progress, .. } = *task;
-        let (size, tone) = (picture.size(), Tone::of(picture, known));
+        let (size, tone) = (picture.size(), task.exposure.tone);
         let side = (size.area() as f32 / DIFFUSED_PIXELS as f32).sqrt().ceil() as usize;
         let cells = Grid::from_fn(size.in_cells(side), |x, y| {
             let cell = Rect::new(x * side, y * side, side, side).intersection(size.frame());

@@ -3,12 +3,13 @@
 use std::str::FromStr;
 
 use rayon::prelude::*;
+use serde::Deserialize;
 
-use crate::working_image::opaque_alpha;
-use crate::{Error, Image, Picture, Progress, Rect, Result, Sample, View};
+use crate::{Error, Exposure, Image, Picture, Progress, Rect, Result, Sample, View};
 
 /// How much time a fill may trade for looks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Effort {
     /// For previews and large batches.
     Fast,
@@ -42,6 +43,8 @@ pub struct Task<'a, T> {
     pub picture: Picture<'a, T>,
     /// True where the picture is known.
     pub known: View<'a, bool>,
+    /// The scale of its samples.
+    pub exposure: Exposure,
     /// True where nothing may be copied from.
     pub avoid: Option<View<'a, bool>>,
     /// The part that is wanted. Sources may come from outside it.
@@ -85,7 +88,7 @@ impl<T: Sample> Task<'_, T> {
         if !filled.picture().is_finite_where(|x, y| !known[(x, y)]) {
             return Err(Error::Filler("it returned NaN or infinite values".into()));
         }
-        let opaque = opaque_alpha(self.picture, self.known);
+        let opaque = T::from_f32(self.exposure.opaque);
         filled.par_rows_mut().enumerate().for_each(|(y, row)| {
             let mut start = 0;
             for run in known.row(y).chunk_by(|a, b| a == b) {
@@ -93,7 +96,7 @@ impl<T: Sample> Task<'_, T> {
                 start = samples.end;
                 if run[0] {
                     row[samples.clone()].copy_from_slice(&original.row(y)[samples]);
-                } else if channels > original.colours() {
+                } else if original.has_alpha() {
                     row[samples].chunks_mut(channels).for_each(|p| p[channels - 1] = opaque);
                 }
             }

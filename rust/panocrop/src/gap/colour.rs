@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::Deserialize;
+
 use crate::{Error, Result};
 
 /// The colour of a border.
@@ -30,7 +32,8 @@ impl fmt::Display for Colour {
 /// How a picture marks its gap, apart from alpha.
 ///
 /// It parses from `auto`, `none`, `black`, `white` and `#rrggbb`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Deserialize)]
+#[serde(try_from = "String")]
 pub enum Border {
     /// By flat areas that are joined to the frame's edge and end as a stitch does.
     #[default]
@@ -59,5 +62,13 @@ impl FromStr for Border {
                  '#rrggbb'"
             ))),
         }
+    }
+}
+
+impl TryFrom<String> for Border {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
     }
 }

@@ -5,15 +5,15 @@
 
 use super::Colour;
 use super::probes::corners;
+use crate::exposure::{Tone, sorted_colours};
 use crate::math::quantile;
 use crate::{Grid, Picture, Sample, Size, View};
 
 /// About how many pixels are looked at to find the scale.
 const SAMPLES: usize = 8_000;
 
-/// The scale ends at this quantile of the samples, and at no more than so many times their median,
-/// so that a sun does not leave the rest of the picture in the lowest levels.
-const HIGHLIGHTS: (f32, f32) = (0.99, 30.0);
+/// The share of the samples that lie below a picture's highlights.
+const HIGHLIGHTS: f32 = 0.99;
 
 /// A picture whose highlights are fewer steps than this above black is dim: each step counts for
 /// three levels. Otherwise no step counts for more than one, or noise would look like an edge.
@@ -29,13 +29,6 @@ const COMMON: usize = 1000;
 /// A darkest sample within this share of the range from zero is a shadow, and no black level.
 const OFFSET: f32 = 0.25;
 
-/// A picture is linear light if it has this many steps, and its median is below this share of its
-/// highlights. To miss that hides the boundary in shadows; to assume it wrongly amplifies noise.
-const LINEAR: (f32, f32) = (1000.0, 0.3);
-
-/// The slope at black of the curve for linear light. Steeper shows darker skies, and more noise.
-const TOE: f32 = 32.0;
-
 /// Red, green and blue on the scale, neither rounded nor clipped.
 pub(super) type Tones = [f32; 3];
 
@@ -45,22 +38,21 @@ pub(super) struct Scaled<'a, T> {
     pub picture: Picture<'a, T>,
     black: f32,
     white: f32,
-    /// Levels for each unit of a sample, before the curve.
-    gain: f32,
-    linear: bool,
+    tone: Tone,
+    /// The level of `black`.
+    floor: f32,
+    /// 3 for a dim picture, and 1 for any other.
+    contrast: f32,
 }
 
 impl<'a, T: Sample> Scaled<'a, T> {
     /// Takes the scale from the `known` pixels.
     pub fn new(picture: Picture<'a, T>, known: View<'_, bool>) -> Self {
-        let (size, full) = (picture.size(), T::FULL.to_f32());
-        let nominal = Self { picture, black: 0.0, white: full, gain: 255.0 / full, linear: false };
-        let mut samples: Vec<f32> = sample_points(size)
-            .filter(|&point| known[point])
-            .flat_map(|(x, y)| &picture.pixel(x, y)[..picture.colours()])
-            .map(|sample| sample.to_f32())
-            .collect();
-        samples.sort_unstable_by(f32::total_cmp);
+        let full = T::FULL.to_f32();
+        let samples =
+            sorted_colours(picture, sample_points(picture.size()).filter(|&at| known[at]));
+        let tone = Tone::of::<T>(&[]);
+        let nominal = Self { picture, black: 0.0, white: full, tone, floor: 0.0, contrast: 1.0 };
         let [lowest, .., highest] = samples[..] else { return nominal };
 
         // The picture's own step shows an 8-bit origin, however it was scaled since.
@@ -74,33 +66,29 @@ impl<'a, T: Sample> Scaled<'a, T> {
         let black = if is_moved(0.0) && is_black { lowest } else { 0.0 };
         let white = if is_moved(full) { highest } else { full };
 
-        let mut scene: Vec<f32> = (samples.iter().filter(|&&v| v != black && v != white))
-            .map(|sample| (sample - black).abs())
-            .collect();
-        let (Some(median), Some(top)) =
-            (quantile(&mut scene, 0.5), quantile(&mut scene, HIGHLIGHTS.0))
-        else {
-            return nominal;
-        };
-        let top = top.min(HIGHLIGHTS.1 * median);
-        let least = if top < DIM * step { 85.0 } else { 255.0 } * step;
-        let gain = 255.0 / if T::DEEP { top.max(least) } else { least };
-        let linear = top >= LINEAR.0 * step && median < LINEAR.1 * top;
-        if gain.is_normal() { Self { picture, black, white, gain, linear } } else { nominal }
-    }
-
-    #[inline(always)]
-    fn tone(&self, sample: f32) -> f32 {
-        let tone = (sample - self.black) * self.gain;
-        match T::DEEP && self.linear {
-            true => (tone.abs() * 255.0).sqrt().min(tone.abs() * TOE).copysign(tone),
-            false => tone,
+        let mut scene: Vec<f32> =
+            samples.into_iter().filter(|&v| v != black && v != white).collect();
+        let tone = Tone::of::<T>(&scene);
+        let Some(top) = quantile(&mut scene, HIGHLIGHTS) else { return nominal };
+        let [floor, top] = [black, top].map(|sample| tone.level(T::from_f32(sample)));
+        Self {
+            picture,
+            black,
+            white,
+            tone,
+            floor,
+            contrast: if top - floor < DIM { 3.0 } else { 1.0 },
         }
     }
 
     #[inline(always)]
+    fn tone(&self, sample: T) -> f32 {
+        (self.tone.level(sample) - self.floor) * self.contrast
+    }
+
+    #[inline(always)]
     fn tones_of(&self, pixel: &[T]) -> Tones {
-        let tone = |channel: usize| self.tone(pixel[channel].to_f32());
+        let tone = |channel: usize| self.tone(pixel[channel]);
         if pixel.len() < 3 { [tone(0); 3] } else { [tone(0), tone(1), tone(2)] }
     }
 
@@ -122,7 +110,7 @@ impl<'a, T: Sample> Scaled<'a, T> {
             Colour::White => [self.white; 3],
             Colour::Rgb(rgb) => rgb.map(|value| f32::from(value) * T::FULL.to_f32() / 255.0),
         };
-        samples.map(|sample| self.tone(sample))
+        samples.map(|sample| self.tone(T::from_f32(sample)))
     }
 
     /// The name of one pixel's colour.
@@ -149,7 +137,7 @@ impl<'a, T: Sample> Scaled<'a, T> {
 }
 
 /// Pixels from all over a picture, and its corners, where even a thin border shows.
-pub(super) fn sample_points(size: Size) -> impl Iterator<Item = (usize, usize)> {
+fn sample_points(size: Size) -> impl Iterator<Item = (usize, usize)> {
     let indices = (0..size.area()).step_by((size.area() / SAMPLES) | 1);
     indices.map(move |at| (at % size.width, at / size.width)).chain(corners(size))
 }

@@ -36,12 +36,13 @@ mod stains;
 mod tracing;
 mod verdict;
 
-pub use alpha::OPAQUE;
 pub use colour::{Border, Colour};
 pub use grow::grow;
 pub use masks::marked;
 
 use rayon::prelude::*;
+
+pub use crate::exposure::OPAQUE;
 
 use self::levels::Scaled;
 use self::probes::{LINES, probes};

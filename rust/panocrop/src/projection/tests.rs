@@ -64,6 +64,7 @@ fn fill(
     let task = Task {
         picture: image.picture(),
         known: known.view(),
+        exposure: crate::Exposure::of(image.picture(), known.view()),
         avoid: avoid.map(Grid::view),
         area: image.size().frame(),
         wanted: None,

@@ -3,7 +3,7 @@
 
 use super::finished::Finished;
 use super::names::columns;
-use super::{Model, fill_feature_names};
+use super::{Model, Prediction, fill_feature_names};
 use crate::{Grid, Mapping, Panorama, Picture, Sample};
 
 /// A fill is worth cutting away only if its chance of a flaw has risen above this. Lower moves more
@@ -17,9 +17,9 @@ pub(crate) fn checked_map<T: Sample>(
     panorama: &Panorama<'_, T>,
     result: Picture<'_, T>,
     mapping: &Mapping,
-    predicted: &Grid<f32>,
+    predicted: &Prediction,
     model: &Model,
-) -> Grid<f32> {
+) -> Prediction {
     let mut checked = predicted.clone();
     let Some(features) = model.check_features() else { return checked };
     let columns = columns(features, fill_feature_names());
@@ -35,20 +35,21 @@ pub(crate) fn checked_map<T: Sample>(
     if known.rows().all(|row| !row.contains(&false)) {
         return checked;
     }
-    let (frame, map, size) = (panorama.size(), predicted.size(), result.size());
-    let finished = Finished::of_part(result, known, frame, model.working_pixels());
+    let (frame, size) = (panorama.size(), result.size());
+    let finished =
+        Finished::of_part(&panorama.showing(result, known), frame, model.working_pixels());
     let scores = Grid::from_fn(finished.cells(), |x, y| {
         let all = finished.describe((x, y))?;
         Some(model.check_score(&columns.iter().map(|&column| all[column]).collect::<Vec<_>>()))
     });
 
     // At this density of samples, every pixel of the map that the result shows gets one.
-    let step = (frame.width / map.width / 2).max(1);
+    let step = (predicted.size.width / predicted.map.size().width / 2).max(1);
     let along = |length: usize| (0..length).step_by(step).chain([length - 1]);
     for (x, y) in along(size.height).flat_map(|y| along(size.width).map(move |x| (x, y))) {
         if let Some(score) = scores[size.locate((x as f64, y as f64), scores.size())] {
-            let at = frame.locate(mapping.to_input((x as f64 + 0.5, y as f64 + 0.5)), map);
-            checked[at] = model.checked(predicted[at], score);
+            let at = predicted.cell(mapping.to_input((x as f64 + 0.5, y as f64 + 0.5)));
+            checked.map[at] = model.checked(predicted.map[at], score);
         }
     }
     checked

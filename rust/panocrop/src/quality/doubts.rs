@@ -1,5 +1,8 @@
 //! The filled places of a result that are most likely to look wrong. They are not in the paper.
 
+use serde::Serialize;
+
+use super::Prediction;
 use crate::math::summed::Summed;
 use crate::{Grid, Mapping, Picture, Rect, Sample, Size, View};
 
@@ -19,7 +22,7 @@ const DOUBTFUL: f32 = 0.95;
 const MOST_DOUBTS: usize = 8;
 
 /// A filled place that may look wrong.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Doubt {
     /// Where it lies in the result.
@@ -30,16 +33,15 @@ pub struct Doubt {
 
 /// The doubts of `result`, worst first and none overlapping another.
 ///
-/// `mapping` leads from it to the input, over which `known` and `quality` are stretched. What is
+/// `mapping` leads from it to the input, beyond whose frame nothing is `known`. What is
 /// transparent in it is not doubted.
 pub(crate) fn doubts<T: Sample>(
     result: Picture<'_, T>,
     mapping: &Mapping,
     known: View<'_, bool>,
-    quality: View<'_, f32>,
+    quality: &Prediction,
 ) -> Vec<Doubt> {
-    let is_clear = |x, y| result.pixel(x, y).get(result.colours()) == Some(&T::default());
-    let (frame, result) = (known.size(), result.size());
+    let (frame, picture, result) = (known.size(), result, result.size());
     let step = ((frame.area() as f64).sqrt() / PLACES_ACROSS / SAMPLES as f64).max(1.0);
     let count = |length: usize| (length as f64 / step).ceil() as usize;
     let samples = Size::new(count(result.width), count(result.height));
@@ -48,8 +50,8 @@ pub(crate) fn doubts<T: Sample>(
             |at: usize, length: usize| (((at as f64 + 0.5) * step) as usize).min(length - 1);
         let (x, y) = (centre(u, result.width), centre(v, result.height));
         let point = mapping.to_input((x as f64 + 0.5, y as f64 + 0.5));
-        let is_filled = !known[frame.locate(point, frame)] && !is_clear(x, y);
-        is_filled.then(|| 1.0 - f64::from(quality[frame.locate(point, quality.size())]))
+        let is_filled = !known.holds(point) && !picture.is_clear(x, y);
+        is_filled.then(|| 1.0 - f64::from(quality.at(point)))
     });
     let loss = Summed::new(samples, |u, v| losses[(u, v)].unwrap_or(0.0));
     let filled = Summed::new(samples, |u, v| u32::from(losses[(u, v)].is_some()));
@@ -94,7 +96,12 @@ mod tests {
         });
         let known = Grid::from_fn(FRAME, |_, y| y >= 100);
         let result = crate::Image::<u8>::from_rows(area.size(), 1, |_, _| ());
-        doubts(result.picture(), &Mapping::Cut(area), known.view(), quality.view())
+        doubts(
+            result.picture(),
+            &Mapping::Cut(area),
+            known.view(),
+            &Prediction::of_frame(quality, FRAME),
+        )
     }
 
     #[test]

@@ -5,7 +5,7 @@ use super::detail::{CELLS, Cell, Detail, FLAT, Measures, cell_area, distance, po
 use super::names::{joined, measures, prefixed};
 use crate::math::diffuse::{Weighted, diffuse};
 use crate::working_image::{Original, Pixel, TEXTURE_GAIN, WHOLE, WorkingImage};
-use crate::{Grid, Picture, Sample, Size, View};
+use crate::{Grid, Panorama, Sample, Size, View};
 
 measures! {
     /// How a filled cell differs from a smooth continuation of the known cells.
@@ -31,10 +31,9 @@ pub(super) struct Finished {
 }
 
 impl Finished {
-    /// Measures `filled`, a part of a panorama of size `frame`, where `known` is false.
+    /// Measures `filled`, a part of a panorama of size `frame`, where it is not known.
     pub fn of_part<T: Sample>(
-        filled: Picture<'_, T>,
-        known: View<'_, bool>,
+        filled: &Panorama<'_, T>,
         frame: Size,
         working_pixels: usize,
     ) -> Self {
@@ -42,9 +41,12 @@ impl Finished {
         let share = size.area() as f64 / frame.area() as f64;
         let part = |whole: usize| (whole as f64 * share).ceil() as usize;
         let row = vec![true; size.width];
-        let whole = Original::new(filled, View::repeating(&row, size.height), TEXTURE_GAIN);
+        let whole = Original {
+            known: View::repeating(&row, size.height),
+            ..Original::new(filled, TEXTURE_GAIN)
+        };
         let working = WorkingImage::at_most(whole, part(working_pixels));
-        Self::new(&Detail::new(&working, part(CELLS)), known)
+        Self::new(&Detail::new(&working, part(CELLS)), filled.known)
     }
 
     /// Measures a draft of a whole panorama.

@@ -17,6 +17,7 @@ mod finished;
 mod means;
 mod model;
 mod names;
+mod prediction;
 mod rim;
 mod segments;
 mod stumps;
@@ -28,6 +29,7 @@ use features::Features;
 pub use features::{feature_names, fill_feature_names, paper_feature_names};
 use finished::Finished;
 pub use model::Model;
+pub(crate) use prediction::Prediction;
 
 use crate::regions::Regions;
 use crate::working_image::{Original, TEXTURE_GAIN, WorkingImage};
@@ -60,7 +62,7 @@ pub(crate) fn quality_map<T: Sample>(
 }
 
 fn working<T: Sample>(panorama: &Panorama<'_, T>, pixels: usize) -> WorkingImage {
-    WorkingImage::at_most(Original::new(panorama.picture, panorama.known, TEXTURE_GAIN), pixels)
+    WorkingImage::at_most(Original::new(panorama, TEXTURE_GAIN), pixels)
 }
 
 fn regions(working: &WorkingImage) -> Regions {
@@ -123,7 +125,7 @@ pub fn fill_features_at<T: Sample>(
     working_pixels: usize,
 ) -> Result<Grid<f32>> {
     check_inside(points, filled.size())?;
-    let finished = Finished::of_part(filled.picture, filled.known, frame, working_pixels);
+    let finished = Finished::of_part(filled, frame, working_pixels);
     Ok(Grid::from_rows(Size::new(finished::COUNT, points.len()), |index, row| {
         let (x, y) = points[index];
         let cell = filled.size().locate((x as f64, y as f64), finished.cells());

@@ -143,8 +143,10 @@ mod tests {
     fn a_gap_in_the_sky_copies_from_sky_and_one_in_the_ground_from_ground() {
         let size = Size::new(480, 320);
         let (image, known) = (scene::<u8>(size, 3), ragged(size));
-        let working =
-            WorkingImage::at_most(Original::new(image.picture(), known.view(), 4), usize::MAX);
+        let working = WorkingImage::at_most(
+            Original::new(&crate::Panorama::new(image.picture(), known.view()).unwrap(), 4),
+            usize::MAX,
+        );
         let found = Regions::new(&working, Regions::tiling(size));
         let in_sky = |tile: usize| found.tiling.position(tile).1 < found.tiling.0.height / 2;
         for (tile, _) in found.tiles.iter().enumerate().filter(|(_, tile)| tile.has_missing) {

@@ -4,6 +4,7 @@ use super::WarpInput;
 use super::spline::Spline;
 use crate::crop::{CropOptions, Figures, Outline, Survey};
 use crate::geometry::Point;
+use crate::mesh::in_hundredths;
 use crate::{Grid, Mesh, Result, Size, View};
 
 /// A spline's cell becomes this many of a mesh each way. More hide the mesh's kinks better.
@@ -79,10 +80,8 @@ impl<'a> ConstraintCheck<'a> {
         let corners = Grid::from_fn(Size::new(columns + 1, rows + 1), |u, v| {
             let site = spline.site((place(u, columns, shown.0), place(v, rows, shown.1)));
             let (x, y) = spline.position(site);
-            // Rounded, so that a mesh is short as text and is the same when read back.
-            let pixels = |at: f64, length: usize| {
-                ((at * cell * 100.0).round() / 100.0).clamp(0.0, length as f64)
-            };
+            let pixels =
+                |at: f64, length: usize| in_hundredths(at * cell).clamp(0.0, length as f64);
             (pixels(x, frame.width), pixels(y, frame.height))
         });
         Mesh::new(corners, size, frame).ok()

@@ -42,7 +42,7 @@ impl Line {
 
 /// The lines of a panorama, in its pixels.
 pub(super) fn lines<T: Sample>(panorama: &Panorama<'_, T>) -> Vec<Line> {
-    let original = Original::new(panorama.picture, panorama.known, 0);
+    let original = Original::new(panorama, 0);
     let mut copy = WorkingImage::at_most(original, PIXELS);
     let (frame, size) = (panorama.size(), copy.size());
     let pixel = (frame.width as f64 / size.width as f64, frame.height as f64 / size.height as f64);

@@ -32,7 +32,8 @@ mod tests;
 pub(crate) use render::render;
 
 use crate::crop::{self, Crop, CropOptions, Outline};
-use crate::quality::quality_map;
+use crate::geometry::Point;
+use crate::quality::{Prediction, quality_map};
 use crate::{Grid, Mesh, Model, Panorama, Progress, Rect, Result, Sample, Stage, View};
 use bend::Bender;
 use constraints::Bent;
@@ -58,13 +59,15 @@ struct WarpInput<'a> {
 }
 
 /// The best crop of `panorama`, turned and warped as `options` ask. `model` predicted `quality`.
+///
+/// A turn is chosen by a prediction of its own, which is returned too.
 pub(crate) fn best_crop<T: Sample>(
     panorama: &Panorama<'_, T>,
     model: &Model,
     quality: View<'_, f32>,
     options: &CropOptions<'_>,
     progress: &Progress,
-) -> Result<Crop> {
+) -> Result<(Crop, Option<Prediction>)> {
     options.check(panorama.size())?;
     let needs_lines = options.warp > 0.0 || options.straighten;
     let lines = if needs_lines { lines::lines(panorama) } else { Vec::new() };
@@ -72,18 +75,27 @@ pub(crate) fn best_crop<T: Sample>(
         true => straighten::levelling_angle(&lines, panorama.size()),
         false => Some(options.rotate).filter(|&degrees| degrees != 0.0),
     };
-    let crop = match angle.filter(|degrees| degrees % 360.0 != 0.0) {
-        None => upright(panorama.known, quality, &lines, options, progress)?,
-        Some(degrees) => turned(
-            panorama,
-            model,
-            Turn::new(degrees, panorama.size())?,
-            &lines,
-            options,
-            progress,
-        )?,
+    let Some(degrees) = angle.filter(|degrees| degrees % 360.0 != 0.0) else {
+        let crop = upright(panorama.known, quality, &lines, options, progress)?;
+        return Ok((Crop { angle, ..crop }, None));
     };
-    Ok(Crop { angle, ..crop })
+    let turn = Turn::new(degrees, panorama.size())?;
+    let (crop, prediction) = turned(panorama, model, turn, &lines, options, progress)?;
+    Ok((Crop { angle, ..crop }, Some(prediction)))
+}
+
+/// The prediction for the frame, and for the box between two points as far as that is near it.
+pub(crate) fn predict_beyond<T: Sample>(
+    panorama: &Panorama<'_, T>,
+    model: &Model,
+    extremes: (Point, Point),
+    progress: &Progress,
+) -> Result<Prediction> {
+    let depth = PREDICTED_BEYOND * (panorama.size().area() as f64).sqrt();
+    let padded = PaddedPanorama::new(panorama, extremes, depth as usize);
+    let (padded, frame) = (padded.panorama(), padded.place);
+    let map = quality_map(&padded, model, progress)?;
+    Ok(Prediction { map, size: padded.size(), frame })
 }
 
 /// The best crop or warp without a turn.
@@ -108,20 +120,7 @@ fn upright(
     let bent = progress.stage(Stage::Crop, || {
         Bender::new(input, progress)?.map_or(Ok(None), |bender| amount::bend(&bender, amount))
     })?;
-    let Some(Bent { mesh, figures }) = bent else { return Ok(plain) };
-    Ok(Crop {
-        bounds: mesh.bounds(),
-        outline: Outline::through(mesh.outline()),
-        mesh: Some(mesh),
-        known_kept: figures.known_kept,
-        filled_share: figures.filled_share,
-        mean_quality: figures.mean_quality,
-        meets_quality: match fills_nothing {
-            true => figures.missing == 0,
-            false => figures.mean_quality >= options.threshold(),
-        },
-        ..plain
-    })
+    Ok(bent.map(|Bent { mesh, figures }| plain.through(mesh, figures)).unwrap_or(plain))
 }
 
 /// The best crop or warp in the turned frame, in the input's pixels.
@@ -132,14 +131,11 @@ fn turned<T: Sample>(
     lines: &[Line],
     options: &CropOptions<'_>,
     progress: &Progress,
-) -> Result<Crop> {
+) -> Result<(Crop, Prediction)> {
     let (frame, known) = (panorama.size(), turn.mask(panorama.known));
-    let quality = {
-        let reached = turn.applied(&Mesh::flat(known.view().bounds(), turn.size)).extremes();
-        let depth = PREDICTED_BEYOND * (frame.area() as f64).sqrt();
-        let padded = PaddedPanorama::new(panorama, reached, depth as usize);
-        turn.map(quality_map(&padded.panorama(), model, progress)?.view(), padded.corners())
-    };
+    let reached = turn.applied(&Mesh::flat(known.view().bounds(), turn.size)).extremes();
+    let prediction = predict_beyond(panorama, model, reached, progress)?;
+    let quality = turn.map(prediction.map.view(), prediction.corners());
     let corners = [(0.0, 0.0), (frame.width as f64, frame.height as f64)];
     let importance = options.importance.map(|importance| turn.map(importance, corners));
     let leave_out = options.leave_out.map(|mask| turn.mask(mask));
@@ -154,7 +150,7 @@ fn turned<T: Sample>(
 
     let crop = upright(known.view(), quality.view(), &lines, &options, progress)?;
     let mesh = turn.applied(crop.mesh.as_ref().unwrap_or(&Mesh::flat(crop.bounds, turn.size)));
-    Ok(Crop {
+    let crop = Crop {
         bounds: mesh.bounds(),
         outline: Outline::through(
             crop.outline.corners().iter().map(|&at| turn.to_input(at)).collect(),
@@ -162,5 +158,6 @@ fn turned<T: Sample>(
         mesh: Some(mesh),
         conservative: crop::conservative_crop(panorama.known)?,
         ..crop
-    })
+    };
+    Ok((crop, prediction))
 }

@@ -27,7 +27,7 @@ pub(crate) fn render<T: Sample>(
     let (filled, usable, mesh) = {
         let padded = PaddedPanorama::new(panorama, mesh.extremes(), usize::MAX);
         let (padded, place) = (padded.panorama(), padded.place);
-        let mesh = mesh.moved(padded.size(), |(x, y)| (x + place.x as f64, y + place.y as f64));
+        let mesh = mesh.placed(padded.size(), place);
         let area = mesh.bounds().grown(REACH, padded.size());
         let wanted = footprint(&mesh, padded.size());
         let usable = padded.leave.map(|leave| leave.part(area).map(|&leave| !leave));

@@ -2,14 +2,10 @@
 //! read in its place. They thus need not know the picture's type of sample, nor its channels.
 
 mod original;
-mod probes;
-mod tone;
 
 use original::Reader;
 pub(crate) use original::{Original, TEXTURE_GAIN};
-pub(crate) use probes::opaque_alpha;
 use rayon::prelude::*;
-pub(crate) use tone::Tone;
 
 use crate::math::diffuse::{Weighted, diffuse};
 use crate::math::reduce::squares;
@@ -210,13 +206,14 @@ impl Span {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Panorama;
     use crate::testing::{ragged, scene};
 
     #[test]
     fn cells_are_the_means_of_their_known_pixels() {
         let size = Size::new(83, 50);
         let (image, known) = (scene::<u8>(size, 3), ragged(size));
-        let source = Original::new(image.picture(), known.view(), 4);
+        let source = Original::new(&Panorama::new(image.picture(), known.view()).unwrap(), 4);
         let whole = WorkingImage::at_most(source, usize::MAX);
         let direct = WorkingImage::reduced(source, 2);
         for working in [direct, whole.halved()] {

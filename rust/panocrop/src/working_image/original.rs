@@ -1,7 +1,8 @@
 //! Reading a full-size picture, a row at a time, as the pixels of a working image.
 
-use super::{Pixel, Tone, luma};
-use crate::{Picture, Sample, View};
+use super::{Pixel, luma};
+use crate::exposure::Tone;
+use crate::{Panorama, Picture, Sample, View};
 
 /// The [`Original::texture_gain`] of the prediction.
 pub(crate) const TEXTURE_GAIN: u8 = 6; // Frozen.
@@ -17,8 +18,9 @@ pub(crate) struct Original<'a, T> {
 }
 
 impl<'a, T: Sample> Original<'a, T> {
-    pub fn new(picture: Picture<'a, T>, known: View<'a, bool>, texture_gain: u8) -> Self {
-        Self { picture, known, tone: Tone::of(picture, known), texture_gain }
+    pub fn new(panorama: &Panorama<'a, T>, texture_gain: u8) -> Self {
+        let Panorama { picture, known, exposure, .. } = *panorama;
+        Self { picture, known, tone: exposure.tone, texture_gain }
     }
 }
 

@@ -1,11 +1,12 @@
 """What a backend is: a filler, and the quality model trained on that filler."""
 
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol, TypeAlias, runtime_checkable
 
 from panocrop.arrays import Mask, Pixels
 from panocrop.values.model import Model
-from panocrop.values.options import Effort
+
+Effort: TypeAlias = Literal["fast", "normal", "best"]
 
 
 @runtime_checkable

@@ -3,9 +3,10 @@
 //! The fill and the prediction are tuned on 8-bit photographs. The curve makes a 16-bit or float
 //! picture look like one, whatever its exposure, offset and range.
 
-use super::probes::sorted_probes;
+use serde::{Deserialize, Serialize};
+
+use crate::Sample;
 use crate::math::quantile;
-use crate::{Picture, Sample, View};
 
 /// The share of the samples that is left out of a picture's range at each end.
 const OUTLIERS: f32 = 0.005;
@@ -30,7 +31,7 @@ const FEWEST_STEPS: usize = 24;
 /// leaves a faint trace.
 const SHOULDER: f32 = 16.0;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tone {
     black: f32,
     /// Levels for each unit of a sample above black.
@@ -40,15 +41,14 @@ pub(crate) struct Tone {
 }
 
 impl Tone {
-    /// The curve that suits the known pixels. For 8-bit pictures it changes nothing.
-    pub fn of<T: Sample>(picture: Picture<'_, T>, known: View<'_, bool>) -> Self {
+    /// The curve that suits these `sorted` samples. For 8-bit pictures it changes nothing.
+    pub fn of<T: Sample>(sorted: &[f32]) -> Self {
         let full = T::FULL.to_f32();
         let nominal = Self { black: 0.0, gain: 255.0 / full, linear_light: false };
         if !T::DEEP {
             return nominal;
         }
-        let probes = sorted_probes(picture, known, 0..picture.colours());
-        let usual = without_outliers(&probes);
+        let usual = without_outliers(sorted);
         let (Some(&darkest), Some(&brightest)) = (usual.first(), usual.last()) else {
             return nominal;
         };
@@ -159,14 +159,14 @@ fn without_outliers(sorted: &[f32]) -> &[f32] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Grid, Image, Size};
+    use crate::{Exposure, Image, Size};
 
     fn tone_of<T: Sample>(sample: impl Fn(f32) -> T + Sync) -> Tone {
         let size = Size::new(1000, 2);
         let ramp = Image::from_rows(size, 1, |_, row: &mut [T]| {
             row.iter_mut().enumerate().for_each(|(x, out)| *out = sample(x as f32 / 999.0));
         });
-        Tone::of(ramp.picture(), Grid::new(size, true).view())
+        Exposure::of_opaque(ramp.picture()).tone
     }
 
     #[test]

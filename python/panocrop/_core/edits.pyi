@@ -1,0 +1,33 @@
+from panocrop._core import Call, _Fields, _Filler
+from panocrop._core.quality import Model
+from panocrop.arrays import Pixels
+from panocrop.values.options import Options
+from panocrop.values.scene import Scene
+
+MAX_POINTS: int
+
+class Layout:
+    @property
+    def summary(self) -> _Fields: ...
+    def part(
+        self, step: int, area: tuple[int, ...], stride: int, filled: bool, call: Call
+    ) -> Pixels: ...
+    def outcome(self, scene: Scene, model: Model, call: Call) -> _Fields: ...
+
+class Replayer:
+    def layout(
+        self,
+        scene: Scene,
+        filler: _Filler,
+        model: Model,
+        options: Options,
+        edits: _Fields,
+        call: Call,
+    ) -> Layout: ...
+
+def begin(scene: Scene, earlier: _Fields | None, call: Call) -> _Fields: ...
+def from_json(text: str) -> _Fields: ...
+def to_json(edits: _Fields) -> str: ...
+def checked(edits: _Fields) -> _Fields: ...
+def share_a_run(edits: _Fields, other: _Fields) -> bool: ...
+def edited(scene: Scene, edits: _Fields, call: Call) -> _Fields: ...

@@ -1,0 +1,100 @@
+use proptest::prelude::*;
+
+use super::stroke::painted;
+use super::*;
+use crate::testing::{ragged, scene};
+use crate::{Grid, Image, Mapping, Rect, Size, Smooth};
+
+const SIZE: Size = Size::new(120, 80);
+
+fn with_panorama<R>(test: impl FnOnce(&Panorama<'_, u8>) -> R) -> R {
+    let (image, known) = (scene::<u8>(SIZE, 3), ragged(SIZE));
+    test(&Panorama::new(image.picture(), known.view()).unwrap())
+}
+
+/// The distance from a pixel to the nearest point between `start` and `end`.
+fn distance((x, y): (usize, usize), start: (i64, i64), end: (i64, i64)) -> f64 {
+    let way = ((end.0 - start.0) as f64, (end.1 - start.1) as f64);
+    let off = (x as f64 - start.0 as f64, y as f64 - start.1 as f64);
+    let along = (off.0 * way.0 + off.1 * way.1) / (way.0 * way.0 + way.1 * way.1).max(1.0);
+    (off.0 - along.clamp(0.0, 1.0) * way.0).hypot(off.1 - along.clamp(0.0, 1.0) * way.1)
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(64))]
+
+    #[test]
+    fn a_stroke_covers_what_is_within_its_radius(
+        points in prop::collection::vec((-20..60i64, -20..50i64), 1..5),
+        radius in 1..16i64,
+    ) {
+        let size = Size::new(40, 30);
+        let expected = Grid::from_fn(size, |x, y| {
+            let mut legs = points[..1].iter().chain(&points).zip(&points);
+            legs.any(|(&start, &end)| distance((x, y), start, end) <= radius as f64 + 1e-9)
+        });
+        prop_assert_eq!(painted([&Stroke::new(Brush::Keep, radius, points)], (0, 0), size), expected);
+    }
+}
+
+#[test]
+fn a_sampled_part_of_a_retouched_canvas_is_that_part_of_the_whole() {
+    with_panorama(|panorama| {
+        let mut edits = Edits::new(panorama.picture);
+        edits.strokes.push(Stroke::new(Brush::Remove, 9, vec![(50, 40), (70, 45)]));
+        edits.strokes.push(Stroke::new(Brush::Refill, 12, vec![(60, 0), (60, 40)]));
+        let (options, progress) = (Options::default(), Progress::new());
+        let layout = Replayer::default().layout(&edits, panorama, &Smooth, &options, &progress);
+        let canvas = layout.unwrap().canvas;
+        assert_eq!(canvas.steps().count(), 3);
+        let (whole, filled) = (canvas.pixels(SIZE.frame(), 1), canvas.filled(SIZE.frame(), 1));
+        for (area, stride) in [(SIZE.frame(), 4), (Rect::new(53, 10, 40, 47), 3)] {
+            let (part, part_filled) = (canvas.pixels(area, stride), canvas.filled(area, stride));
+            for (u, v) in area.size().in_cells(stride).frame().points() {
+                let (x, y) = (area.x + u * stride, area.y + v * stride);
+                assert_eq!(part.picture().pixel(u, v), whole.picture().pixel(x, y));
+                assert_eq!(part_filled[(u, v)], filled[(x, y)]);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_retouch_does_not_continue_fill_that_is_outside_the_crop() {
+    with_panorama(|panorama| {
+        let copy = |panorama: &Panorama<'_, u8>, area| Ok(panorama.picture.part(area).to_image());
+        let (result, shown) = (panorama.picture.to_image(), Mapping::Cut(SIZE.frame()));
+        let canvas = Canvas::around(result, shown, panorama, copy).unwrap();
+        let edges = Edges { left: Some(60), ..Edges::default() };
+        let stroke = Stroke { edges, ..Stroke::new(Brush::Remove, 4, vec![(70, 40)]) };
+        let look = |asked: &Panorama<'_, u8>, area| -> Result<Image<u8>> {
+            let (outside, inside) = (Rect::new(0, 0, 60, 80), Rect::new(80, 0, 40, 80));
+            for (part, stays) in [(outside, false), (inside, true)] {
+                assert!(part.points().any(|at| !panorama.known[at]));
+                assert!(part.points().all(|at| asked.known[at] == (stays || panorama.known[at])));
+            }
+            copy(asked, area)
+        };
+        assert_eq!(canvas.retouched(&stroke, panorama, look).unwrap().steps().count(), 2);
+    });
+}
+
+#[test]
+fn only_the_stages_that_differ_are_made_again() {
+    with_panorama(|panorama| {
+        let (mut replayer, mut edits) = (Replayer::default(), Edits::new(panorama.picture));
+        let mut steps = |edits: &Edits| -> Vec<u64> {
+            let layout =
+                replayer.layout(edits, panorama, &Smooth, &Options::default(), &Progress::new());
+            layout.unwrap().canvas.steps().map(|(id, _)| id).collect()
+        };
+        let untouched = edits.clone();
+        edits.strokes.push(Stroke::new(Brush::Remove, 5, vec![(60, 40)]));
+        let first = steps(&edits);
+        assert_eq!(steps(&untouched), first[..1]);
+        edits.edges.left = Some(30);
+        assert_eq!(steps(&edits), first);
+        edits.strokes.push(Stroke::new(Brush::Avoid, 5, vec![(20, 40)]));
+        assert!(steps(&edits).iter().all(|id| !first.contains(id)));
+    });
+}
