@@ -41,7 +41,7 @@ pub(super) struct Scaled<'a, T> {
     tone: Tone,
     /// The level of `black`.
     floor: f32,
-    /// 3 for a dim picture, and 1 for any other.
+    /// Stretches the highlights to the top of the scale, as far as the picture's steps allow.
     contrast: f32,
 }
 
@@ -70,15 +70,11 @@ impl<'a, T: Sample> Scaled<'a, T> {
             samples.into_iter().filter(|&v| v != black && v != white).collect();
         let tone = Tone::of::<T>(&scene);
         let Some(top) = quantile(&mut scene, HIGHLIGHTS) else { return nominal };
+        let steps = (top - black) / step;
         let [floor, top] = [black, top].map(|sample| tone.level(T::from_f32(sample)));
-        Self {
-            picture,
-            black,
-            white,
-            tone,
-            floor,
-            contrast: if top - floor < DIM { 3.0 } else { 1.0 },
-        }
+        let contrast = (if steps < DIM { 3.0 } else { 1.0 } * steps).min(255.0) / (top - floor);
+        let scaled = Self { picture, black, white, tone, floor, contrast };
+        if contrast.is_normal() && contrast > 0.0 { scaled } else { nominal }
     }
 
     #[inline(always)]
