@@ -3,7 +3,7 @@
 import inspect
 import textwrap
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar, get_args
 
@@ -15,13 +15,13 @@ R = TypeVar("R")
 
 @dataclass(frozen=True)
 class Option:
-    """Annotates a key of a `TypedDict`, which gives the option its name and its type."""
+    """Annotates a key of a `TypedDict`, which gives its name and type. Its help follows it."""
 
     default: Any
-    help: str
     metavar: str | None = None
     parse: Parser = as_is
     _: KW_ONLY
+    help: str = ""
     usual: str | None = None
     """What a default of None stands for."""
     stored: bool = False
@@ -39,8 +39,8 @@ class Option:
 
 def declared(group: type) -> dict[str, tuple[Any, Option]]:
     """The type and the declaration of each option in a `TypedDict`."""
-    hints = inspect.get_annotations(group).items()
-    return {name: (hint.__origin__, hint.__metadata__[0]) for name, hint in hints}
+    hints = ((name, get_args(hint)) for name, hint in inspect.get_annotations(group).items())
+    return {name: (hint, replace(option, help=help)) for name, (hint, option, help) in hints}
 
 
 def flag_of(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Every option, declared once: its name, type, default, check and help.
+"""Every option, declared once: its name, its type, an `Option` with its default, and its help.
 
 The calls' keywords, the command line's flags, and what edits and batches remember all follow from
 this. The core reads the options by name.
@@ -31,136 +31,95 @@ MaskSource: TypeAlias = ArrayLike | os.PathLike[str] | None
 Area: TypeAlias = Iterable[SupportsIndex] | str
 """A `Rect`, or any x, y, width and height in whole pixels."""
 
-
-def _mask(where: str) -> Option:
-    return Option(None, f"A mask that is white where {where}.", "FILE")
+MASK = Option(None, "FILE")
+CHOOSING = "aspect", "warp", "rotate", "straighten"
+"""The options that ask for a crop to be chosen, and so cannot stand beside a given one."""
 
 
 class ThreadOptions(TypedDict, total=False):
     threads: Annotated[
         int | None,
-        Option(
-            None,
-            "How many cores to use. The result does not depend on it.",
-            "N",
-            whole(1, 1024),
-            usual="all of them",
-            material=False,
-        ),
+        Option(None, "N", whole(1, 1024), usual="all of them", material=False),
+        "How many cores to use. The result does not depend on it.",
     ]
 
 
 class WrapOptions(TypedDict, total=False):
     wrap: Annotated[
         bool | None,
-        Option(
-            None,
-            "The picture spans 360 degrees; if it is exactly 2:1, the whole sphere.",
-            parse=flag,
-            usual="as its GPano tags say",
-            stored=True,
-            frames=True,
-        ),
+        Option(None, parse=flag, usual="as its GPano tags say", stored=True, frames=True),
+        "The picture spans 360 degrees; if it is exactly 2:1, the whole sphere.",
     ]
 
 
 class SceneOptions(WrapOptions, ThreadOptions, total=False):
     """Which pixels are missing, which may be copied, and what fills them."""
 
-    known: Annotated[MaskSource, _mask("the picture is known")]
-    missing: Annotated[MaskSource, _mask("there is more to fill, such as an object")]
+    known: Annotated[MaskSource, MASK, "A mask that is white where the picture is known."]
+    missing: Annotated[
+        MaskSource, MASK, "A mask that is white where there is more to fill, such as an object."
+    ]
     border: Annotated[
         str,
-        Option(
-            "auto",
-            "The colour of the gap, apart from alpha: auto, black, white, '#rrggbb' or none.",
-            "COLOUR",
-            lambda _, colour: str(colour),
-            stored=True,
-        ),
+        Option("auto", "COLOUR", parsing.text, stored=True),
+        "The colour of the gap, apart from alpha: auto, black, white, '#rrggbb' or none.",
     ]
     grow: Annotated[
-        int, Option(0, "Widen the gap by this many pixels.", "PX", parsing.radius, stored=True)
+        int, Option(0, "PX", parsing.radius, stored=True), "Widen the gap by this many pixels."
     ]
-    avoid: Annotated[MaskSource, _mask("nothing may be copied from")]
+    avoid: Annotated[MaskSource, MASK, "A mask that is white where nothing may be copied from."]
     faces: Annotated[
         bool,
-        Option(
-            False,
-            "Never crop or copy a face. Needs the `faces` extra.",
-            parse=flag,
-            stored=True,
-            frames=True,
-        ),
+        Option(False, parse=flag, stored=True, frames=True),
+        "Never crop or copy a face. Needs the `faces` extra.",
     ]
     backend: Annotated[
         str | Backend,
-        Option("patchmatch", "The filler; see `panocrop backends`.", "NAME", stored=True),
+        Option("patchmatch", "NAME", stored=True),
+        "The filler; see `panocrop backends`.",
     ]
 
 
 class PredictOptions(SceneOptions, total=False):
     model: Annotated[
-        ModelSource, Option(None, "A quality model in place of the backend's own.", "FILE")
+        ModelSource, Option(None, "FILE"), "A quality model in place of the backend's own."
     ]
 
 
 class AnalyzeOptions(PredictOptions, total=False):
-    no_fill: Annotated[MaskSource, _mask("the crop must leave the gap out")]
+    no_fill: Annotated[
+        MaskSource, MASK, "A mask that is white where the crop must leave the gap out."
+    ]
 
 
 class CropOptions(TypedDict, total=False):
     min_quality: Annotated[
         float | None,
-        Option(
-            None,
-            "The least mean quality of the crop, from 0 (crop nothing) to 1 (fill nothing).",
-            "P",
-            number,
-            usual="the model's",
-            stored=True,
-            frames=True,
-        ),
+        Option(None, "P", number, usual="the model's", stored=True, frames=True),
+        "The least mean quality of the crop, from 0 (crop nothing) to 1 (fill nothing).",
     ]
     aspect: Annotated[
         float | str | None,
-        Option(
-            None,
-            "The crop's ratio, such as 16:9, 2.35:1 or 3.",
-            "W:H",
-            parsing.ratio,
-            stored=True,
-            frames=True,
-        ),
+        Option(None, "W:H", parsing.ratio, stored=True, frames=True),
+        "The crop's ratio, such as 16:9, 2.35:1 or 3.",
     ]
     shape: Annotated[
         ShapeName,
-        Option(
-            "rectangle",
-            "The crop's shape. Outside it the result is transparent.",
-            parse=one_of(ShapeName),
-            frames=True,
-        ),
+        Option("rectangle", parse=one_of(ShapeName), frames=True),
+        "The crop's shape. Outside it the result is transparent.",
     ]
     sides: Annotated[
-        int, Option(6, "The most sides that a polygon may have.", "N", whole(0, LARGEST))
+        int, Option(6, "N", whole(0, LARGEST)), "The most sides that a polygon may have."
     ]
     keep: Annotated[
         Iterable[Area],
-        Option(
-            (),
-            "Areas that stay inside the crop, even if the quality then falls short.",
-            "X,Y,W,H",
-            parsing.areas,
-        ),
+        Option((), "X,Y,W,H", parsing.areas),
+        "Areas that stay inside the crop, even if the quality then falls short.",
     ]
     importance: Annotated[
         ArrayLike | None,
-        Option(
-            None,
-            "A map of what each known pixel is worth, from 0 up, stretched over the frame.",
-            parse=lambda _, weights: as_map(weights, "importance map"),
-        ),
+        Option(None, parse=lambda _, weights: as_map(weights, "importance map")),
+        "A map of what each known pixel is worth, from 0 up, stretched over the frame.",
     ]
 
 
@@ -169,11 +128,8 @@ class MapCropOptions(CropOptions, WrapOptions, ThreadOptions, total=False):
 
     veto: Annotated[
         float | None,
-        Option(
-            None,
-            "How many times the crop's allowed mean loss of quality one small window may have.",
-            parse=number,
-        ),
+        Option(None, parse=number),
+        "How many times the crop's allowed mean loss of quality one small window may have.",
     ]
 
 
@@ -182,60 +138,34 @@ class FrameOptions(CropOptions, total=False):
 
     crop: Annotated[
         Area | None,
-        Option(
-            None,
-            "This crop, in place of a chosen one.",
-            "X,Y,W,H",
-            parsing.area,
-            frames=True,
-            replaces=("aspect", "warp", "rotate", "straighten"),
-        ),
+        Option(None, "X,Y,W,H", parsing.area, frames=True, replaces=CHOOSING),
+        "This crop, in place of a chosen one.",
     ]
     warp: Annotated[
         float,
-        Option(
-            0.0,
-            "Bend the picture to keep more of it, from 0 to 100. Try 50.",
-            "AMOUNT",
-            number,
-            stored=True,
-            frames=True,
-        ),
+        Option(0.0, "AMOUNT", number, stored=True, frames=True),
+        "Bend the picture to keep more of it, from 0 to 100. Try 50.",
     ]
     rotate: Annotated[
         float,
-        Option(
-            0.0,
-            "Turn the picture anticlockwise.",
-            "DEGREES",
-            number,
-            stored=True,
-            frames=True,
-            replaces=("straighten",),
-        ),
+        Option(0.0, "DEGREES", number, stored=True, frames=True, replaces=("straighten",)),
+        "Turn the picture anticlockwise.",
     ]
     straighten: Annotated[
         bool,
-        Option(
-            False,
-            "Turn the picture so that its horizon is level and its uprights stand.",
-            parse=flag,
-            stored=True,
-            frames=True,
-            replaces=("rotate",),
-        ),
+        Option(False, parse=flag, stored=True, frames=True, replaces=("rotate",)),
+        "Turn the picture so that its horizon is level and its uprights stand.",
     ]
 
 
 class EffortOptions(TypedDict, total=False):
     effort: Annotated[
         Effort,
-        Option(
-            "normal", "Trades time for the quality of the fill.", parse=one_of(Effort), stored=True
-        ),
+        Option("normal", parse=one_of(Effort), stored=True),
+        "Trades time for the quality of the fill.",
     ]
     seed: Annotated[
-        int, Option(0, "Another seed gives another fill.", "N", whole(0, 2**64 - 1), stored=True)
+        int, Option(0, "N", whole(0, 2**64 - 1), stored=True), "Another seed gives another fill."
     ]
 
 
@@ -249,50 +179,44 @@ class RunOptions(AnalyzeOptions, FrameOptions, EffortOptions, total=False):
 
 class ExportOptions(TypedDict, total=False):
     format: Annotated[
-        str | None, Option(None, "Write png, tif, jpg, webp, avif, jxl or exr.", "EXT")
+        str | None, Option(None, "EXT"), "Write png, tif, jpg, webp, avif, jxl or exr."
     ]
     save_quality: Annotated[
         int | None,
-        Option(
-            None, "From 1 to 100, for JPEG. Makes WebP, AVIF and JPEG XL lossy.", "N", whole(1, 100)
-        ),
+        Option(None, "N", whole(1, 100)),
+        "From 1 to 100, for JPEG. Makes WebP, AVIF and JPEG XL lossy.",
     ]
     max_side: Annotated[
-        int | None, Option(None, "Scale the result down if a side is longer.", "PX", whole(1))
+        int | None, Option(None, "PX", whole(1)), "Scale the result down if a side is longer."
     ]
-    srgb: Annotated[bool, Option(False, "Convert the colours to sRGB.", parse=flag)]
+    srgb: Annotated[bool, Option(False, parse=flag), "Convert the colours to sRGB."]
     strip: Annotated[
-        bool, Option(False, "Leave out GPS and all metadata but the colour.", parse=flag)
+        bool, Option(False, parse=flag), "Leave out GPS and all metadata but the colour."
     ]
 
 
 class FileOptions(TypedDict, total=False):
     overwrite: Annotated[
-        bool, Option(False, "Replace files that exist.", parse=flag, material=False)
+        bool, Option(False, parse=flag, material=False), "Replace files that exist."
     ]
     max_pixels: Annotated[
-        int, Option(1_000_000_000, "Refuse a larger picture.", "N", whole(1), material=False)
+        int, Option(1_000_000_000, "N", whole(1), material=False), "Refuse a larger picture."
     ]
 
 
 class ResultOptions(ExportOptions, FileOptions, total=False):
     gpano: Annotated[
         bool,
-        Option(
-            False, "Tag a 360-degree result for panorama viewers, if it has no tags.", parse=flag
-        ),
+        Option(False, parse=flag),
+        "Tag a 360-degree result for panorama viewers, if it has no tags.",
     ]
     horizon: Annotated[
-        int | None, Option(None, "For those tags: the input's row that is the horizon.", "ROW")
+        int | None, Option(None, "ROW"), "For those tags: the input's row that is the horizon."
     ]
     filled_mask: Annotated[
         str | os.PathLike[str] | None,
-        Option(
-            None,
-            "Write a mask that is white where pixels were made up.",
-            "FILE|FOLDER/",
-            material=False,
-        ),
+        Option(None, "FILE|FOLDER/", material=False),
+        "Write a mask that is white where pixels were made up.",
     ]
 
 
@@ -307,15 +231,13 @@ class FillFileOptions(FillOptions, ResultOptions, total=False):
 class RunFileOptions(RunOptions, ResultOptions, total=False):
     edits: Annotated[
         "Edits | str | os.PathLike[str] | None",
-        Option(
-            None,
-            "Start from the edits that `panocrop edit` saved. An option that is given wins.",
-            "FILE",
-        ),
+        Option(None, "FILE"),
+        "Start from the edits that `panocrop edit` saved. An option that is given wins.",
     ]
     preview: Annotated[
         bool,
-        Option(False, "Add what a report page needs to the result.", parse=flag, material=False),
+        Option(False, parse=flag, material=False),
+        "Add what a report page needs to the result.",
     ]
 
 

@@ -22,6 +22,10 @@ def as_is(name: str, value: object) -> object:
     return value
 
 
+def text(name: str, value: object) -> str:
+    return str(value)
+
+
 def flag(name: str, value: object) -> bool:
     return bool(value)
 
