@@ -19,7 +19,7 @@ IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 IMAGENET_STD = np.array([0.229, 0.224, 0.225], np.float32)
 BLOCK = 384  # Tokens at a time: fewer stay in the cache, more make better matrix products.
 SAFE_SCORE = 40  # Attention scores up to this are exponentiated without a shift.
-GELU = (1.5957691, 0.07135481)  # GELU(x) is close to x * sigmoid(a * x + b * x**3).
+GELU_LINEAR, GELU_CUBIC = 1.5957691, 0.07135481  # GELU(x) is about x * sigmoid(this polynomial).
 
 
 @dataclass(frozen=True)
@@ -120,8 +120,8 @@ def _attend(queries: Floats, keys: Floats, values: Floats) -> Floats:
 
 def _gelu(x: Floats) -> Floats:
     gate = np.square(x)
-    gate *= -GELU[1]
-    gate -= GELU[0]
+    gate *= -GELU_CUBIC
+    gate -= GELU_LINEAR
     gate *= x
     np.exp(gate.clip(-SAFE_SCORE, SAFE_SCORE, out=gate), out=gate)
     gate += 1

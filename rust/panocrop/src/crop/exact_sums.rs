@@ -3,7 +3,7 @@
 //! The *loss* of a missing pixel is one minus its quality. Sums are integers, and are stored only
 //! where a row changes between known and missing, so no table of the picture's size is needed.
 
-use std::ops::{Add, Mul, Range, Sub};
+use std::ops::{Add, Range, Sub};
 
 use rayon::prelude::*;
 
@@ -40,6 +40,17 @@ impl Sums {
             pixels => 1.0 - self.loss as f64 / WHOLE_LOSS as f64 / pixels as f64,
         }
     }
+
+    #[inline]
+    fn plus(self, other: Self, times: i64) -> Self {
+        Self {
+            pixels: self.pixels + other.pixels * times,
+            missing: self.missing + other.missing * times,
+            worth: self.worth + other.worth * times,
+            loss: self.loss + other.loss * times,
+            border_loss: self.border_loss + other.border_loss * times,
+        }
+    }
 }
 
 impl Add for Sums {
@@ -47,28 +58,7 @@ impl Add for Sums {
 
     #[inline]
     fn add(self, other: Self) -> Self {
-        Self {
-            pixels: self.pixels + other.pixels,
-            missing: self.missing + other.missing,
-            worth: self.worth + other.worth,
-            loss: self.loss + other.loss,
-            border_loss: self.border_loss + other.border_loss,
-        }
-    }
-}
-
-impl Mul<i64> for Sums {
-    type Output = Self;
-
-    #[inline]
-    fn mul(self, factor: i64) -> Self {
-        Self {
-            pixels: self.pixels * factor,
-            missing: self.missing * factor,
-            worth: self.worth * factor,
-            loss: self.loss * factor,
-            border_loss: self.border_loss * factor,
-        }
+        self.plus(other, 1)
     }
 }
 
@@ -76,7 +66,7 @@ impl Sub for Sums {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        self + other * -1
+        self.plus(other, -1)
     }
 }
 
@@ -169,7 +159,7 @@ impl<'a> ExactSums<'a> {
     /// The sums over the pixels whose centres are inside `outline`.
     pub fn inside(&self, outline: &Outline) -> Sums {
         let mut sum = Sums::default();
-        outline.for_each_crossing(1, |y, x, sign| sum = sum + self.before(y, x) * sign);
+        outline.for_each_crossing(1, |y, x, sign| sum = sum.plus(self.before(y, x), sign));
         sum
     }
 

@@ -53,10 +53,8 @@ impl<const N: usize> Add for Sums<N> {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self {
-            values: from_fn(|i| self.values[i] + other.values[i]),
-            count: self.count + other.count,
-        }
+        let values = from_fn(|i| self.values[i] + other.values[i]);
+        Self { values, count: self.count + other.count }
     }
 }
 
@@ -64,9 +62,6 @@ impl<const N: usize> Sub for Sums<N> {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self {
-            values: from_fn(|i| self.values[i] - other.values[i]),
-            count: self.count - other.count,
-        }
+        self + Self { values: other.values.map(|value| -value), count: -other.count }
     }
 }
