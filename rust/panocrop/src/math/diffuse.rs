@@ -23,21 +23,26 @@ pub(crate) fn diffuse(data: &Grid<Weighted>) -> Grid<[f32; 4]> {
         return data.view().map(|cell| cell.values);
     }
     let coarse = diffuse(&halved(data, merged));
-    let with = |surroundings: &(dyn Fn(usize, usize) -> [f32; 4] + Sync)| {
-        Grid::from_fn(size, |x, y| match data[(x, y)] {
-            Weighted { values, weight: 1.0 } => values,
-            Weighted { values, weight } => mix(surroundings(x, y), values, weight),
-        })
-    };
-    let mut smooth = with(&|x, y| enlarged(&coarse, 2, (x, y)));
+    let mut smooth = blended(data, |x, y| enlarged(&coarse, 2, (x, y)));
     for _ in 0..SWEEPS {
-        smooth = with(&|x, y| {
+        smooth = blended(data, |x, y| {
             let across = [x.saturating_sub(1), (x + 1).min(size.width - 1)].map(|x| smooth[(x, y)]);
             let down = [y.saturating_sub(1), (y + 1).min(size.height - 1)].map(|y| smooth[(x, y)]);
             mix(mix(across[0], across[1], 0.5), mix(down[0], down[1], 0.5), 0.5)
         });
     }
     smooth
+}
+
+/// `data` as far as it is sure, and its `surroundings` for the rest.
+fn blended(
+    data: &Grid<Weighted>,
+    surroundings: impl Fn(usize, usize) -> [f32; 4] + Sync,
+) -> Grid<[f32; 4]> {
+    Grid::from_fn(data.size(), |x, y| match data[(x, y)] {
+        Weighted { values, weight: 1.0 } => values,
+        Weighted { values, weight } => mix(surroundings(x, y), values, weight),
+    })
 }
 
 fn merged(cells: [Weighted; 4]) -> Weighted {

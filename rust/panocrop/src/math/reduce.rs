@@ -16,8 +16,10 @@ pub(crate) fn halved<T: Copy + Sync, U: Clone + Default + Send>(
 #[inline]
 pub(crate) fn squares<T: Copy>(grid: &Grid<T>, y: usize) -> impl Iterator<Item = [T; 4]> {
     let [above, below] = [2 * y, (2 * y + 1).min(grid.size().height - 1)].map(|y| grid.row(y));
-    let pairs = above.chunks(2).zip(below.chunks(2));
-    pairs.map(|(a, b)| [a[0], a[a.len() - 1], b[0], b[b.len() - 1]])
+    (0..above.len().div_ceil(2)).map(move |x| {
+        let (left, right) = (2 * x, (2 * x + 1).min(above.len() - 1));
+        [above[left], above[right], below[left], below[right]]
+    })
 }
 
 /// For each square of `side` pixels, whether `mask` has `value` anywhere in it.

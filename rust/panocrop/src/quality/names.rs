@@ -46,6 +46,11 @@ pub(super) fn columns(wanted: &[String], names: &[String]) -> Vec<usize> {
 /// The `parts` one after the other. Together they must have `N` values.
 #[inline]
 pub(super) fn joined<const N: usize>(parts: &[&[f32]]) -> [f32; N] {
-    let mut values = parts.iter().copied().flatten();
-    std::array::from_fn(|_| *values.next().expect("the parts fill the array"))
+    let (mut values, mut end) = ([0.0; N], 0);
+    for part in parts {
+        values[end..][..part.len()].copy_from_slice(part);
+        end += part.len();
+    }
+    assert_eq!(end, N);
+    values
 }
