@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +19,7 @@ from panocrop.training.rated.learning import POINTS, Rated, learn
 from panocrop.training.rated.sheets import GUTTER, TILE
 from panocrop.training.rated.stitches import Stitch
 from panocrop.training.rated.table import Square, read_table, scored, shuffled, write_table
+from panocrop.values.options import settled
 
 
 def step(*words):
@@ -77,7 +77,7 @@ def test_scores_are_never_paired_with_another_fill(photos, tmp_path, monkeypatch
     table, model = tmp_path / "table.tsv", tmp_path / "model.json"
     squares = Stitch.of(photos / "0.png", 0).squares()
     write_table(table, [s._replace(score=2 * (s.y < 50)) for s in squares], overwrite=False)
-    monkeypatch.setattr(stitches, "FillOptions", partial(stitches.FillOptions, seed=1))
+    monkeypatch.setattr(stitches, "settled", lambda _: settled({"seed": 1}))
     for words in ("train", model, tmp_path / "plots.png"), ("sheets", tmp_path / "sheets"):
         result = step(words[0], photos, table, *words[1:])
         assert result.exit_code == 1
