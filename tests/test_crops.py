@@ -416,7 +416,7 @@ def test_a_bad_aspect_is_refused(text):
         ({"aspect": 500}, "no crop of aspect"),
         ({"aspect": 1, "keep": [(0, 0, 50, 5)]}, "keeps 0,0,50,5"),
         ({"aspect": 1, "wrap": True}, "whole width"),
-        ({"shape": "star"}, "use rectangle"),
+        ({"shape": "star"}, "must be one of rectangle"),
         ({"shape": "polygon", "sides": 2}, "from 3 to"),
         ({"shape": "ellipse", "wrap": True}, "360-degree"),
         ({"shape": "ellipse", "keep": [(0, 0, 5, 5)]}, "no crop of this shape"),

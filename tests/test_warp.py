@@ -1,6 +1,7 @@
 """Warped and turned results, read back with SciPy. The crate tests that a mesh never folds."""
 
 import json
+import pickle
 
 import numpy as np
 import pytest
@@ -244,3 +245,12 @@ def test_a_warp_writes_no_gpano_tags(folder):
     assert any("GPano" in note for note in done.notes)
     with pytest.raises(OptionError, match="drop --gpano or --warp"):
         library.run_file("a.png", "c.png", wrap=True, gpano=True, warp=50)
+
+
+@pytest.mark.parametrize("options", [{}, {"warp": 50, "rotate": 9, "min_quality": 0}])
+def test_the_mapping_of_a_crop_is_that_of_its_result(options):
+    result = library.run(SCENE, known=KNOWN, effort="fast", **options)
+    mapping = pickle.loads(pickle.dumps(library.Mapping.of(result.crop)))
+    assert (mapping.bounds, mapping.size) == (result.mapping.bounds, result.crop.size)
+    assert mapping.to_input(3, 4) == result.mapping.to_input(3, 4)
+    assert np.array_equal(mapping.carry(KNOWN), ~result.filled_mask)

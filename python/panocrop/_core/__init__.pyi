@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -38,6 +38,8 @@ class Mapping:
         size: tuple[int, int] | None = None,
         threads: int | None = None,
     ) -> None: ...
+    @staticmethod
+    def of(crop: Iterable[int]) -> Mapping: ...
     @property
     def bounds(self) -> Rect: ...
     @property

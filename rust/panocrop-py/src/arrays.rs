@@ -52,7 +52,9 @@ pub fn optional_view<'a, T: Element>(
 }
 
 /// The crate's picture or grid, of any type, on its way to become an array.
-pub struct Array(Box<dyn FnOnce(Python<'_>) -> PyResult<Bound<'_, PyAny>> + Send>);
+pub struct Array(Box<Conversion>);
+
+type Conversion = dyn FnOnce(Python<'_>) -> PyResult<Bound<'_, PyAny>> + Send;
 
 impl Array {
     fn new<T: Element + 'static>(values: Vec<T>, shape: Vec<usize>) -> Self {

@@ -52,7 +52,7 @@ impl Replayer {
             let layout = self.of_type().layout(&edits.0, panorama, &backend, &options, progress)?;
             let summary = Summary {
                 steps: Plain(layout.canvas.steps().collect()),
-                mapping: Mapping::of(layout.canvas.mapping().clone(), panorama.size(), call),
+                mapping: Mapping::wrapping(layout.canvas.mapping().clone(), panorama.size(), call),
                 area: Plain(layout.area),
                 crop: layout.crop.clone().into(),
                 quality: layout.quality().clone().into(),

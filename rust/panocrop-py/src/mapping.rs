@@ -23,7 +23,7 @@ pub struct Mapping {
 }
 
 impl Mapping {
-    pub fn of(native: panocrop::Mapping, input: Size, call: &Call) -> Self {
+    pub fn wrapping(native: panocrop::Mapping, input: Size, call: &Call) -> Self {
         Self { native, input: (input.width, input.height), threads: call.threads }
     }
 
@@ -35,7 +35,7 @@ impl Mapping {
     ) -> PyResult<Array> {
         let (py, mask) = (mask.py(), view(mask)?);
         let (found, expected) = (mask.size(), Size::new(self.input.0, self.input.1));
-        if found != expected {
+        if !found.frame().contains(expected.frame()) {
             return Err(raise(Error::SizeMismatch { what: "mask", found, expected }));
         }
         Call::new(self.threads, None).run(py, |_| Ok(work(mask).into()))
@@ -66,6 +66,17 @@ impl Mapping {
             None => Err(Error::Invalid(format!("the area {area} is not inside {frame}"))),
         };
         Ok(Self { native: native.map_err(raise)?, input, threads })
+    }
+
+    /// The mapping of a `Crop`, or of any rectangle.
+    #[staticmethod]
+    fn of(crop: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let bounds: Plain<Rect> = crop.py().get_type::<PyTuple>().call1((crop,))?.extract()?;
+        // A crop does not say how far its input goes on.
+        let input = (bounds.0.right(), bounds.0.bottom());
+        let mesh = crop.getattr_opt("mesh")?.map(|mesh| mesh.extract()).transpose()?.flatten();
+        let size = crop.getattr_opt("size")?.map(|size| size.extract()).transpose()?;
+        Self::new(bounds, input, mesh, size, None)
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
