@@ -135,7 +135,8 @@ impl Tone {
     fn encode_pixels<T: Sample, const CHANNELS: usize>(self, row: &[T], out: &mut [[u8; 4]]) {
         for (pixel, out) in row.as_chunks::<CHANNELS>().0.iter().zip(out) {
             let byte = |channel: usize| match pixel[channel.min(if CHANNELS < 3 { 0 } else { 2 })] {
-                sample if !T::DEEP => sample.to_f32() as u32,
+                // Adding 2^23 leaves the number in the low bits, and vectorises unlike a cast.
+                sample if !T::DEEP => (sample.to_f32() + 8_388_608.0).to_bits() & 0xFF,
                 sample => u32::from(u8::from_f32(self.level(sample))),
             };
             *out = (byte(0) | byte(1) << 8 | byte(2) << 16).to_le_bytes();

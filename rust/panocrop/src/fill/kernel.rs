@@ -4,7 +4,7 @@
 //! This is the only file that knows of SIMD. Every instruction set gives the same numbers.
 
 pub(super) use fearless_simd::Simd;
-use fearless_simd::{f32x4, f32x8, i16x16, i32x4, i32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x4, f32x8, i16x16, i32x4, i32x8, prelude::*};
 use fearless_simd::{u8x32, u16x16, u32x8};
 
 use crate::Grid;
@@ -19,14 +19,18 @@ pub(super) const LANES: usize = 8;
 /// The largest weight of a pixel in the distance; more would overflow the 16-bit sums.
 pub(super) const MAX_WEIGHT: u8 = 8; // Frozen.
 
-/// Compiles `work` once for each kind of processor, and runs it with this one's best vectors. All
-/// that it passes `simd` to must be `#[inline(always)]`.
-macro_rules! vectorised {
-    ($simd:ident => $work:expr) => {
-        fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $work)
-    };
+/// Work that is compiled once for each kind of processor. A closure in its place measured slower.
+pub(super) trait Vectorised {
+    type Output;
+
+    /// Must be `#[inline(always)]`, as must all that it passes `simd` to.
+    fn run<S: Simd>(self, simd: S) -> Self::Output;
 }
-pub(super) use vectorised;
+
+/// Runs `work` with the best vectors that this processor has.
+pub(super) fn vectorised<W: Vectorised>(work: W) -> W::Output {
+    dispatch!(Level::new(), simd => work.run(simd))
+}
 
 /// Eight values from `start`. The last patch of a picture has no eighth.
 #[inline(always)]
@@ -170,8 +174,6 @@ pub(super) fn add_vote<S: Simd, const WIDTH: usize>(
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
-
     use super::*;
     use crate::random::Random;
     use crate::{Rect, Size};

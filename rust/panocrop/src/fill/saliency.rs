@@ -6,7 +6,7 @@
 //! salient as the border near it, so an object that enters the gap can go on.
 
 use super::field::{Offset, moved};
-use super::kernel::{MAX_WEIGHT, Simd, Target, vectorised};
+use super::kernel::{MAX_WEIGHT, Simd, Target, Vectorised, vectorised};
 use super::pyramid::Level;
 use super::sources::Point;
 use crate::math::diffuse::{Weighted, diffuse};
@@ -38,9 +38,7 @@ impl Saliency {
     pub fn new(level: &Level, max_shift: f32) -> Self {
         let weights = &Grid::new(level.size(), MAX_WEIGHT);
         let measured = Grid::from_rows(level.size().in_cells(STRIDE), |y, row| {
-            vectorised!(simd => for (x, saliency) in row.iter_mut().enumerate() {
-                *saliency = measure(simd, level, weights, max_shift, (x * STRIDE, y * STRIDE));
-            });
+            vectorised(RowSaliency { level, weights, max_shift, y: y * STRIDE, row });
         });
         // In a mean of square roots, a few salient things count for less than their surroundings.
         let roots = diffuse(&measured.view().map(|saliency| Weighted {
@@ -64,27 +62,35 @@ impl Saliency {
     }
 }
 
-/// The distance from the source at `corner` to the most similar one beside it, if both exist.
-#[inline(always)]
-fn measure<S: Simd>(
-    simd: S,
-    level: &Level,
-    weights: &Grid<u8>,
+struct RowSaliency<'a> {
+    level: &'a Level,
+    weights: &'a Grid<u8>,
     max_shift: f32,
-    corner: Point,
-) -> Option<f32> {
-    if !level.has_source(corner) {
-        return None;
-    }
-    let (pixels, width) = (&level.working.pixels, level.size().width);
-    let patch = Target::new(simd, (pixels, weights), corner.1 * width + corner.0, max_shift);
-    let mut least = f32::INFINITY;
-    for (across, down) in RING {
-        for other in [moved(corner, (across, down)), moved(corner, (-across, -down))] {
-            if level.has_source(other) {
-                least = least.min(patch.fit(pixels, other.1 * width + other.0).cost);
+    y: usize,
+    row: &'a mut [Option<f32>],
+}
+
+impl Vectorised for RowSaliency<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Self { level, weights, max_shift, y, row } = self;
+        let (pixels, width) = (&level.working.pixels, level.size().width);
+        for (x, saliency) in (0..).step_by(STRIDE).zip(row) {
+            if !level.has_source((x, y)) {
+                continue;
             }
+            let patch = Target::new(simd, (pixels, weights), y * width + x, max_shift);
+            let mut least = f32::INFINITY;
+            for (across, down) in RING {
+                for other in [moved((x, y), (across, down)), moved((x, y), (-across, -down))] {
+                    if level.has_source(other) {
+                        least = least.min(patch.fit(pixels, other.1 * width + other.0).cost);
+                    }
+                }
+            }
+            *saliency = least.is_finite().then(|| least.sqrt());
         }
     }
-    least.is_finite().then(|| least.sqrt())
 }

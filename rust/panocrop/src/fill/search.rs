@@ -4,7 +4,7 @@
 
 use super::field::{Block, Field, Lattice, Match, Neighbours, Offset, moved, offset_between};
 use super::guide::{Advice, Guide};
-use super::kernel::{Fit, PATCH, Simd, Target, vectorised};
+use super::kernel::{Fit, PATCH, Simd, Target, Vectorised, vectorised};
 use super::pyramid::{Depth, Level};
 use super::settings::{Method, Rounds};
 use super::sources::{Point, Sources};
@@ -39,9 +39,7 @@ impl Search<'_> {
         let travel = self.method.travel / (self.level.size().area() as f32).sqrt();
         field.update(|block, neighbours| {
             if self.progress.check().is_ok() {
-                let search =
-                    BlockSearch { search: self, lattice, usage, travel, block, neighbours };
-                vectorised!(simd => search.run(simd));
+                vectorised(BlockSearch { search: self, lattice, usage, travel, block, neighbours });
             }
         });
     }
@@ -57,7 +55,9 @@ struct BlockSearch<'a> {
     neighbours: Neighbours<'a>,
 }
 
-impl BlockSearch<'_> {
+impl Vectorised for BlockSearch<'_> {
+    type Output = ();
+
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let (mut targets, backwards) = (self.block.targets(), self.search.backwards);
@@ -70,7 +70,9 @@ impl BlockSearch<'_> {
             }
         }
     }
+}
 
+impl BlockSearch<'_> {
     #[inline(always)]
     fn improved<S: Simd>(&self, simd: S, point: Point, current: Offset) -> Match {
         let Search { level, sources, guide, method, rounds, .. } = *self.search;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::field::{Field, moved};
-use super::kernel::{LANES, PATCH, Simd, VoteSums, add_vote, vectorised};
+use super::kernel::{LANES, PATCH, Simd, Vectorised, VoteSums, add_vote, vectorised};
 use crate::working_image::{Pixel, WHOLE, WorkingImage};
 use crate::{Grid, Rect, Size};
 
@@ -22,51 +22,59 @@ pub(super) fn vote(field: &Field, working: &WorkingImage, estimate: &mut Grid<Pi
             let cell = Rect::new(x, index * CELL.height, CELL.width, CELL.height)
                 .intersection(size.frame());
             if field.reaches(cell) {
-                vectorised!(simd => vote_in_cell(simd, field, working, cell, band));
+                vectorised(CellVote { field, working, cell, band });
             }
         }
     });
 }
 
-/// `band` holds the whole rows of the estimate that `cell` lies in.
-#[inline(always)]
-fn vote_in_cell<S: Simd>(
-    simd: S,
-    field: &Field,
-    working: &WorkingImage,
+struct CellVote<'a> {
+    field: &'a Field,
+    working: &'a WorkingImage,
     cell: Rect,
-    band: &mut [Pixel],
-) {
-    let width = working.size().width;
-    let mut rows: [VoteSums<SUMS_WIDTH>; CELL.height] = [[[0.0; SUMS_WIDTH]; 5]; CELL.height];
-    let covering = field.lattice.covering(cell);
-    // Down each column first: patches side by side would load sums that are half stored.
-    for column in covering.columns() {
-        for row in covering.rows() {
-            let Some(found) = field.get((column, row)) else { continue };
-            let (left, top) = field.lattice.corner((column, row));
-            for y in top.max(cell.y)..(top + PATCH).min(cell.bottom()) {
-                let source = moved((left, y), found.offset);
-                add_vote(
-                    simd,
-                    (working.pixels.values(), source.1 * width + source.0),
-                    found.fit.shift,
-                    found.weight,
-                    (&mut rows[y - cell.y], left + LANES - cell.x),
-                );
+    /// The whole rows of the estimate that the cell lies in.
+    band: &'a mut [Pixel],
+}
+
+impl Vectorised for CellVote<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Self { field, working, cell, band } = self;
+        let width = working.size().width;
+        let mut rows: [VoteSums<SUMS_WIDTH>; CELL.height] = [[[0.0; SUMS_WIDTH]; 5]; CELL.height];
+        let covering = field.lattice.covering(cell);
+        // Down each column first: patches side by side would load sums that are half stored.
+        for column in covering.columns() {
+            for row in covering.rows() {
+                let Some(found) = field.get((column, row)) else { continue };
+                let (left, top) = field.lattice.corner((column, row));
+                for y in top.max(cell.y)..(top + PATCH).min(cell.bottom()) {
+                    let source = moved((left, y), found.offset);
+                    add_vote(
+                        simd,
+                        (working.pixels.values(), source.1 * width + source.0),
+                        found.fit.shift,
+                        found.weight,
+                        (&mut rows[y - cell.y], left + LANES - cell.x),
+                    );
+                }
             }
         }
-    }
-    for ((y, row_sums), row) in cell.rows().zip(&rows).zip(band.chunks_mut(width)) {
-        let known = (&working.pixels.row(y)[cell.columns()], &working.share.row(y)[cell.columns()]);
-        for (x, out) in row[cell.columns()].iter_mut().enumerate() {
-            let (weight, share) = (row_sums[4][LANES + x], known.1[x]);
-            if share < WHOLE && weight > 0.0 {
-                let share = f32::from(share) / f32::from(WHOLE);
-                let scale = (1.0 - share) / weight;
-                for (c, out) in out.iter_mut().enumerate() {
-                    *out = (row_sums[c][LANES + x] * scale + f32::from(known.0[x][c]) * share + 0.5)
-                        as u8;
+        for ((y, row_sums), row) in cell.rows().zip(&rows).zip(band.chunks_mut(width)) {
+            let known =
+                (&working.pixels.row(y)[cell.columns()], &working.share.row(y)[cell.columns()]);
+            for (x, out) in row[cell.columns()].iter_mut().enumerate() {
+                let (weight, share) = (row_sums[4][LANES + x], known.1[x]);
+                if share < WHOLE && weight > 0.0 {
+                    let share = f32::from(share) / f32::from(WHOLE);
+                    let scale = (1.0 - share) / weight;
+                    for (c, out) in out.iter_mut().enumerate() {
+                        *out = (row_sums[c][LANES + x] * scale
+                            + f32::from(known.0[x][c]) * share
+                            + 0.5) as u8;
+                    }
                 }
             }
         }
