@@ -161,6 +161,6 @@ SPELLINGS = {
 @pytest.mark.parametrize("spelled", SPELLINGS.values(), ids=SPELLINGS)
 def test_a_preview_stays_behind_however_it_is_spelled_and_long_words_do_not(tmp_path, spelled):
     words = Text(b"Description", b"The harbour at dawn, from 3 frames at 1/250 s. " * 99)
-    metadata = files.Metadata(text=(words, Text(b"Comment", spelled)))
+    metadata = files.Metadata(text=(words,), comments=(Text.comment(spelled),))
     assert "Comment" in files.write(tmp_path / "a.png", PHOTO, metadata)[0]
     assert files.read(tmp_path / "a.png").metadata.text == (words,)

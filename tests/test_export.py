@@ -1,7 +1,9 @@
 """Results for the web: another format, lossy, smaller, in sRGB, without metadata."""
 
 import io
+import struct
 from dataclasses import replace
+from itertools import product
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,15 +11,24 @@ import pytest
 from panoramas import names, panocrop, panorama, photograph, save
 from PIL import Image, ImageCms
 from stitches import as_type
-from test_metadata import CIRCLE, ICC, IPTC, QUICK, exif, packet, placement
+from test_metadata import CIRCLE, DPI, ICC, IPTC, QUICK, exif, packet, placement
 
-from panocrop import OptionError, OutputError, __version__, files, fill_file, run_file, run_files
+from panocrop import (
+    InputError,
+    OptionError,
+    OutputError,
+    __version__,
+    files,
+    fill_file,
+    run_file,
+    run_files,
+)
 from panocrop.files import Export, Metadata
 from panocrop.files.metadata import Text, xmp
 
 RGBA, PHOTO = panorama(), photograph(8)
 HEIGHT, WIDTH = PHOTO.shape[:2]
-TAGGED = Metadata(ICC, exif(), packet(), IPTC, (Text(b"Comment", b"Harbour"),), (300, 300))
+TAGGED = Metadata(ICC, exif(), packet(), IPTC, (Text.comment(b"Harbour"),), resolution=DPI)
 
 
 def exported(path, pixels, metadata=None, **options):
@@ -77,6 +88,41 @@ def test_srgb_converts_the_colours_and_says_so(tmp_path, dtype):
     assert Image.open(tmp_path / "a.png").getexif().get_ifd(0x8769)[0xA001] == 1
 
 
+def perceptual_profile():
+    """Its only table is the perceptual one, by which red and blue change places."""
+    corners = np.array(list(product([0, 1], repeat=3)))[:, ::-1]
+    to_xyz = [[0.4361, 0.2225, 0.0139], [0.3851, 0.7169, 0.0971], [0.1431, 0.0606, 0.7141]]
+    curves, matrix = np.tile([0, 65535], 3), (np.eye(3) * 65536).astype(">i4")
+    tables = np.concatenate([curves, (corners @ to_xyz).ravel() * 32768, curves]).astype(">u2")
+    tag = b"mft2\0\0\0\0\3\3\2\0" + matrix.tobytes() + b"\0\2\0\2" + tables.tobytes()
+    header = struct.pack(
+        ">I4x4s4s4s4s12x4s28x", 144 + len(tag), b"\2", b"scnr", b"RGB ", b"XYZ ", b"acsp"
+    )
+    return header + ICC[68:80] + bytes(48) + struct.pack(">I4sII", 1, b"A2B0", 144, len(tag)) + tag
+
+
+def test_srgb_applies_a_profile_that_has_only_a_perceptual_table(tmp_path):
+    red = np.full((8, 8, 3), (255, 0, 0), np.uint8)
+    picture = exported(tmp_path / "a.png", red, Metadata(perceptual_profile()), srgb=True)
+    assert picture.pixels[0, 0] == pytest.approx((0, 0, 255), abs=3)
+
+
+def test_srgb_refuses_a_profile_that_it_cannot_apply(tmp_path):
+    for icc in ICC[:140], perceptual_profile().replace(b"A2B0", b"none"):
+        with pytest.raises(InputError, match="leave out --srgb"):
+            exported(tmp_path / "a.png", PHOTO, Metadata(icc), srgb=True)
+
+
+@pytest.mark.parametrize(("dtype", "opaque"), [("uint16", 65535), ("uint16", 4095), ("float32", 1)])
+@pytest.mark.parametrize("side", [401, 233, 97])
+def test_what_is_opaque_stays_so_when_it_is_scaled(tmp_path, dtype, opaque, side):
+    pixels = np.full((372, 560, 4), opaque, dtype)
+    assert (exported(tmp_path / "a.tif", pixels, max_side=side).pixels == opaque).all()
+    pixels[:30] = 0
+    alpha = exported(tmp_path / "a.tif", pixels, max_side=side).pixels[..., 3]
+    assert alpha.max() == alpha[side // 4 :].min() == opaque
+
+
 @pytest.mark.parametrize("channels", [1, 2, 3, 4])
 def test_srgb_takes_linear_light_to_any_format(tmp_path, channels):
     light = np.ones((1, 5, channels), np.float32)
@@ -93,7 +139,7 @@ def test_srgb_takes_linear_light_to_any_format(tmp_path, channels):
 @pytest.mark.parametrize("suffix", [".png", ".tif", ".jpg", ".webp", ".avif", ".jxl"])
 def test_strip_leaves_only_the_colour(tmp_path, suffix):
     picture = exported(tmp_path / f"a{suffix}", PHOTO, TAGGED, strip=True)
-    assert (replace(picture.metadata, dpi=None), picture.losses) == (Metadata(ICC), ())
+    assert (picture.metadata, picture.losses) == (Metadata(ICC), ())
     data = (tmp_path / f"a{suffix}").read_bytes()
     assert not any(trace in data for trace in ("Zoë".encode(), b"Harbour", b"xmpmeta", b"Exif"))
 
@@ -101,7 +147,9 @@ def test_strip_leaves_only_the_colour(tmp_path, suffix):
 def test_strip_keeps_a_colour_space_that_only_the_exif_stated(tmp_path):
     tags = Image.Exif()
     tags.get_ifd(0x8769)[0xA005] = {1: "R03"}
-    picture = exported(tmp_path / "a.jpg", PHOTO, Metadata(exif=tags.tobytes()[6:]), strip=True)
+    Image.fromarray(PHOTO).save(tmp_path / "camera.jpg", exif=tags)
+    metadata = files.read(tmp_path / "camera.jpg").metadata
+    picture = exported(tmp_path / "a.jpg", PHOTO, metadata, strip=True)
     profile = ImageCms.getOpenProfile(io.BytesIO(picture.metadata.icc)).profile
     assert profile.green_colorant[0] == pytest.approx((0.205, 0.626, 0.061), abs=0.002)
 

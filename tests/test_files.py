@@ -6,8 +6,9 @@ import re
 import struct
 import subprocess
 import sys
-import threading
+import time
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ import tifftools
 from stitches import KNOWN, RGBA, SCENE, as_type, opened, save
 
 from panocrop import InputError, OutputError, files, run_file
-from panocrop.files import codecs, limits, reading
+from panocrop.files import codecs, gateway, limits, reading
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
@@ -215,6 +216,17 @@ def test_a_truncated_file_is_refused_in_one_line(tmp_path, suffix, share):
         files.read(path)
 
 
+@pytest.mark.parametrize("suffix", [".png", ".jpg", ".tif", ".gif", ".avif"])
+def test_a_damaged_file_is_not_held_open(tmp_path, suffix):
+    path = save(tmp_path / f"a{suffix}", SCENE)
+    os.truncate(path, path.stat().st_size // 2)
+    with pytest.raises(InputError) as _kept_with_its_traceback:
+        files.read(path)
+    if sys.platform == "linux":
+        assert path not in [link.resolve() for link in Path("/proc/self/fd").iterdir()]
+    path.unlink()
+
+
 def claiming(path, width, height):
     """A small PNG whose header claims another size."""
     data = bytearray(save(path).read_bytes())
@@ -292,18 +304,20 @@ def test_a_file_that_appears_meanwhile_is_not_replaced(tmp_path):
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"another's"]
 
 
-@pytest.mark.parametrize("suffix", [".png", ".tif", ".jpg", ".webp"])
-def test_an_interrupted_write_leaves_the_old_file(tmp_path, suffix):
+@pytest.mark.parametrize("suffix", [".png", ".tif", ".jpg", ".webp", ".avif", ".jxl", ".exr"])
+def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch, suffix):
     def interrupt(stage, done):
         raise KeyboardInterrupt
 
     path = tmp_path / f"a{suffix}"
     path.write_bytes(b"old")
-    before = set(threading.enumerate())
+    pixels = np.tile(as_type(SCENE, "float32" if suffix == ".exr" else "uint8"), (4, 4, 1))
+    if sys.platform != "win32":  # There, a file that is open cannot be removed.
+        monkeypatch.setattr(gateway, "GRACE_SECONDS", 0)  # As if the codec took long to stop.
     with pytest.raises(KeyboardInterrupt):
-        files.write(path, np.tile(SCENE, (4, 4, 1)), overwrite=True, progress=interrupt)
-    for thread in set(threading.enumerate()) - before:
-        thread.join()
+        files.write(path, pixels, overwrite=True, progress=interrupt)
+    while gateway.is_busy():
+        time.sleep(0.01)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
 
 
@@ -331,6 +345,20 @@ def test_a_full_disk_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OutputError, match="the disk is full"):
         files.write(tmp_path / "a.png", SCENE)
+
+
+@pytest.mark.parametrize("suffix", [".exr", ".jxl", ".avif"])
+def test_a_program_may_exit_while_a_cancelled_codec_is_at_work(tmp_path, suffix):
+    source = """
+import sys, time, numpy as np, OpenImageIO
+from panocrop import files
+files.gateway.GRACE_SECONDS = 0
+noise = np.random.default_rng(0).random((1500, 1500, 3), np.float32)
+pixels = np.uint8(noise * 255) if sys.argv[1].endswith(".avif") else noise
+files.write(sys.argv[1], pixels, progress=lambda *_: (time.sleep(0.03), sys.exit(7)))
+"""
+    assert python(source, tmp_path / f"a{suffix}").returncode == 7
+    assert not any(tmp_path.iterdir())
 
 
 @posix

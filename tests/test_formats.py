@@ -3,7 +3,6 @@
 import io
 import struct
 import sys
-from pathlib import Path
 
 import imagecodecs
 import numpy as np
@@ -11,20 +10,19 @@ import OpenImageIO as oiio
 import pytest
 from panoramas import panorama, photograph
 from PIL import Image
+from specimens import HEIC
 from stitches import as_type
-from test_metadata import ICC, exif, packet
+from test_metadata import DPI, ICC, exif, packet
 
 from panocrop import InputError, OutputError, files, fill_file, run_file
-from panocrop.files import Metadata, reading
+from panocrop.files import Export, Metadata, reading
+from panocrop.files.metadata import colour
 from panocrop.files.metadata.colour import PRIMARIES, Colour
 
 QUICK = {"backend": "smooth", "effort": "fast"}
 RGBA, PHOTO = panorama(), photograph(8)
 RGBA[RGBA[..., 3] < 255] = 0
 LIGHT = (as_type(RGBA, "float32") * [8, 8, 8, 1]).astype(np.float16)
-
-# The bundled sample at a twentieth of its size, stored on its side, in Display P3.
-HEIC = Path(__file__).parent / "data" / "turned_p3.heic"
 
 
 def exr(path, pixels, **fields):
@@ -69,15 +67,15 @@ def test_an_exr_of_halves_stays_one_with_its_known_pixels(tmp_path):
 
 
 def test_an_exr_has_premultiplied_alpha_and_its_colours_and_no_date_of_writing(tmp_path):
-    straight, colour = np.full((4, 4, 4), 0.5, np.float32), Colour(PRIMARIES[9], gamma=1.0)
-    files.write(path := tmp_path / "a.exr", straight, Metadata(colour=colour))
+    straight, stated = np.full((4, 4, 4), 0.5, np.float32), Colour(PRIMARIES[9], gamma=1.0)
+    files.write(path := tmp_path / "a.exr", straight, Metadata(colour=stated))
     reader = oiio.ImageInput.open(str(path))
     assert list(reader.read_image()[0, 0]) == [0.25, 0.25, 0.25, 0.5]
     assert reader.spec().getattribute("chromaticities")[:2] == pytest.approx((0.708, 0.292))
     assert not reader.spec().get_string_attribute("DateTime")
     picture = files.read(path)
     assert np.array_equal(picture.pixels, straight)
-    assert picture.metadata.colour.chromaticities == pytest.approx(colour.chromaticities)
+    assert picture.metadata.colour.chromaticities == pytest.approx(stated.chromaticities)
 
 
 def test_an_exr_s_data_window_lies_in_its_display_window(tmp_path):
@@ -101,9 +99,9 @@ def test_an_exr_s_data_window_lies_in_its_display_window(tmp_path):
 
 
 def test_jpeg_xl_keeps_its_profile_and_tags(tmp_path):
-    assert files.write(tmp_path / "a.jxl", PHOTO, Metadata(ICC, exif(), dpi=(300, 300))) == ()
+    assert files.write(tmp_path / "a.jxl", PHOTO, Metadata(ICC, exif(), resolution=DPI)) == ()
     metadata = files.read(tmp_path / "a.jxl").metadata
-    assert (metadata.icc, metadata.dpi) == (ICC, (300, 300))
+    assert (metadata.icc, metadata.resolution) == (ICC, DPI)
     assert "Zoë".encode() in metadata.exif
 
 
@@ -130,6 +128,7 @@ def test_a_huge_jpeg_xl_is_refused_from_its_header(tmp_path):
 
 
 def test_heic_is_read_upright_with_its_alpha_colours_and_tags(tmp_path):
+    pytest.importorskip("pi_heif")
     picture, truth = files.read(HEIC), panorama(20)
     assert np.abs(picture.pixels - 1.0 * truth)[truth[..., 3] == 255].mean() < 5
     assert np.mean((picture.pixels[..., 3] > 127) == (truth[..., 3] > 127)) > 0.99
@@ -138,6 +137,61 @@ def test_heic_is_read_upright_with_its_alpha_colours_and_tags(tmp_path):
     assert (written.format, written.getexif()[315]) == ("PNG", "Ansel")
     assert written.getexif().get(274, 1) == 1
     assert written.width > written.height
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "uint16"])
+@pytest.mark.parametrize("channels", [3, 4])
+def test_lossy_jpeg_xl_with_a_profile_keeps_its_shadows(tmp_path, dtype, channels):
+    levels = np.arange(64).repeat(8)
+    ramp = np.dstack([np.tile(levels, (64, 1))] * 3 + [np.full((64, 512), 255)])[..., :channels]
+    rough = colour.light(colour.SRGB_CURVE, np.linspace(0, 1, 1024)) ** 1.02  # No known curve.
+    srgb = PRIMARIES[colour.BT709]
+    icc = imagecodecs.cms_profile(
+        "rgb", whitepoint=srgb[:2], primaries=srgb[2:], transferfunction=rough
+    )
+    files.write(
+        tmp_path / "a.jxl", as_type(ramp, dtype), Metadata(icc), export=Export(save_quality=98)
+    )
+    picture, full = files.read(tmp_path / "a.jxl"), np.iinfo(dtype).max
+    assert (picture.pixels.dtype, picture.metadata.icc) == (dtype, None)
+    assert picture.pixels[32, :, 1] * (255 / full) == pytest.approx(levels * 0.965, abs=1.7)
+    assert (picture.pixels[..., 3:] == full).all()
+    assert [note.kind for note in picture.losses] == ["read_as_srgb"]
+
+
+def test_latin_1_text_in_an_exr_is_read_and_written(tmp_path):
+    files.write(path := tmp_path / "a.exr", LIGHT, Metadata(exif=exif()))
+    path.write_bytes(path.read_bytes().replace("Zoë".encode(), "Zoë!".encode("latin-1")))
+    picture = files.read(path)
+    files.write(tmp_path / "b.exr", picture, picture.metadata)
+    assert oiio.ImageBuf(str(tmp_path / "b.exr")).spec()["Artist"] == "Zoë!"
+
+
+def test_an_exr_s_other_attributes_are_named(tmp_path):
+    image = oiio.ImageBuf(LIGHT)
+    image.specmod()["longitude"] = 4.8
+    image.write(str(tmp_path / "a.exr"))
+    (note,) = files.read(tmp_path / "a.exr").losses
+    assert note.endswith(": longitude")
+
+
+def bmp(width, height, bits, compression, palette, data, profile=b""):
+    """With the header of the fifth version."""
+    start = 14 + 124 + len(palette)
+    header = struct.pack(
+        "<IiiHHII8xI20x", 124, width, height, 1, bits, compression, 0, len(palette) // 4
+    )
+    header += struct.pack(
+        "<4s52xII4x", b"DEBM" if profile else b"BGRs", start - 14 + len(data), len(profile)
+    )
+    return b"BM" + struct.pack("<I4xI", 0, start) + header + palette + data + profile
+
+
+def test_a_bmp_s_runs_may_cover_its_padding_and_its_profile_is_read():
+    runs = b"\2\0\2\1\0\0" * 2 + b"\0\1"
+    picture = files.read(bmp(3, 2, 8, 1, b"\3\2\1\0\6\5\4\0", runs, ICC))
+    assert picture.pixels.tolist() == [[[1, 2, 3], [1, 2, 3], [4, 5, 6]]] * 2
+    assert picture.metadata.icc == ICC
 
 
 def test_bmp_and_radiance_are_read(tmp_path):
@@ -154,7 +208,9 @@ def test_bmp_and_radiance_are_read(tmp_path):
 @pytest.mark.parametrize("suffix", [".exr", ".jxl", ".heic", ".bmp", ".hdr"])
 def test_a_truncated_file_is_refused_in_one_line(tmp_path, suffix):
     path = HEIC if suffix == ".heic" else tmp_path / f"a{suffix}"
-    if path != HEIC:
+    if path == HEIC:
+        pytest.importorskip("pi_heif")
+    else:
         oiio.ImageBuf(PHOTO).write(str(path))
     data = path.read_bytes()
     with pytest.raises(InputError, match=r"^[^\n]*damaged or truncated[^\n]*$"):

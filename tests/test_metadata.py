@@ -8,12 +8,14 @@ import numpy as np
 import pytest
 import pyvips
 import tifftools
+from PIL import Image
 from stitches import HEIGHT, RGBA, SCENE, WIDTH, bordered, chunk, opened, save
 
 import panocrop
 from panocrop import InputError, OptionError, files, fill_file, run_file
 from panocrop.files import Metadata
 from panocrop.files.metadata import gpano, xmp
+from panocrop.files.metadata.resolution import Resolution, Unit
 
 SUFFIXES = [".png", ".tif", ".jpg", ".webp", ".avif"]
 QUICK = {"backend": "smooth", "effort": "fast"}
@@ -24,6 +26,7 @@ CIRCLE[60:70, :, :3], CIRCLE[60:70, :, 3] = SCENE[60:70], 255
 
 DUBLIN_CORE = "http://purl.org/dc/elements/1.1/"
 ICC = pyvips.Operation.call("profile_load", "p3")
+DPI = Resolution(300, 300)
 IPTC = b"\x1c\x02\x05\x00\x07Harbour"
 ARTIST, EXIF_IFD, GPS_IFD, LENS, EXIF_WIDTH, EXIF_HEIGHT = 315, 34665, 34853, 42036, 40962, 40963
 
@@ -73,7 +76,7 @@ def placement(path):
 @pytest.mark.parametrize("second", SUFFIXES)
 def test_metadata_goes_from_every_format_to_every_other(tmp_path, first, second):
     a, b = tmp_path / f"a{first}", tmp_path / f"b{second}"
-    notes = files.write(a, SCENE[:32, :48], Metadata(ICC, exif(), packet(), IPTC, dpi=(300, 300)))
+    notes = files.write(a, SCENE[:32, :48], Metadata(ICC, exif(), packet(), IPTC, resolution=DPI))
     picture = files.read(a)
     notes += files.write(b, picture.pixels[:20, :30], picture.metadata)
 
@@ -83,7 +86,7 @@ def test_metadata_goes_from_every_format_to_every_other(tmp_path, first, second)
     assert [tags[tag] for tag in (ARTIST, LENS, 1)] == ["Zoë", "24mm", "N"]
     assert (tags[EXIF_WIDTH], tags[EXIF_HEIGHT]) == ([30], [20])
     metadata = files.read(b).metadata
-    assert metadata.dpi == pytest.approx((300, 300), abs=0.1)
+    assert metadata.resolution == DPI
     if {first, second} & {".webp", ".avif"}:
         assert ["IPTC could not be kept" in note for note in notes] == [True]
     else:
@@ -99,7 +102,34 @@ def test_iptc_that_a_tiff_counts_in_words_is_read_whole(tmp_path):
 
 def test_the_resolution_turns_with_the_picture(tmp_path):
     path = save(tmp_path / "a.tif", fields={"orientation": 6}, xres=10, yres=20)
-    assert files.read(path).metadata.dpi == pytest.approx((508, 254))
+    assert files.read(path).metadata.resolution[:2] == pytest.approx((508, 254))
+
+
+def test_a_jpeg_s_own_resolution_is_carried_without_exif(tmp_path):
+    Image.fromarray(SCENE).save(tmp_path / "a.jpg", dpi=(300, 150))
+    picture = files.read(tmp_path / "a.jpg")
+    files.write(tmp_path / "b.jpg", picture, picture.metadata)
+    assert Image.open(tmp_path / "b.jpg").info["jfif_density"] == (300, 150)
+
+
+@pytest.mark.parametrize("suffix", [*SUFFIXES, ".jxl", ".exr"])
+def test_a_pixel_ratio_stays_a_ratio(tmp_path, suffix):
+    source = save(tmp_path / "a.png", SCENE, keep="none").read_bytes()
+    start = source.index(b"pHYs") - 4
+    ratio = chunk(b"pHYs", struct.pack(">IIB", 72, 36, 0))
+    picture = files.read(source[:start] + ratio + source[start + len(ratio) :])
+    pixels = np.float32(picture) if suffix == ".exr" else picture
+    assert files.write(tmp_path / f"b{suffix}", pixels, picture.metadata) == ()
+    across, down, unit = files.read(tmp_path / f"b{suffix}").metadata.resolution
+    assert (across / down, unit) == (2, Unit.NONE)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_utf_8_of_exif_3_is_carried(tmp_path, suffix):
+    block = exif().replace(struct.pack("=HH", ARTIST, 2), struct.pack("=HH", ARTIST, 129))
+    assert block != exif()
+    assert files.write(tmp_path / f"a{suffix}", SCENE, Metadata(exif=block)) == ()
+    assert exif_tags(tmp_path / f"a{suffix}")[ARTIST] == "Zoë"
 
 
 def test_png_text_and_colour_chunks_are_copied_from_wherever_they_stand(tmp_path):
@@ -110,7 +140,7 @@ def test_png_text_and_colour_chunks_are_copied_from_wherever_they_stand(tmp_path
     assert fill_file(tmp_path / "a.png", tmp_path / "b.png", **QUICK).notes == ()
     assert all(part in (tmp_path / "b.png").read_bytes() for part in [*early, late])
     (note,) = fill_file(tmp_path / "a.png", tmp_path / "b.tif", **QUICK).notes
-    assert "text and comments could not be kept" in note
+    assert "text could not be kept" in note
 
 
 def test_the_thumbnail_of_the_old_picture_is_left_out(tmp_path):
@@ -235,7 +265,7 @@ def test_xmp_cannot_bring_in_a_file_or_blow_up(tmp_path):
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_random_damage_gives_a_picture_or_a_clear_error(tmp_path, suffix):
     source, random = tmp_path / f"a{suffix}", np.random.default_rng(0)
-    files.write(source, SCENE[:8, :8], Metadata(ICC, exif(), packet(), IPTC, dpi=(300, 300)))
+    files.write(source, SCENE[:8, :8], Metadata(ICC, exif(), packet(), IPTC, resolution=DPI))
     sound, read = np.fromfile(source, np.uint8), 0
     for trial in range(TRIALS):
         damaged = sound.copy()

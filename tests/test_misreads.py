@@ -46,6 +46,12 @@ def test_harmless_faults_in_a_jpeg_are_read_and_hide_no_damage(tmp_path, data, f
         read(tmp_path, fault(data[: len(data) * 3 // 4] + b"\xff\xd9"))
 
 
+def warned(data):
+    return [(note.kind, note.weight) for note in files.read(data).losses] == [
+        ("stray_bytes", "warning")
+    ]
+
+
 def overwritten(data, start, seed):
     noise = np.random.default_rng(seed).integers(0, 255, 600, np.uint8).tobytes()
     return data[:start] + noise + data[start + len(noise) :]
@@ -66,14 +72,23 @@ def jpeg_tiff_with_shared_tables(pixels):
     [JPEG, progressive(), jpeg_tiff(PHOTO, rowsperstrip=64), jpeg_tiff_with_shared_tables(PHOTO)],
     ids=["baseline", "progressive", "strips", "shared tables"],
 )
-def test_jpeg_data_that_is_overwritten_in_the_middle_is_refused(tmp_path, data):
-    refused = 0
+def test_jpeg_data_that_is_overwritten_in_the_middle_is_refused_or_warned_of(tmp_path, data):
+    noticed = 0
     for seed in range(10):
         try:
-            read(tmp_path, overwritten(data, len(data) // 3 + 200 * seed, seed))
+            noticed += warned(overwritten(data, len(data) // 3 + 200 * seed, seed))
         except InputError as error:
-            refused += "damaged" in str(error)
-    assert refused >= 8  # By chance, noise may hold just as many blocks as it replaces.
+            noticed += "damaged" in str(error)
+    assert noticed >= 8  # By chance, noise may hold just as many blocks as it replaces.
+
+
+@pytest.mark.parametrize("scene", [PHOTO, PHOTO // 128 * 255, PHOTO[:1].repeat(82, axis=0)])
+def test_stray_bytes_are_read_with_a_warning_whatever_the_scene(scene):
+    scene = scene.copy()
+    scene[40:] //= 3  # An edge between two rows of blocks.
+    data = bytes(imagecodecs.jpeg8_encode(scene, 90))
+    for name, fault in HARMLESS.items():
+        assert warned(fault(data)) == name.startswith("bytes"), name
 
 
 @pytest.mark.parametrize("level", [0, 128, 255])
@@ -116,6 +131,32 @@ def avif(folder, primaries, curve):
     data = imagecodecs.avif_encode(PHOTO[:32, :32], speed=10, primaries=primaries, transfer=curve)
     (folder / "a.avif").write_bytes(data)
     return folder / "a.avif"
+
+
+def test_premultiplied_avif_is_undone(tmp_path):
+    straight = np.full((16, 16, 4), (200, 100, 50, 128), np.uint8)
+    options = {"alpha_premultiplied": True, "quality": 100, "subsampling": "4:4:4"}
+    Image.fromarray(straight).save(tmp_path / "a.avif", **options)
+    assert np.abs(files.read(tmp_path / "a.avif").pixels - 1.0 * straight).max() <= 3
+
+
+def test_a_grey_avif_keeps_its_profile(tmp_path):
+    icc = imagecodecs.cms_profile("gray", gamma=1.8)
+    Image.fromarray(PHOTO[..., 1]).save(tmp_path / "a.avif", icc_profile=icc, subsampling="4:0:0")
+    path, notes = converted(tmp_path, tmp_path / "a.avif", "b.png")
+    assert (Image.open(path).mode, Image.open(path).info["icc_profile"], notes) == ("L", icc, ())
+
+
+def test_hdr_beside_a_profile_goes_through_avif_and_back(tmp_path):
+    source = with_chunks(
+        save(tmp_path / "a.png", PHOTO, profile="p3"), chunk(b"cICP", b"\x09\x10\0\1")
+    )
+    between, notes = converted(tmp_path, source, "b.avif")
+    path, more = converted(tmp_path, between, "c.png")
+    assert b"cICP\x09\x10" in path.read_bytes()
+    for written in between, path:
+        assert Image.open(written).info["icc_profile"] == Image.open(source).info["icc_profile"]
+    assert notes + more == ()
 
 
 P3_POINTS = struct.pack(">8I", 31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000)

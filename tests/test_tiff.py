@@ -123,6 +123,58 @@ def test_selections_after_the_alpha_are_left_out(tiff):
     assert np.array_equal(files.read(path).pixels, RGBA)
 
 
+@pytest.mark.parametrize("planar", [False, True])
+@pytest.mark.parametrize("colours", [1, 3])
+def test_the_declared_alpha_is_found_among_other_bands(tiff, planar, colours):
+    bands = np.dstack([RGBA[..., :colours], RGBA[::-1, :, 0], RGBA[..., 3]])
+    path = tiff(
+        np.moveaxis(bands, -1, 0) if planar else bands,
+        photometric="rgb" if colours == 3 else "minisblack",
+        planarconfig="separate" if planar else "contig",
+        extrasamples=[0, 2],
+    )
+    picture = files.read(path)
+    assert np.array_equal(picture.pixels, RGBA[..., [*range(colours), 3]])
+    assert "not alpha" in picture.losses[0]
+
+
+@pytest.mark.parametrize("layout", [{"rowsperstrip": 16}, {"tile": (32, 32)}])
+def test_planar_jpeg_is_read(layout):
+    options = {"compression": "jpeg", "planarconfig": "separate", "photometric": "rgb", **layout}
+    data = imagecodecs.tiff_encode(np.moveaxis(PHOTO, -1, 0).copy(), **options)
+    assert np.abs(files.read(data).pixels - 1.0 * PHOTO).mean() < 3
+
+
+def test_what_libtiff_decodes_is_turned_once(tiff):
+    neutral = np.dstack([GREY, *np.full((2, *GREY.shape), 128, np.uint8)])
+    path = tiff(neutral, photometric="ycbcr", subsampling=(1, 1), extratags=[(274, "H", 1, 3)])
+    assert np.array_equal(files.read(path).pixels[..., 0], GREY[::-1, ::-1])
+
+
+@pytest.mark.parametrize("kind", [{"ome": True}, {"imagej": True}, {"metadata": None}])
+def test_channels_on_several_pages_are_refused(tiff, kind):
+    with pytest.raises(InputError, match="pages are channels"):
+        files.read(tiff(np.moveaxis(PHOTO, -1, 0), photometric="minisblack", **kind))
+
+
+@pytest.mark.parametrize(
+    ("layer", "tags"),
+    [(PHOTO, [(286, "2I", 1, (3, 2))]), (PHOTO[::2, ::2], [(287, "2I", 1, (3, 2))]), (RGBA, [])],
+)
+def test_layers_on_several_pages_are_refused(tiff, layer, tags):
+    tifffile.imwrite(path := tiff(PHOTO), layer, photometric="rgb", extratags=tags, append=True)
+    with pytest.raises(InputError, match="pages are layers"):
+        files.read(path)
+
+
+@pytest.mark.parametrize("later", [RGBA[::4, ::4], PHOTO])
+def test_of_pages_that_are_pictures_the_first_is_used_with_a_note(tiff, later):
+    tifffile.imwrite(path := tiff(RGBA), later, photometric="rgb", append=True)
+    picture = files.read(path)
+    assert np.array_equal(picture.pixels, RGBA)
+    assert "first of the file's 2" in picture.losses[0]
+
+
 PLACEMENTS = {
     "scale": [(33550, "d", 3, (0.5, 0.25, 0)), (33922, "d", 6, (0, 0, 0, 1000, 2000, 0))],
     "matrix": [(34264, "d", 16, (0.5, 0, 0, 1000, 0, -0.25, 0, 2000, *[0] * 7, 1))],

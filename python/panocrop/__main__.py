@@ -28,7 +28,9 @@ def main() -> None:
         finally:
             print(end="", flush=True)
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        _leave(INTERRUPTED)
+    except SystemExit as leaving:
+        _leave(leaving.code)
     except OSError as error:  # Every file has been dealt with by now, but not standard output.
         complain(f"{error.filename or 'standard output'}: {error.strerror or error}")
         os._exit(FAILED)  # An ordinary exit would try to write it once more.
@@ -42,6 +44,15 @@ def expanded(words: list[str]) -> list[str]:
     patterns = [word.replace("[", "[[]") if {"*", "?"} & set(word) else "" for word in words]
     matches = [sorted(glob.glob(pattern)) for pattern in patterns]  # noqa: PTH207
     return [name for word, found in zip(words, matches, strict=True) for name in found or [word]]
+
+
+def _leave(code: int | str | None) -> None:
+    """Exits without waiting for a cancelled codec that cannot stop."""
+    from panocrop.files import gateway
+
+    if isinstance(code, int) and gateway.is_busy():
+        os._exit(code)
+    sys.exit(code)
 
 
 def _handle(name: str, handler: Callable[[int, object], object]) -> None:

@@ -1,7 +1,6 @@
 """Serving one session on this computer alone."""
 
 import mimetypes
-import os
 import secrets
 import socket
 from collections.abc import Callable, Iterator
@@ -30,7 +29,7 @@ def listen(port: int = 0) -> socket.socket:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
+        cause = str(error.strerror).partition(" (while ")[0]
         raise OptionError(f"cannot listen on port {port}: {cause}; choose another") from error
     # Without this, each small answer waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -29,7 +29,9 @@ def check_writable(path: Path, *, overwrite: bool) -> None:
             raise OutputError(f"{path}: exists and is not a file; choose another name")
         if os.path.lexists(path) and not overwrite:
             raise _exists(path)
-        folder = next(folder for folder in path.absolute().parents if folder.exists())
+        folder = next((folder for folder in path.absolute().parents if folder.exists()), None)
+        if folder is None:
+            raise OutputError(f"{path}: there is no drive {path.anchor}; choose another place")
         if not folder.is_dir():
             raise OutputError(f"{path}: {folder} is not a folder; choose another place")
         if not os.access(folder, os.W_OK | os.X_OK):

@@ -6,12 +6,12 @@ from typing import Any, Self, Unpack
 
 import numpy as np
 
-from panocrop.arrays import Pixels, full_scale, has_alpha
-from panocrop.errors import InputError, OptionError
-from panocrop.files import codecs, formats, gateway
+from panocrop.arrays import Pixels, has_alpha
+from panocrop.errors import OptionError
+from panocrop.files import conversion, formats, gateway
 from panocrop.files.codecs import Layout
 from panocrop.files.formats import Format
-from panocrop.files.metadata import Metadata, colour, exif, gpano, xmp
+from panocrop.files.metadata import Metadata, gpano
 from panocrop.files.scaling import resized
 from panocrop.notes import Kind, Note
 from panocrop.values.keywords import with_keywords
@@ -74,90 +74,41 @@ class Export:
         before = Layout.of(pixels)
         after = self.layout(before, format)
         if (after.width, after.height) != (before.width, before.height):
-            pixels = _scaled_down(pixels, (after.height, after.width))
+            pixels = gateway.run(partial(_scaled_down, pixels, after))
             metadata, notes = _resized(metadata, before, after)
         if self.srgb:
-            if before.dtype == "float32" and (pixels > 1).any():
-                notes.append(Kind.CLIPPED())
-            pixels, metadata = _in_srgb(pixels, metadata)
-        if self.strip:
-            metadata = stripped(metadata)
-        if pixels.dtype != after.dtype:
-            notes.append(Kind.FEWER_BITS(format=format.name, bits=8))
-            pixels = (pixels >> 8).astype(np.uint8)
+            pixels, metadata, clipped = gateway.run(partial(conversion.in_srgb, pixels, metadata))
+            notes += clipped
         return pixels, metadata, notes
 
 
-def stripped(metadata: Metadata) -> Metadata:
-    """Only what `metadata` says of the colours and the samples."""
-    return Metadata(metadata.icc, colour=_stated_colour(metadata), half=metadata.half)
-
-
-def _stated_colour(metadata: Metadata) -> colour.Colour | None:
-    adobe_rgb = not metadata.icc and exif.is_adobe_rgb(exif.parsed(metadata.exif))
-    return metadata.colour or (colour.ADOBE_RGB if adobe_rgb else None)
-
-
-def _scaled_down(pixels: Pixels, size: tuple[int, int]) -> Pixels:
-    """Colours are weighted by their alpha, so that what is transparent does not tint the edge."""
-    # Lanczos overshoots, which beside a sun in linear light would be a black ring.
-    kernel = "linear" if pixels.dtype.kind == "f" else "lanczos3"
-    if not has_alpha(pixels) or pixels[..., -1].min() == pixels[..., -1].max():
-        return resized(pixels, size, kernel)
-    return gateway.run(partial(_scale_weighted, pixels, size, kernel))
-
-
-def _scale_weighted(pixels: Pixels, size: tuple[int, int], kernel: str, _: gateway.Call) -> Pixels:
+def _scaled_down(pixels: Pixels, size: Layout, _: gateway.Call) -> Pixels:
+    """In floats, since libvips's integer filters do not keep a flat value, such as opaque."""
     from panocrop.files.codecs import libvips
 
-    image, full = libvips.as_image(pixels), full_scale(pixels)
-    weighted = image.premultiply(max_alpha=full)
-    scaled = weighted.resize(size[1] / image.width, vscale=size[0] / image.height, kernel=kernel)
-    straight = scaled.unpremultiply(max_alpha=full)
-    rounded = straight if pixels.dtype.kind == "f" else straight.rint().cast(image.format)
-    return np.atleast_3d((rounded[-1] > 0).ifthenelse(rounded, 0).numpy())  # Blank under alpha 0.
+    image, floats = libvips.as_image(pixels), pixels.dtype.kind == "f"
+    # Lanczos overshoots, which beside a sun in linear light would be a black ring.
+    options = {"vscale": size.height / image.height, "kernel": "linear" if floats else "lanczos3"}
+    if has_alpha(pixels) and (opaque := float(pixels[..., -1].max())) > 0:
+        # Colours are weighted by their alpha, so that what is transparent does not tint the edge.
+        weighted = image.premultiply(max_alpha=opaque).resize(size.width / image.width, **options)
+        scaled = weighted.unpremultiply(max_alpha=opaque)
+        alpha = (scaled[-1] > opaque * (1 - 1e-5)).ifthenelse(opaque, scaled[-1])
+        scaled = (alpha > (0 if floats else 0.5)).ifthenelse(scaled[:-1].bandjoin(alpha), 0)
+    else:
+        scaled = image.cast("float").resize(size.width / image.width, **options)
+    return np.atleast_3d((scaled if floats else scaled.rint()).cast(image.format).numpy())
 
 
 def _resized(metadata: Metadata, before: Layout, after: Layout) -> tuple[Metadata, list[Note]]:
     if placement := gpano.read(metadata.xmp, before.width, before.height):
         packet = gpano.written(metadata.xmp, placement.resized(after.width, after.height))
         metadata = replace(metadata, xmp=packet)
+    if gain_map := metadata.gain_map:
+        height, width = (
+            -(-side * after.width // before.width) for side in gain_map.levels.shape[:2]
+        )
+        levels = resized(gain_map.levels, (height, width), "linear")
+        metadata = replace(metadata, gain_map=replace(gain_map, levels=levels))
     notes = [Kind.FALSE_TAGS(tags="GeoTIFF")]
     return replace(metadata, georeference=None), notes if metadata.georeference else []
-
-
-def _in_srgb(pixels: Pixels, metadata: Metadata) -> tuple[Pixels, Metadata]:
-    """Without a word on its colours, a picture is sRGB already; in floats, with linear light."""
-    stated = _stated_colour(metadata) or (colour.LINEAR if pixels.dtype.kind == "f" else None)
-    source = codecs.profile(replace(metadata, colour=stated), pixels)
-    pixels, icc = gateway.run(partial(_convert, pixels, source))
-    packet = metadata.xmp and xmp.changed(metadata.xmp, xmp.PHOTOSHOP, {"ICCProfile": None})
-    packet = packet and xmp.changed(packet, xmp.EXIF, {"ColorSpace": exif.SRGB})
-    block = metadata.exif and exif.in_srgb(metadata.exif)
-    return pixels, replace(metadata, icc=icc, colour=None, exif=block, xmp=packet, half=False)
-
-
-def _convert(pixels: Pixels, source: bytes | None, _: gateway.Call) -> tuple[Pixels, bytes | None]:
-    """The pixels in sRGB, and its profile. Grey stays grey, and needs none."""
-    from panocrop.files.codecs import libvips
-
-    grey = pixels.shape[2] < 3
-    if source:
-        if not colour.fits(source, grey=grey):
-            raise InputError("its ICC profile is not one for its channels; leave out --srgb")
-        pixels = _grey_in_srgb(pixels, source) if grey else libvips.in_srgb(pixels, source)
-    return pixels, None if grey else libvips.srgb_profile()
-
-
-def _grey_in_srgb(pixels: Pixels, source: bytes) -> Pixels:
-    """By a table made in floats: with integers, the colour engine loses the shadows of grey."""
-    import imagecodecs
-
-    if pixels.dtype.kind == "f":
-        pixels = (np.nan_to_num(pixels).clip(0, 1) * 65535).round().astype(np.uint16)
-    full = int(full_scale(pixels))
-    ramp = np.linspace(0, 1, full + 1, dtype=np.float32)[None]
-    srgb = imagecodecs.cms_profile("srgb")
-    shown = imagecodecs.cms_transform(ramp, source, srgb, colorspace="gray", outcolorspace="rgb")
-    table = (shown[0, :, 1].clip(0, 1) * full).round().astype(pixels.dtype)
-    return np.dstack([table[pixels[..., 0]], pixels[..., 1:]])

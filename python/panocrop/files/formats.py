@@ -1,16 +1,47 @@
-"""The file formats: how each is recognised, what codes it, and what it can hold."""
+"""The one table of the file formats: how each is recognised, what codes it, and what it holds.
+
+`fitting` derives from it what is written, what is refused and what the notes say.
+"""
 
 import re
 from dataclasses import dataclass
+from enum import Flag, auto
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import cast
 
 from panocrop.errors import InputError, OutputError
-from panocrop.files.codecs import Codec, Layout
+from panocrop.files.codecs import Codec
+from panocrop.files.metadata import exif
 
-SAMPLE_NAMES = {"uint8": "8-bit", "uint16": "16-bit", "float32": "float"}
+
+class Holds(Flag):
+    """What a format may have a place for."""
+
+    ALPHA = auto()
+    GREY = auto()
+
+    # Fields of `Metadata`.
+    ICC = auto()
+    EXIF = auto()
+    XMP = auto()
+    IPTC = auto()
+    COMMENTS = auto()
+    TEXT = auto()
+    RESOLUTION = auto()
+    GEOREFERENCE = auto()
+    GAIN_MAP = auto()
+
+    # Ways to state a colour space by numbers.
+    PNG_COLOUR = auto()
+    CODE_POINTS = auto()
+    HDR = auto()
+    HDR_BESIDE_ICC = auto()
+    LINEAR = auto()
+
+    BLOCKS = ICC | EXIF | XMP
+    CICP = CODE_POINTS | HDR | HDR_BESIDE_ICC
 
 
 @dataclass(frozen=True)
@@ -27,17 +58,23 @@ class Format:
     """The samples that it takes; none if it is only read."""
     bits: int = 32
     """How many bits of a sample it keeps."""
-    colour_only: tuple[int, ...] = ()
-    """The numbers of channels with which grey must be stored as RGB."""
-    alpha: bool = True
     lossy: bool = False
     """Whether it takes a quality."""
     longest_side: int = 10_000_000
-    holds: tuple[str, ...] = ()
-    """The fields of `Metadata` that it has a place for, and `cicp` if it has one for that."""
+    holds: Holds = Holds.ALPHA
+    needs_rgb: Holds | None = None
+    """What it does not hold of a grey picture."""
+    longest_block: int = 2**31 - 1
+    """The bytes that EXIF, XMP, IPTC or a comment may have."""
+    exif_tags: frozenset[int] | None = None
+    """Those that it has a place for, if not all."""
     reading_bytes: int = 0
     writing_bytes: int = 0
     """Measured: what its codec takes beside the array, for each byte of one channel."""
+
+    @property
+    def alpha(self) -> bool:
+        return Holds.ALPHA in self.holds
 
     @property
     def codec(self) -> Codec:
@@ -51,7 +88,9 @@ class Format:
         return None
 
 
-INTEGERS, BLOCKS = ("uint8", "uint16"), ("icc", "exif", "xmp")
+INTEGERS = "uint8", "uint16"
+ANY_CHANNELS = Holds.GREY | Holds.ALPHA
+CAPTIONS = Holds.BLOCKS | Holds.IPTC | Holds.RESOLUTION
 
 PNG = Format(
     "PNG",
@@ -60,7 +99,7 @@ PNG = Format(
     "png",
     dtypes=INTEGERS,
     longest_side=1_000_000,
-    holds=(*BLOCKS, "iptc", "text", "dpi", "cicp"),
+    holds=ANY_CHANNELS | CAPTIONS | Holds.COMMENTS | Holds.TEXT | Holds.CICP | Holds.PNG_COLOUR,
 )
 TIFF = Format(
     "TIFF",
@@ -68,7 +107,7 @@ TIFF = Format(
     rb"II[*+]\0|MM\0[*+]",
     "tiff",
     dtypes=(*INTEGERS, "float32"),
-    holds=(*BLOCKS, "iptc", "dpi", "georeference"),
+    holds=ANY_CHANNELS | CAPTIONS | Holds.GEOREFERENCE,
 )
 JPEG = Format(
     "JPEG",
@@ -77,10 +116,11 @@ JPEG = Format(
     "jpeg",
     dtypes=INTEGERS,
     bits=8,
-    alpha=False,
     lossy=True,
     longest_side=65_500,
-    holds=(*BLOCKS, "iptc", "text", "dpi"),
+    holds=Holds.GREY | CAPTIONS | Holds.COMMENTS | Holds.GAIN_MAP,
+    needs_rgb=Holds.GAIN_MAP,
+    longest_block=65_504,
     writing_bytes=3,
 )
 WEBP = Format(
@@ -89,10 +129,10 @@ WEBP = Format(
     rb"RIFF....WEBP",
     "webp",
     dtypes=("uint8",),
-    colour_only=(1, 2),
+    bits=8,
     lossy=True,
     longest_side=16_383,
-    holds=BLOCKS,
+    holds=Holds.ALPHA | Holds.BLOCKS,
     reading_bytes=16,
     writing_bytes=27,
 )
@@ -105,11 +145,10 @@ AVIF = Format(
     bits=12,
     lossy=True,
     longest_side=16_384,
-    holds=(*BLOCKS, "cicp"),
+    holds=Holds.ALPHA | Holds.BLOCKS | Holds.CICP,
     reading_bytes=20,
     writing_bytes=54,
 )
-GIF = Format("GIF", (".gif",), rb"GIF8[79]a", "gif", reading_bytes=4)
 EXR = Format(
     "OpenEXR",
     (".exr",),
@@ -117,7 +156,8 @@ EXR = Format(
     "exr",
     "OpenImageIO",
     dtypes=("float32",),
-    holds=("exif", "xmp"),
+    holds=ANY_CHANNELS | Holds.EXIF | Holds.XMP | Holds.RESOLUTION | Holds.LINEAR,
+    exif_tags=frozenset(exif.CREDITS.values()),
     reading_bytes=5,
     writing_bytes=6,
 )
@@ -128,12 +168,13 @@ JXL = Format(
     "jxl",
     "OpenImageIO",
     dtypes=(*INTEGERS, "float32"),
-    colour_only=(2,),
     lossy=True,
-    holds=BLOCKS,
+    holds=ANY_CHANNELS | Holds.BLOCKS | Holds.HDR,
+    needs_rgb=Holds.ALPHA | Holds.ICC | Holds.HDR,
     reading_bytes=14,
     writing_bytes=54,
 )
+GIF = Format("GIF", (".gif",), rb"GIF8[79]a", "gif", reading_bytes=4)
 HEIC = Format(
     "HEIC",
     (".heic", ".heif", ".hif"),
@@ -143,9 +184,9 @@ HEIC = Format(
     reading_bytes=10,
 )
 RADIANCE = Format(
-    "Radiance", (".hdr",), rb"#\?(RADIANCE|RGBE)", "bitmap", "OpenImageIO", reading_bytes=3
+    "Radiance", (".hdr",), rb"#\?(RADIANCE|RGBE)", "radiance", "OpenImageIO", reading_bytes=3
 )
-BMP = Format("BMP", (".bmp",), rb"BM....\0\0\0\0", "bitmap", "OpenImageIO", reading_bytes=4)
+BMP = Format("BMP", (".bmp",), rb"BM....\0\0\0\0", "bmp", "PIL", reading_bytes=8)
 
 FORMATS = (PNG, TIFF, JPEG, WEBP, AVIF, EXR, JXL, GIF, HEIC, RADIANCE, BMP)
 WRITABLE = tuple(format for format in FORMATS if format.dtypes)
@@ -209,25 +250,3 @@ def by_suffix(path: Path) -> Format:
             return format
     suffixes = ", ".join(format.suffixes[0] for format in WRITABLE)
     raise OutputError(f"{path}: the name must end in one of {suffixes}, or in / for a folder")
-
-
-def check_holds(path: Path, layout: Layout, *, transparent: bool) -> None:
-    """Refuses a name whose format cannot hold such a picture, and names one that can."""
-
-    def fault(format: Format) -> str | None:
-        if layout.dtype not in format.dtypes:
-            return f"{SAMPLE_NAMES[layout.dtype]} samples"
-        if transparent and not format.alpha:
-            return "transparency"
-        if max(layout.width, layout.height) > format.longest_side:
-            return f"{layout.width}x{layout.height} pixels (at most {format.longest_side} a side)"
-        return None
-
-    format = by_suffix(path)
-    if cause := fault(format):
-        able = PNG if fault(PNG) is None else TIFF
-        raise OutputError(
-            f"{path}: {format.name} cannot hold {cause}; "
-            f"write {able.name} ({able.suffixes[0]}) instead"
-            + (", or add --srgb" if layout.dtype == "float32" != format.dtypes[-1] else "")
-        )

@@ -25,6 +25,8 @@ POLL_SECONDS = 0.05
 GRACE_SECONDS = 0.3
 """The wait for cancelled work. Some codecs cannot stop, and are left to finish unseen."""
 
+THREAD_NAME = "panocrop-codec"
+
 _inherited_threads = False
 
 
@@ -58,9 +60,13 @@ def run(
                 return outcome.result()
 
 
+def is_busy() -> bool:
+    """Whether a codec is at work. Python waits for it at exit, or else the codec might crash."""
+    return any(thread.name == THREAD_NAME for thread in threading.enumerate())
+
+
 @contextmanager
 def _on_thread(work: Callable[[Call], T], call: Call) -> Iterator[Future[T]]:
-    """A thread pool would not do: the program could not exit until a cancelled codec returned."""
     outcome: Future[T] = Future()
 
     def attempt() -> None:
@@ -70,7 +76,7 @@ def _on_thread(work: Callable[[Call], T], call: Call) -> Iterator[Future[T]]:
             outcome.set_exception(error)
 
     try:
-        threading.Thread(target=attempt, daemon=True).start()
+        threading.Thread(target=attempt, name=THREAD_NAME, daemon=False).start()
     except RuntimeError as error:
         raise MemoryError from error
     try:

@@ -3,6 +3,7 @@
 import io
 import os
 import shutil
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -17,11 +18,9 @@ from panocrop.files.atomic import StrPath
 from panocrop.files.codecs import DamagedError, Header, Layout, Picture
 from panocrop.files.formats import Format
 from panocrop.files.metadata import Metadata, exif
+from panocrop.files.metadata.resolution import Unit
 from panocrop.notes import Kind
 from panocrop.values.calls import Watcher
-
-MAX_DPI = 4e6
-"""A higher resolution fits no format's fields, and is taken for damage."""
 
 
 @dataclass(frozen=True)
@@ -79,15 +78,20 @@ def inspect(path: Path) -> Source:
     format = formats.by_content(path)
     with _naming(path, format):
         header = gateway.run(partial(_read_header, format, path))
-    metadata = header.metadata
-    if not metadata.dpi:
-        dpi, metric = exif.resolution(exif.parsed(metadata.exif))
-        metadata = replace(metadata, dpi=dpi, metric=metric)
-    if metadata.dpi and not all(1 / MAX_DPI < side < MAX_DPI for side in metadata.dpi):
-        metadata = replace(metadata, dpi=None)
-    if metadata.dpi and header.orientation > 4:
-        metadata = replace(metadata, dpi=metadata.dpi[::-1])
-    return Source(path, format, replace(header, metadata=metadata))
+    return Source(path, format, replace(header, metadata=_completed(header)))
+
+
+def _completed(header: Header) -> Metadata:
+    """The metadata with what only its EXIF says, for the upright picture."""
+    metadata, tags = header.metadata, exif.parsed(header.metadata.exif)
+    stated = filter(None, (exif.resolution(tags), metadata.resolution))
+    resolution = max(stated, key=lambda found: found.unit != Unit.NONE, default=None)
+    if resolution and header.orientation > 4:
+        resolution = resolution.turned()
+    if not (metadata.icc or metadata.colour):
+        linear = header.stored.dtype == "float32"
+        metadata = replace(metadata, colour=exif.stated_colour(tags, linear=linear))
+    return replace(metadata, resolution=resolution)
 
 
 def _read_header(format: Format, path: Path, _: gateway.Call) -> Header:
@@ -102,10 +106,18 @@ def _decode(source: Source, call: gateway.Call) -> Picture:
 def _naming(path: Path, format: Format) -> Iterator[None]:
     try:
         yield
-    except DamagedError as error:
+    except (DamagedError, InputError) as error:
+        _release(error)
+        if isinstance(error, InputError):
+            raise InputError(f"{path}: {error}") from error
         raise InputError(
             f"{path}: the {format.name} file is damaged or truncated ({error}); "
             "copy or export it again"
         ) from error
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+
+
+def _release(error: BaseException | None) -> None:
+    """A traceback keeps the decoder alive, and so the file open. On Windows that locks it."""
+    while error:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__

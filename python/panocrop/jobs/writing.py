@@ -11,11 +11,11 @@ import numpy as np
 from panocrop import files
 from panocrop._core import Mapping
 from panocrop.arrays import Floats, Mask, Pixels, is_transparent
-from panocrop.files import formats
+from panocrop.files import fitting, formats
 from panocrop.files.atomic import check_writable, replacing
 from panocrop.files.codecs import Layout
 from panocrop.files.display import resized_mask
-from panocrop.files.export import Export, stripped
+from panocrop.files.export import Export
 from panocrop.files.metadata import Metadata
 from panocrop.jobs import tagging
 from panocrop.jobs.opening import Input
@@ -57,7 +57,7 @@ def check_output(output: Path, layout: Layout, options: Options, *, transparent:
     format, export = formats.by_suffix(output), Export.of(options)
     export.check(format)
     check_writable(output, overwrite=options["overwrite"])
-    formats.check_holds(output, export.layout(layout, format), transparent=transparent)
+    fitting.check_holds(output, export.layout(layout, format), transparent=transparent)
 
 
 def write_result(
@@ -111,7 +111,7 @@ def _keeps_the_file(input: Input, output: Path, options: Options) -> bool:
 def _metadata(input: Input, finished: Finished, options: Options) -> tuple[Metadata, Notes]:
     if options["strip"]:  # GPano tags that are asked for are written all the same.
         placement = input.placement if options["gpano"] else None
-        return tagging.following(stripped(input.metadata), placement, finished.mapping)
+        return tagging.following(input.metadata.stripped(), placement, finished.mapping)
     metadata, notes = tagging.following(input.metadata, input.placement, finished.mapping)
     share = finished.crop.filled_share if finished.crop else finished.missing_share
     return tagging.with_history(metadata, share, finished.mapping), notes

@@ -3,7 +3,7 @@
 Each has the functions of `Codec`, and is called only through the gateway.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,7 @@ from numpy.typing import DTypeLike
 from panocrop.arrays import Pixels, full_scale
 from panocrop.errors import InputError
 from panocrop.files.gateway import Call
-from panocrop.files.metadata import Metadata, colour
+from panocrop.files.metadata import Metadata
 from panocrop.notes import Notes
 
 T = TypeVar("T")
@@ -24,7 +24,8 @@ T = TypeVar("T")
 STRIP_BYTES = 1 << 20
 """Larger strips compress a little better; smaller ones stay in the cache and stop sooner."""
 
-DEFAULT_DPI = 72.0, 72.0
+FULL_CHROMA_FROM = 90
+"""Below this quality, halving the chroma costs less than the bytes that it saves."""
 
 
 @dataclass(frozen=True)
@@ -105,10 +106,10 @@ class Codec(Protocol):
 
     def encode(
         self, path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call
-    ) -> list[str]:
-        """Fills the empty file at `path`, or fails with `OSError`.
+    ) -> None:
+        """Fills the empty file at `path` with all that it is given, or fails with `OSError`.
 
-        Returns the names of what it could not keep, although its format can hold that kind.
+        It must never create the file: cancelled work may go on after that has been removed.
         """
 
 
@@ -124,19 +125,21 @@ def unusable_colour(space: str) -> InputError:
     return InputError(f"cannot use {space} colour; save it as RGB")
 
 
-def profile(metadata: Metadata, pixels: Pixels) -> bytes | None:
-    """The ICC profile that says what `metadata` does of the colours."""
-    return metadata.icc or colour.profile(metadata.colour, grey=pixels.shape[2] < 3)
+def store(path: Path, parts: Iterable[bytes | memoryview]) -> None:
+    with path.open("r+b") as file:
+        file.writelines(parts)
 
 
-def strips(pixels: Pixels) -> list[slice]:
-    rows = max(1, STRIP_BYTES // pixels[0].nbytes)
+def strips(pixels: Pixels, size: int | None = None) -> list[slice]:
+    rows = max(1, (size or STRIP_BYTES) // pixels[0].nbytes)
     return [slice(top, min(top + rows, len(pixels))) for top in range(0, len(pixels), rows)]
 
 
 @contextmanager
-def in_parallel(work: Callable[[slice], T], pixels: Pixels, call: Call) -> Iterator[Iterator[T]]:
-    """The results of `work` on the strips of `pixels`, in order."""
+def in_parallel(
+    work: Callable[[slice], T], pixels: Pixels, call: Call, size: int | None = None
+) -> Iterator[Iterator[T]]:
+    """The results of `work` on the strips of `pixels`, in order. `size` is their bytes."""
 
     def reported(rows: slice) -> T:
         call.report(rows.start / len(pixels))
@@ -144,7 +147,7 @@ def in_parallel(work: Callable[[slice], T], pixels: Pixels, call: Call) -> Itera
 
     pool = ThreadPoolExecutor(call.threads)
     try:
-        yield pool.map(reported, strips(pixels))
+        yield pool.map(reported, strips(pixels, size))
     finally:
         pool.shutdown(cancel_futures=True)
 

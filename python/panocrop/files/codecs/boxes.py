@@ -2,33 +2,29 @@
 
 import struct
 from collections.abc import Iterator
-from typing import IO
+
+VERSIONED = b"meta", b"iref"
+"""Boxes of boxes that start with four bytes of version and flags."""
 
 
-def find(file: IO[bytes], *path: bytes, within: range | None = None) -> Iterator[range]:
-    """Where the contents lie of every box at the end of this path of types."""
-    within = range(file.seek(0, 2)) if within is None else within
-    start = within.start
-    while start + 8 <= within.stop:
-        file.seek(start)
-        size, kind = struct.unpack(">I4s", file.read(8))
-        body = start + 8
+def parsed(data: bytes | memoryview) -> Iterator[tuple[bytes, memoryview]]:
+    """The type and the contents of each box."""
+    rest = memoryview(data)
+    while len(rest) >= 8:
+        (size, kind), start = struct.unpack_from(">I4s", rest), 8
         if size == 1:
-            size, body = int.from_bytes(file.read(8)), body + 8
-        end = start + size if size else within.stop
-        if end < body:
+            size, start = int.from_bytes(rest[8:16]), 16
+        if (size := size or len(rest)) < start:
             return
-        if kind == path[0]:
-            version_bytes = 4 if kind == b"meta" else 0
-            contents = range(body + version_bytes, min(end, within.stop))
-            yield from find(file, *path[1:], within=contents) if path[1:] else [contents]
-        start = end
+        yield kind, rest[start:size]
+        rest = rest[size:]
 
 
-def read(file: IO[bytes], contents: range) -> bytes:
-    file.seek(contents.start)
-    return file.read(len(contents))
+def find(data: bytes | memoryview, *path: bytes) -> list[memoryview]:
+    """The contents of every box at the end of this path of types."""
+    found = [body[4 * (kind in VERSIONED) :] for kind, body in parsed(data) if kind == path[0]]
+    return [inner for body in found for inner in find(body, *path[1:])] if path[1:] else found
 
 
-def packed(kind: bytes, contents: bytes) -> bytes:
+def packed(kind: bytes, contents: bytes | memoryview) -> bytes:
     return struct.pack(">I4s", 8 + len(contents), kind) + contents

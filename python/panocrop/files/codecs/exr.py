@@ -10,13 +10,16 @@ from panocrop.errors import InputError
 from panocrop.files import codecs
 from panocrop.files.codecs import Header, Layout, Picture, openimageio
 from panocrop.files.gateway import Call
-from panocrop.files.metadata import Metadata, exif, ifd
+from panocrop.files.metadata import Metadata, carrying, exif, ifd
 from panocrop.files.metadata.colour import Colour
+from panocrop.files.metadata.resolution import Resolution, Unit
 from panocrop.notes import Kind
 
-TEXTS = {"ImageDescription": 270, "Make": 271, "Model": 272, "DateTime": 306, "Artist": 315}
-TEXTS |= {"Copyright": 33432}
-"""OpenImageIO's names for the attributes that are tags in EXIF."""
+KNOWN = (
+    *("oiio:", "openexr:", "compression", "screenWindow", "name", "chromaticities", "xmp"),
+    *("PixelAspectRatio", "XResolution", "YResolution", "ResolutionUnit", *exif.CREDITS),
+)
+"""How the library's names start of the attributes that are carried, or that no one will miss."""
 
 
 def read_header(path: Path) -> Header:
@@ -24,24 +27,31 @@ def read_header(path: Path) -> Header:
         spec = reader.spec()
     channels = _channels(spec)
     tags: ifd.Directory = {
-        number: ifd.Tag(ifd.ASCII, text.encode() + b"\0")
-        for name, number in TEXTS.items()
-        if (text := spec.get_string_attribute(name))
+        number: ifd.Tag(ifd.ASCII, text + b"\0")
+        for name, number in exif.CREDITS.items()
+        if (text := _text(spec, name))
     }
+    density = spec.get_float_attribute("XResolution")
+    across, ratio = density or 1, spec.get_float_attribute("PixelAspectRatio", 1)
     points = spec.getattribute("chromaticities")  # With white last.
     metadata = Metadata(
         exif=ifd.block(tags) if tags else None,
-        xmp=spec.get_string_attribute("xmp").encode() or None,
+        xmp=_text(spec, "xmp") or None,
+        resolution=Resolution.of(across, across * ratio, Unit.INCH if density else Unit.NONE),
         colour=Colour((*points[6:], *points[:6]), gamma=1.0) if points else None,
         half=all(str(spec.channelformat(channel)) == "half" for channel in channels),
     )
     count = len(channels) + (len(channels) % 2 == 1 and not _covers(spec))
+    others = (found.name for found in spec.extra_attribs if not found.name.startswith(KNOWN))
+    losses = carrying.left_out("header", others)
+    losses += [Kind.LEFT_OUT(what="the other channels and layers")] * (
+        spec.nchannels > len(channels)
+    )
     return Header(
         Layout(spec.full_width, spec.full_height, count, "float32"),
         metadata,
         pictures=spec.get_int_attribute("oiio:subimages", 1),
-        losses=(Kind.LEFT_OUT(what="the other channels and layers"),)
-        * (spec.nchannels > len(channels)),
+        losses=tuple(losses),
         buffer_bytes=spec.width * spec.height * len(channels) * 4 * (spec.roi != spec.roi_full),
     )
 
@@ -63,25 +73,45 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
     return Picture(pixels, header.metadata, added_alpha=pixels.shape[2] > data.shape[2])
 
 
-def encode(
-    path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call
-) -> list[str]:
+def encode(path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call) -> None:
     tags = exif.parsed(metadata.exif)
     # Without a date, the library would write the present one.
     attributes: dict[str, Any] = {"compression": "zip", "DateTime": ""}
-    for name, number in TEXTS.items():
+    for name, number in exif.CREDITS.items():
         if tag := exif.find(tags, number):
-            attributes[name] = tag.data.rstrip(b"\0").decode(errors="replace")
+            attributes[name] = _decoded(tag.data.rstrip(b"\0"))
     if metadata.xmp:
         attributes["xmp"] = metadata.xmp.decode()
+    if metadata.resolution:
+        across, down, unit = metadata.resolution.to(Unit.INCH)
+        attributes["PixelAspectRatio"] = down / across
+        attributes |= {"xDensity": float(across)} if unit == Unit.INCH else {}
     if metadata.colour:
         points = metadata.colour.chromaticities
         attributes["chromaticities"] = "float[8]", (*points[2:], *points[:2])
-    if has_alpha(pixels) and pixels[..., -1].min() < 1:
-        pixels = pixels.copy()
-        pixels[..., :-1] *= np.minimum(pixels[..., -1:], 1)
-    openimageio.write(path, "exr", pixels, attributes, half=metadata.half)
-    return ["camera's EXIF"] if set(tags) - {*TEXTS.values(), *exif.LAYOUT} else []
+    openimageio.write(
+        path, "exr", pixels, attributes, call, half=metadata.half, prepared=_premultiplied
+    )
+
+
+def _premultiplied(strip: Pixels) -> Pixels:
+    strip = strip.copy()
+    if has_alpha(strip):
+        strip[..., :-1] *= np.minimum(strip[..., -1:], 1)
+    return strip
+
+
+def _text(spec: Any, name: str) -> bytes:
+    """The bytes of an attribute, in whatever encoding the file has them."""
+    return str(spec.get_string_attribute(name)).encode(errors="surrogateescape")
+
+
+def _decoded(text: bytes) -> str:
+    """The library writes only UTF-8. Other text is most likely Latin-1."""
+    try:
+        return text.decode()
+    except UnicodeDecodeError:
+        return text.decode("latin-1")
 
 
 def _channels(spec: Any) -> range:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,17 +31,19 @@ INTERPRETATIONS = {
     "float32": ("b-w", "scrgb"),
 }
 EXIF_MARK = b"Exif\0\0"
-MM_PER_INCH = 25.4
 
 
 @contextmanager
-def opened(loader: str, file: Path | bytearray, **options: object) -> Iterator[pyvips.Image]:
+def opened(
+    loader: str, file: Path | bytearray | pyvips.Source, **options: object
+) -> Iterator[pyvips.Image]:
     """The picture in `file`, to be read from the top down."""
     try:
         # A source takes the name literally and is never cached.
+        source = file
         if isinstance(file, Path):
             source = pyvips.Source.new_from_file(os.fsencode(file))
-        else:
+        elif isinstance(file, bytearray):
             source = pyvips.Source.new_from_memory(file)
         load = getattr(pyvips.Image, f"{loader}load_source")
         yield load(source, **{"access": "sequential", "fail_on": "error"} | options)
@@ -56,13 +57,8 @@ def opened(loader: str, file: Path | bytearray, **options: object) -> Iterator[p
 def header(image: pyvips.Image) -> Header:
     if image.interpretation == "cmyk":
         raise codecs.unusable_colour("CMYK")
-    unit = _field(image, "resolution-unit")
-    metadata = Metadata(icc=_field(image, "icc-profile-data"), xmp=_field(image, "xmp-data"))
-    if image.xres != 1:  # One pixel a millimetre is what libvips says for nothing.
-        dpi = image.xres * MM_PER_INCH, image.yres * MM_PER_INCH
-        metadata = replace(metadata, dpi=dpi, metric=unit == "cm")
-    if block := _field(image, "exif-data"):
-        metadata = replace(metadata, exif=block.removeprefix(EXIF_MARK))
+    icc, block, packet = (_field(image, f"{name}-data") for name in ("icc-profile", "exif", "xmp"))
+    metadata = Metadata(icc, block and block.removeprefix(EXIF_MARK), packet)
     orientation = exif.orientation(exif.parsed(metadata.exif))
     return Header(_layout(image), metadata, orientation, _field(image, "n-pages") or 1)
 
@@ -89,7 +85,7 @@ def as_image(pixels: Pixels) -> pyvips.Image:
 def encoded(
     saver: str, image: pyvips.Image, metadata: Metadata, call: Call, **options: object
 ) -> bytes:
-    """A file with the profile, EXIF, XMP and resolution of `metadata`."""
+    """A file with the profile, EXIF and XMP of `metadata`."""
 
     def watch(running: pyvips.Image, state: Any) -> None:
         call.done = state.percent / 100
@@ -101,33 +97,15 @@ def encoded(
     for name, block in (blocks | {"exif": metadata.exif and EXIF_MARK + metadata.exif}).items():
         if block:
             image.set_type(GValue.blob_type, f"{name}-data", block)
-    across, down = metadata.dpi or codecs.DEFAULT_DPI
-    image = image.copy(xres=across / MM_PER_INCH, yres=down / MM_PER_INCH)
-    image.set_type(GValue.gstr_type, "resolution-unit", "cm" if metadata.metric else "in")
     image.set_type(GValue.gint_type, "concurrency", 1)
     image.set_progress(True)
     image.signal_connect("eval", watch)
     # Asked to keep EXIF where there is none, libvips would make some up.
-    keep = ForeignKeep.ICC | ForeignKeep.XMP | (ForeignKeep.EXIF if metadata.exif else 0)
+    keep = ForeignKeep.ALL & ~(0 if metadata.exif else ForeignKeep.EXIF)
     try:
         return bytes(getattr(image, f"{saver}save_buffer")(keep=keep, **options))
     except pyvips.Error as error:
         raise OSError(_cause(error)) from None
-
-
-def srgb_profile() -> bytes:
-    return bytes(pyvips.Operation.call("profile_load", "srgb"))
-
-
-def in_srgb(pixels: Pixels, profile: bytes) -> Pixels:
-    """RGB or RGBA, converted from the colours that `profile` describes. Floats become 16-bit."""
-    image = as_image(pixels)
-    if pixels.dtype.kind == "f":
-        image = (image * 65535).rint().cast("ushort").copy(interpretation="rgb16")
-    image = image.copy()
-    image.set_type(GValue.blob_type, "icc-profile-data", profile)
-    depth = 8 if pixels.itemsize == 1 else 16
-    return np.asarray(image.icc_transform("srgb", embedded=True, depth=depth).numpy())
 
 
 def _cause(error: pyvips.Error) -> str:

@@ -1,7 +1,6 @@
 """What the formats that OpenImageIO codes have in common."""
 
-import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,8 @@ import numpy as np
 import OpenImageIO as oiio
 
 from panocrop.arrays import Pixels, has_alpha
-from panocrop.files.codecs import DamagedError
+from panocrop.files.codecs import DamagedError, strips
+from panocrop.files.gateway import Call
 
 TYPES = {"uint8": "uint8", "uint16": "uint16", "float32": "float"}
 CHANNELS = {1: "Y", 2: "YA", 3: "RGB", 4: "RGBA"}
@@ -55,7 +55,14 @@ def samples(reader: Any, channels: range, dtype: str) -> Pixels:
 
 
 def write(
-    path: Path, format: str, pixels: Pixels, attributes: Mapping[str, Any], *, half: bool = False
+    path: Path,
+    format: str,
+    pixels: Pixels,
+    attributes: Mapping[str, Any],
+    call: Call,
+    *,
+    half: bool = False,
+    prepared: Callable[[Pixels], Pixels] = np.ascontiguousarray,
 ) -> None:
     """An attribute whose type cannot be guessed is given as a pair of its type and its value."""
     height, width, channels = pixels.shape
@@ -67,12 +74,18 @@ def write(
         spec.attribute(name, *value if isinstance(value, tuple) else [value])
     writer = library.ImageOutput.create(format)
     with _name(path, "r+b") as name:
-        steps = writer.open(name, spec) and writer.write_image(pixels), writer.close()
-    cause = writer.geterror()
-    # The library does not notice every failed write, and never gives the system's reason.
-    size = path.stat().st_size
-    with path.open("ab") as file:
+        sound = writer.open(name, spec)
+        try:
+            for rows in strips(pixels):
+                call.report(rows.start / height)
+                strip = prepared(pixels[rows])
+                sound = sound and writer.write_scanlines(rows.start, rows.stop, 0, strip)
+        finally:
+            sound, cause = writer.close() and sound, writer.geterror()
+    # The library misses a failure of its last write, and never gives the system's reason.
+    with path.open("r+b") as file:
+        size = file.seek(0, 2)
         file.write(bytes(PROBE_BYTES))
-    os.truncate(path, size)
-    if not all(steps):
+        file.truncate(size)
+    if not sound:
         raise OSError(" ".join(cause.split()))

@@ -16,14 +16,18 @@ import numpy as np
 from zlib_ng import zlib_ng
 
 from panocrop.arrays import Pixels
-from panocrop.files.codecs import Header, Picture, in_parallel, libvips, profile
+from panocrop.files.codecs import Header, Picture, in_parallel, libvips
 from panocrop.files.gateway import Call
-from panocrop.files.metadata import Metadata, Text, colour, exif, iptc
+from panocrop.files.metadata import COMMENT, Metadata, Text, colour, exif, iptc
 from panocrop.files.metadata.colour import Colour
+from panocrop.files.metadata.resolution import Resolution, Unit
+from panocrop.notes import Kind
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 TEXT = b"tEXt", b"zTXt", b"iTXt"
 COLOUR = b"gAMA", b"cHRM", b"sRGB", b"cICP", b"mDCV", b"cLLI"
+LEFT_OUT = {b"acTL": "the animation", b"caBX": "the Content Credentials"}
+LEFT_OUT |= {b"gmAP": "the HDR gain map"}
 COLOUR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}
 """By the number of channels."""
 
@@ -39,7 +43,7 @@ MAX_TEXT_BYTES = 1 << 26
 LEVEL = 3
 """Higher levels take two to five times as long, for files 5 to 15% smaller."""
 
-UP_FILTER, ADLER_MODULUS = 2, 65521
+UP_FILTER = 2
 
 
 def read_header(path: Path) -> Header:
@@ -54,26 +58,30 @@ def read_header(path: Path) -> Header:
         with suppress(ValueError, IndexError):
             if text.keyword == XMP_KEYWORD:
                 blocks["xmp"] = text.value
-            elif name and text.keyword.startswith(RAW_PROFILE):  # A name, a length, hex digits.
-                block = bytes.fromhex(text.value.split(maxsplit=2)[2].decode())
+            elif name and text.keyword.startswith(RAW_PROFILE):  # Lines: name, length, digits.
+                block = bytes.fromhex(text.value.lstrip().split(b"\n", 2)[2].decode())
                 if found := iptc.unwrapped(block) if name == "iptc" else block:
                     blocks.setdefault(name, found)
             else:
                 texts.append(text)
-    block = dict(chunks).get(b"eXIf", blocks.get("exif", b"")).removeprefix(libvips.EXIF_MARK)
+    found_once = dict(chunks)
+    block = found_once.get(b"eXIf", blocks.get("exif", b"")).removeprefix(libvips.EXIF_MARK)
     metadata = replace(
         header.metadata,
         icc=header.metadata.icc or blocks.get("icc"),
         exif=block or None,
         xmp=blocks.get("xmp"),
         iptc=blocks.get("iptc"),
-        text=tuple(texts),
+        comments=tuple(text for text in texts if text.keyword == COMMENT),
+        text=tuple(text for text in texts if text.keyword != COMMENT),
+        resolution=_resolution(found_once.get(b"pHYs", b"")),
         colour=_colour({kind: data for kind, data in chunks if kind in COLOUR}),
     )
     return replace(
         header,
         metadata=metadata,
         orientation=exif.orientation(exif.parsed(block)),
+        losses=tuple(Kind.LEFT_OUT(what=LEFT_OUT[kind]) for kind in LEFT_OUT if kind in found_once),
         buffer_bytes=header.stored.nbytes if interlaced else 0,
     )
 
@@ -83,31 +91,27 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
         return libvips.decoded(image, header, call)
 
 
-def encode(
-    path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call
-) -> list[str]:
+def encode(path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call) -> None:
     """Each strip is deflated alone and ends on a whole byte, so that they join into one stream."""
     height, width, channels = pixels.shape
 
-    def deflated(rows: slice) -> tuple[bytes, int, int]:
+    def deflated(rows: slice) -> tuple[bytes, memoryview]:
         filtered = _filtered(pixels, rows).data
         deflater = zlib_ng.compressobj(LEVEL, wbits=-zlib.MAX_WBITS)
         ending = zlib.Z_FINISH if rows.stop == height else zlib.Z_SYNC_FLUSH
         data = deflater.compress(filtered) + deflater.flush(ending)
         start = b"" if rows.start else b"\x78\x5e"  # The header of a zlib stream.
-        return _packed(b"IDAT", start + data), zlib_ng.adler32(filtered), filtered.nbytes
+        return _packed(b"IDAT", start + data), filtered
 
     layout = struct.pack(">IIBB3x", width, height, 8 * pixels.itemsize, COLOUR_TYPES[channels])
     with path.open("r+b") as file, in_parallel(deflated, pixels, call) as strips:
         file.write(SIGNATURE + _packed(b"IHDR", layout))
         file.writelines(_packed(*chunk) for chunk in _describing(metadata, pixels))
-        low, high = 1, 0  # The halves of the whole stream's Adler-32 checksum.
-        for chunk, checksum, length in strips:
+        checksum = 1
+        for chunk, filtered in strips:
             file.write(chunk)
-            high = (high + (checksum >> 16) + length * (low - 1)) % ADLER_MODULUS
-            low = (low + (checksum & 0xFFFF) - 1) % ADLER_MODULUS
-        file.write(_packed(b"IDAT", struct.pack(">HH", high, low)) + _packed(b"IEND", b""))
-    return []
+            checksum = zlib_ng.adler32(filtered, checksum)
+        file.write(_packed(b"IDAT", checksum.to_bytes(4)) + _packed(b"IEND", b""))
 
 
 def _filtered(pixels: Pixels, rows: slice) -> Pixels:
@@ -125,16 +129,19 @@ def _describing(metadata: Metadata, pixels: Pixels) -> Iterator[tuple[bytes, byt
     """The chunks that hold `metadata`."""
     stated = metadata.colour or Colour()
     yield from stated.png_chunks
-    if stated.cicp and not (stated.png_chunks or metadata.icc):
+    icc = metadata.icc
+    if stated.cicp and not stated.png_chunks:
         yield b"cICP", bytes([*stated.cicp, 0, 1])
-    if icc := metadata.icc if stated.png_chunks else profile(metadata, pixels):
+        icc = icc or colour.profile(stated, grey=pixels.shape[2] < 3)  # Few programs know cICP.
+    if icc:
         yield b"iCCP", b"icc\0\0" + zlib.compress(icc)
-    if metadata.dpi:
-        per_metre = (min(round(side / 0.0254), 2**31 - 1) for side in metadata.dpi)
-        yield b"pHYs", struct.pack(">IIB", *per_metre, 1)
+    if metadata.resolution:
+        across, down, unit = metadata.resolution.to(Unit.CENTIMETRE)
+        scale = 1 if unit == Unit.NONE else 100
+        yield b"pHYs", struct.pack(">II?", round(across * scale), round(down * scale), scale > 1)
     if metadata.exif:
         yield b"eXIf", metadata.exif
-    texts = list(metadata.text)
+    texts = [*metadata.text, *metadata.comments]
     if metadata.xmp:
         texts.append(Text(XMP_KEYWORD, metadata.xmp, b"\0"))
     if metadata.iptc:
@@ -155,12 +162,12 @@ def _packed(kind: bytes, data: bytes) -> bytes:
 
 
 def _chunks(path: Path) -> Iterator[tuple[bytes, bytes]]:
-    """The sound chunks of text, colour and EXIF."""
+    """The sound chunks that say something about the picture."""
     with path.open("rb") as file:
         file.seek(len(SIGNATURE))
         while len(head := file.read(8)) == 8 and head[4:] != b"IEND":
             length, kind = struct.unpack(">I4s", head)
-            if kind in (*TEXT, *COLOUR, b"eXIf") and length <= MAX_TEXT_BYTES:
+            if kind in (*TEXT, *COLOUR, *LEFT_OUT, b"eXIf", b"pHYs") and length <= MAX_TEXT_BYTES:
                 data = file.read(length)
                 if file.read(4) == zlib.crc32(kind + data).to_bytes(4):
                     yield kind, data
@@ -183,6 +190,18 @@ def _texts(chunks: list[tuple[bytes, bytes]]) -> Iterator[Text]:
             if kind in TEXT and len(value) < room:
                 yield Text(keyword, value, language)
             room = max(room - len(value), 1)
+
+
+def _resolution(chunk: bytes) -> Resolution | None:
+    across, down, per_metre = struct.unpack_from(">II?", chunk.ljust(9, b"\0"))
+    if per_metre:  # Nearly always, a whole number of dots an inch was meant.
+        across, down = (_in_inches(side) for side in (across, down))
+    return Resolution.of(across, down, Unit.INCH if per_metre else Unit.NONE)
+
+
+def _in_inches(per_metre: int) -> float:
+    whole = round(per_metre * 0.0254)
+    return whole if abs(whole / 0.0254 - per_metre) < 1 else per_metre * 0.0254
 
 
 def _colour(chunks: dict[bytes, bytes]) -> Colour | None:

@@ -4,17 +4,26 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from panocrop.files.metadata.colour import Colour
+from panocrop.files.metadata.gain_map import GainMap
 from panocrop.files.metadata.geotiff import Georeference
 from panocrop.files.metadata.gpano import StitcherCanvas
+from panocrop.files.metadata.resolution import Resolution
+
+COMMENT = b"Comment"
 
 
 class Text(NamedTuple):
-    """A PNG's text chunk, or a JPEG's comment under the keyword `Comment`."""
+    """A PNG's text chunk, or another format's comment under the keyword `Comment`."""
 
     keyword: bytes
     value: bytes
     language: bytes | None = None
     """For a value in UTF-8: its language, a zero byte, and the keyword in that language."""
+
+    @classmethod
+    def comment(cls, value: bytes) -> "Text":
+        is_utf8 = value.decode(errors="ignore").encode() == value
+        return cls(COMMENT, value, b"\0" if is_utf8 and not value.isascii() else None)
 
 
 @dataclass(frozen=True)
@@ -25,25 +34,18 @@ class Metadata:
     xmp: bytes | None = None
     iptc: bytes | None = None
     """Bare records, without Photoshop's wrapping."""
+    comments: tuple[Text, ...] = ()
     text: tuple[Text, ...] = ()
-    dpi: tuple[float, float] | None = None
-    """Across and down the upright picture."""
-    metric: bool = False
-    """Whether the resolution was given in centimetres."""
+    """Under any other keyword."""
+    resolution: Resolution | None = None
     colour: Colour | None = None
     """What the file says of its colours other than by a profile."""
     half: bool = False
     """Whether the samples were stored as 16-bit floats."""
     georeference: Georeference | None = None
     canvas: StitcherCanvas | None = None
+    gain_map: GainMap | None = None
 
-
-NAMES = {
-    "icc": "ICC profile",
-    "exif": "EXIF",
-    "xmp": "XMP",
-    "iptc": "IPTC",
-    "text": "text and comments",
-    "georeference": "GeoTIFF tags",
-}
-"""The fields that a format may be unable to hold, as a note calls them."""
+    def stripped(self) -> "Metadata":
+        """Only what is needed to show the colours."""
+        return Metadata(self.icc, colour=self.colour, half=self.half, gain_map=self.gain_map)

@@ -7,6 +7,7 @@ object, or positions and offsets that the new file makes wrong.
 from collections.abc import Iterable
 from dataclasses import replace
 
+from panocrop.arrays import Pixels
 from panocrop.files.metadata import Metadata, Text, exif, iptc, xmp
 from panocrop.files.metadata.prose import is_prose
 from panocrop.notes import Kind, Note
@@ -44,22 +45,26 @@ XMP_KEPT: dict[str, tuple[str, ...]] = {
 
 ATTACHMENTS = {
     f"{xmp.ADOBE}xmp/note/": "the extended XMP (such as a depth map or sound)",
-    f"{xmp.ADOBE}hdr-gain-map/1.0/": "the HDR gain map",
     "http://ns.google.com/photos/1.0/camera/": "the phone's own tags and any motion photo's video",
 }
 """Namespaces that announce more of the old picture, elsewhere in its file."""
+
+INDEXES = f"{xmp.ADOBE}hdr-gain-map/1.0/", "http://ns.google.com/photos/1.0/container/"
+"""Namespaces that only list a JPEG's further pictures, each of which is carried or named."""
 
 MAX_NAMED = 4
 """How many things a note lists before it counts the rest."""
 
 
-def for_new_picture(metadata: Metadata, width: int, height: int) -> tuple[Metadata, list[Note]]:
-    """`metadata` for an upright picture of this size, and notes on what was left out."""
+def for_new_picture(
+    metadata: Metadata, pixels: Pixels, width: int, height: int
+) -> tuple[Metadata, list[Note]]:
+    """`metadata` for `pixels`, upright and at this size, and notes on what was left out."""
     notes: list[Note] = []
     if metadata.exif:
-        block, others = exif.for_new_picture(
-            metadata.exif, width, height, metadata.dpi, metadata.metric
-        )
+        block, others = exif.for_new_picture(metadata.exif, width, height)
+        if block and metadata.resolution:
+            block = exif.with_resolution(block, metadata.resolution)
         metadata, notes = replace(metadata, exif=block), notes + left_out("EXIF", others)
     if metadata.xmp:
         packet, more = _xmp_for(metadata.xmp, width, height)
@@ -67,9 +72,15 @@ def for_new_picture(metadata: Metadata, width: int, height: int) -> tuple[Metada
     if metadata.iptc:
         records, others = iptc.for_new_picture(metadata.iptc)
         metadata, notes = replace(metadata, iptc=records), notes + left_out("IPTC", others)
-    unsafe = (text.keyword.decode("latin-1") for text in metadata.text if not _is_safe(text))
-    notes += left_out("text", unsafe)
-    return replace(metadata, text=tuple(filter(_is_safe, metadata.text))), notes
+    if metadata.gain_map and not metadata.gain_map.belongs_to(pixels):
+        metadata, notes = (
+            replace(metadata, gain_map=None),
+            notes + left_out("file", ["HDR gain map"]),
+        )
+    unsafe = (text for text in metadata.comments + metadata.text if not _is_safe(text))
+    notes += left_out("text", (text.keyword.decode("latin-1") for text in unsafe))
+    comments, text = (tuple(filter(_is_safe, part)) for part in (metadata.comments, metadata.text))
+    return replace(metadata, comments=comments, text=text), notes
 
 
 def left_out(part: str, names: Iterable[str]) -> list[Note]:
@@ -90,7 +101,7 @@ def _xmp_for(packet: bytes, width: int, height: int) -> tuple[bytes | None, list
     kept = xmp.changed(kept, xmp.EXIF, {"PixelXDimension": width, "PixelYDimension": height})
     namespaces = {found.namespace for found in others}
     notes = [Kind.LEFT_OUT(what=what) for key, what in ATTACHMENTS.items() if key in namespaces]
-    names = (f"{p.prefix}:{p.name}" for p in others if p.namespace not in ATTACHMENTS)
+    names = (f"{p.prefix}:{p.name}" for p in others if p.namespace not in (*ATTACHMENTS, *INDEXES))
     return kept, notes + left_out("XMP", names)
 
 

@@ -5,23 +5,30 @@ The code points (CICP) and their curves are those of ITU-T H.273.
 
 import struct
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-
-from panocrop.arrays import Floats
+from numpy.typing import NDArray
 
 D65 = 0.3127, 0.3290
 PRIMARIES = {
     1: (*D65, 0.64, 0.33, 0.30, 0.60, 0.15, 0.06),  # sRGB
+    4: (0.310, 0.316, 0.67, 0.33, 0.21, 0.71, 0.14, 0.08),  # NTSC of 1953
     5: (*D65, 0.64, 0.33, 0.29, 0.60, 0.15, 0.06),  # PAL
     6: (*D65, 0.63, 0.34, 0.31, 0.595, 0.155, 0.07),  # NTSC
+    7: (*D65, 0.63, 0.34, 0.31, 0.595, 0.155, 0.07),  # SMPTE 240
+    8: (0.310, 0.316, 0.681, 0.319, 0.243, 0.692, 0.145, 0.049),  # Film
     9: (*D65, 0.708, 0.292, 0.17, 0.797, 0.131, 0.046),  # BT.2020
     11: (0.314, 0.351, 0.68, 0.32, 0.265, 0.69, 0.15, 0.06),  # DCI-P3
     12: (*D65, 0.68, 0.32, 0.265, 0.69, 0.15, 0.06),  # Display P3
+    22: (*D65, 0.63, 0.34, 0.295, 0.605, 0.155, 0.077),  # EBU 3213
 }
-BT709, UNSPECIFIED, SRGB_CURVE, PQ, HLG = 1, 2, 13, 16, 18
-GAMMAS = {4: 2.2, 5: 2.8, 8: 1.0}
-VIDEO_CURVES = 1, 6, 14, 15
+BT709, UNSPECIFIED, LINEAR_CURVE, SRGB_CURVE, PQ, HLG = 1, 2, 8, 13, 16, 18
+GAMMAS = {4: 2.2, 5: 2.8, LINEAR_CURVE: 1.0}
+VIDEO_CURVES = 1, 6, 7, 11, 12, 14, 15
+
+HDR_WHITES = {PQ: 0.5807, HLG: 0.75}
+"""The samples of paper white, as shares of the full scale, by ITU-R BT.2408."""
 
 CURVE_POINTS = 1024
 
@@ -39,7 +46,11 @@ class Colour:
 
     @property
     def is_hdr(self) -> bool:
-        return self.cicp is not None and self.cicp[1] in (PQ, HLG)
+        return self.cicp is not None and self.cicp[1] in HDR_WHITES
+
+    @property
+    def white(self) -> float:
+        return HDR_WHITES.get(self.cicp[1], 1) if self.cicp else 1
 
 
 LINEAR = Colour(gamma=1.0)
@@ -48,35 +59,59 @@ ADOBE_RGB = Colour((*D65, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06), gamma=563 / 256)
 
 def from_cicp(primaries: int, curve: int) -> Colour | None:
     """None for sRGB, which goes without saying."""
-    if primaries in (BT709, UNSPECIFIED) and curve in (SRGB_CURVE, UNSPECIFIED):
+    primaries = primaries if primaries in PRIMARIES else BT709
+    curve = curve if curve == 1 or 4 <= curve <= HLG else SRGB_CURVE  # The others say nothing.
+    if (primaries, curve) == (BT709, SRGB_CURVE):
         return None
-    return Colour(PRIMARIES.get(primaries, PRIMARIES[BT709]), GAMMAS.get(curve), (primaries, curve))
+    return Colour(PRIMARIES[primaries], GAMMAS.get(curve), (primaries, curve))
 
 
-def profile(colour: Colour | None, *, grey: bool) -> bytes | None:
+def profile(colour: Colour, *, grey: bool) -> bytes | None:
     """The ICC profile of `colour`, or None if that is sRGB. HDR is clipped at its paper white."""
-    if colour is None or (not colour.cicp and _is_srgb(colour)):
+    if not colour.cicp and _is_srgb(colour):
         return None
+    code, points = colour.cicp[1] if colour.cicp else SRGB_CURVE, colour.chromaticities
+    curve = None if colour.gamma else light(code, np.linspace(0, 1, CURVE_POINTS))
+    kind, primaries = ("gray", None) if grey else ("rgb", points[2:])
+    return _made(kind, points[:2], primaries=primaries, gamma=colour.gamma, transferfunction=curve)
+
+
+def srgb() -> bytes:
+    return _made("srgb") or b""
+
+
+def grey_as_rgb(icc: bytes) -> bytes | None:
+    """An RGB profile that shows equal channels as this grey one shows one. None if it is not."""
     import imagecodecs
 
-    curve = None if colour.gamma else _curve(colour.cicp[1] if colour.cicp else SRGB_CURVE)
+    ramp = np.linspace(0, 1, 4 * CURVE_POINTS, dtype=np.float32)[None]
     try:
-        made = imagecodecs.cms_profile(
-            "gray" if grey else "rgb",
-            whitepoint=colour.chromaticities[:2],
-            primaries=colour.chromaticities[2:],
-            gamma=colour.gamma,
-            transferfunction=curve,
-        )
-    except imagecodecs.CmsError:  # The numbers describe no colour space.
+        shown = imagecodecs.cms_transform(ramp, icc, srgb(), colorspace="gray", outcolorspace="rgb")
+    except imagecodecs.CmsError:
         return None
-    # The header's date is fixed, so that the same input gives the same bytes.
-    return made[:24] + struct.pack(">6H", 2000, 1, 1, 0, 0, 0) + made[36:]
+    curve = light(SRGB_CURVE, shown[0, :, 1].clip(0, 1))
+    return _made("rgb", D65, primaries=PRIMARIES[BT709][2:], transferfunction=curve)
 
 
 def fits(icc: bytes, *, grey: bool) -> bool:
     """Whether this is a profile for such a picture."""
-    return icc[16:20] == (b"GRAY" if grey else b"RGB ")
+    return icc[36:40] == b"acsp" and icc[16:20] == (b"GRAY" if grey else b"RGB ")
+
+
+def light(curve: int, v: NDArray[Any]) -> NDArray[np.float32]:
+    """The light of samples from 0 to 1, by the curve of this code point."""
+    if curve == PQ:
+        root = v ** (32 / 2523)
+        nits = 10_000 * ((root - 107 / 128).clip(0) / (2413 / 128 - 299 / 16 * root)) ** 6.2774
+        linear = nits / 203
+    elif curve == HLG:
+        scene = np.where(v <= 0.5, v * v / 3, (np.exp((v - 0.55991) / 0.17883) + 0.28467) / 12)
+        linear = (scene / 0.265) ** 1.2
+    elif curve in VIDEO_CURVES:
+        linear = np.where(v < 0.081, v / 4.5, ((v + 0.099) / 1.099) ** (1 / 0.45))
+    else:
+        linear = np.where(v <= 0.04045, v / 12.92, ((v + 0.055) / 1.055) ** 2.4)
+    return np.asarray(linear.clip(0, 1), np.float32)
 
 
 def _is_srgb(colour: Colour) -> bool:
@@ -86,18 +121,12 @@ def _is_srgb(colour: Colour) -> bool:
     )
 
 
-def _curve(code: int) -> Floats:
-    """The light of evenly spaced samples."""
-    v = np.linspace(0, 1, CURVE_POINTS)
-    if code == PQ:
-        root = v ** (32 / 2523)
-        nits = 10_000 * ((root - 107 / 128).clip(0) / (2413 / 128 - 299 / 16 * root)) ** 6.2774
-        light = nits / 203
-    elif code == HLG:
-        scene = np.where(v <= 0.5, v * v / 3, (np.exp((v - 0.55991) / 0.17883) + 0.28467) / 12)
-        light = (scene / 0.265) ** 1.2
-    elif code in VIDEO_CURVES:
-        light = np.where(v < 0.081, v / 4.5, ((v + 0.099) / 1.099) ** (1 / 0.45))
-    else:
-        light = np.where(v <= 0.04045, v / 12.92, ((v + 0.055) / 1.055) ** 2.4)
-    return np.asarray(light.clip(0, 1), np.float32)
+def _made(kind: str, white: tuple[float, ...] | None = None, **numbers: Any) -> bytes | None:
+    import imagecodecs
+
+    try:
+        made = imagecodecs.cms_profile(kind, whitepoint=white, **numbers)
+    except imagecodecs.CmsError:  # The numbers describe no colour space.
+        return None
+    # The header's date and platform are fixed, so that the same input gives the same bytes.
+    return made[:24] + struct.pack(">6H4s4x", 2000, 1, 1, 0, 0, 0, b"acsp") + made[44:]

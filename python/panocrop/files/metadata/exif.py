@@ -4,15 +4,20 @@ import io
 from collections.abc import Iterable
 from contextlib import suppress
 
-from panocrop.files.metadata import ifd
+from panocrop.files.metadata import colour, ifd
+from panocrop.files.metadata.colour import Colour
 from panocrop.files.metadata.ifd import Directory, Tag
 from panocrop.files.metadata.prose import is_prose
+from panocrop.files.metadata.resolution import Resolution, Unit
 
 DESCRIPTION, ORIENTATION, X_RESOLUTION, Y_RESOLUTION, RESOLUTION_UNIT = 270, 274, 282, 283, 296
 PHOTO, GPS, INTEROP = 0x8769, 0x8825, 0xA005
 COMMENT, COLOUR_SPACE, WIDTH, HEIGHT, INTEROP_INDEX = 0x9286, 0xA001, 0xA002, 0xA003, 1
 PRIMARIES, GAMMA = (318, 319), 0xA500
-INCH, CENTIMETRE, SRGB = 2, 3, 1
+SRGB, ADOBE_RGB = 1, 2
+
+CREDITS = {"ImageDescription": DESCRIPTION, "Make": 271, "Model": 272, "DateTime": 306}
+CREDITS |= {"Artist": 315, "Copyright": 33432}
 
 LAYOUT = ORIENTATION, X_RESOLUTION, Y_RESOLUTION, RESOLUTION_UNIT, 531
 """The tags that in a TIFF are the picture's own, and so its writer's to set."""
@@ -27,7 +32,7 @@ _PHOTO_TAGS = (
     *range(0xA430, 0xA43D),  # Owner, lens, title, authors and their programs
 )
 KEPT: ifd.Wanted = {
-    **dict.fromkeys((269, DESCRIPTION, 271, 272, 285, 305, 306, 315, 316, 33432)),  # Credits
+    **dict.fromkeys((*CREDITS.values(), 269, 285, 305, 316)),  # The document, page, program, host
     **dict.fromkeys((*LAYOUT, *PRIMARIES)),
     **dict.fromkeys((18246, 18249, *range(40091, 40096))),  # Windows's rating, title and comment
     PHOTO: {**dict.fromkeys(_PHOTO_TAGS), INTEROP: dict.fromkeys((INTEROP_INDEX, 2))},
@@ -66,28 +71,28 @@ def orientation(tags: Directory) -> int:
     return int(tag.numbers[0]) if tag and tag.numbers[0] in range(1, 9) else 1
 
 
-def resolution(tags: Directory) -> tuple[tuple[float, float] | None, bool]:
-    """The pixels an inch across and down, and whether they were given a centimetre."""
-    unit = find(tags, RESOLUTION_UNIT) or ifd.tag(ifd.SHORT, INCH)
-    factor = {INCH: 1, CENTIMETRE: 2.54}.get(int(unit.data[0]), 0)
-    sides = [find(tags, number) for number in (X_RESOLUTION, Y_RESOLUTION)]
-    fractions = [tag.numbers for tag in sides if tag and tag.type == ifd.RATIONAL]
-    dpi = [factor * top / bottom for top, bottom, *_ in fractions if factor * top * bottom]
-    return ((dpi[0], dpi[1]), factor != 1) if len(dpi) == 2 else (None, False)
+def resolution(tags: Directory) -> Resolution | None:
+    unit = find(tags, RESOLUTION_UNIT) or ifd.tag(ifd.SHORT, Unit.INCH)
+    sides = _fractions(tags, X_RESOLUTION) + _fractions(tags, Y_RESOLUTION)
+    return Resolution.of(sides[0], sides[1], unit.data[0]) if len(sides) == 2 else None
 
 
-def is_adobe_rgb(tags: Directory) -> bool:
-    """Cameras say so by the index of the interoperability rules, and embed no profile."""
-    index = find(tags, PHOTO, INTEROP, INTEROP_INDEX)
-    return index is not None and index.data.startswith(b"R03")
+def stated_colour(tags: Directory, *, linear: bool) -> Colour | None:
+    """Cameras embed no profile. They say Adobe RGB by an index, or give its numbers."""
+    space, index = find(tags, PHOTO, COLOUR_SPACE), find(tags, PHOTO, INTEROP, INTEROP_INDEX)
+    code = space.numbers[0] if space else None
+    points = [number for tag in PRIMARIES for number in _fractions(tags, tag)]
+    if code == ADOBE_RGB or (code != SRGB and index and index.data.startswith(b"R03")):
+        return colour.ADOBE_RGB
+    if code == SRGB or len(points) != 8:
+        return None
+    return Colour(tuple(points), next(iter(_fractions(tags, PHOTO, GAMMA)), 1 if linear else None))
 
 
-def for_new_picture(
-    block: bytes | None, width: int, height: int, dpi: tuple[float, float] | None, metric: bool
-) -> tuple[bytes | None, list[str]]:
+def for_new_picture(block: bytes, width: int, height: int) -> tuple[bytes | None, list[str]]:
     """The EXIF of an upright picture of this size, and the names of what was left out."""
     try:
-        tags, others = ifd.read(io.BytesIO(block or ifd.block({})), KEPT)
+        tags, others = ifd.read(io.BytesIO(block), KEPT)
     except ValueError:
         return None, ["all of it, since it is damaged"]
     others += _remove_disguised(tags)
@@ -95,12 +100,15 @@ def for_new_picture(
         tags[ORIENTATION] = ifd.tag(ifd.SHORT, 1)
     if isinstance(photo := tags.get(PHOTO), dict):
         photo |= {WIDTH: ifd.tag(ifd.LONG, width), HEIGHT: ifd.tag(ifd.LONG, height)}
-    if dpi:
-        tags[RESOLUTION_UNIT] = ifd.tag(ifd.SHORT, CENTIMETRE if metric else INCH)
-        for number, side in zip((X_RESOLUTION, Y_RESOLUTION), dpi, strict=True):
-            thousandths = round(1000 * side / (2.54 if metric else 1))
-            tags[number] = ifd.tag(ifd.RATIONAL, min(thousandths, 2**32 - 1), 1000)
     return ifd.block(tags) if tags else None, named(others)
+
+
+def with_resolution(block: bytes | None, stated: Resolution) -> bytes:
+    """`block`, which has only kept tags, or a new one."""
+    tags = parsed(block) | {RESOLUTION_UNIT: ifd.tag(ifd.SHORT, stated.unit)}
+    for number, side in (X_RESOLUTION, stated.across), (Y_RESOLUTION, stated.down):
+        tags[number] = ifd.tag(ifd.RATIONAL, round(1000 * side), 1000)
+    return ifd.block(tags)
 
 
 def in_srgb(block: bytes) -> bytes | None:
@@ -118,10 +126,10 @@ def named(numbers: Iterable[int]) -> list[str]:
     return [NAMES.get(n, f"tag 0x{n:04X}") for n in numbers if n not in STORAGE]
 
 
-def numbers(tags: Directory) -> set[int]:
-    """Those of all tags in all directories."""
-    inner = (numbers(found) for found in tags.values() if isinstance(found, dict))
-    return set(tags).union(*inner)
+def _fractions(tags: Directory, *path: int) -> list[float]:
+    tag = find(tags, *path)
+    numbers = tag.numbers if tag and tag.type == ifd.RATIONAL else []
+    return [top / bottom for top, bottom in zip(numbers[::2], numbers[1::2], strict=True) if bottom]
 
 
 def _remove_disguised(tags: Directory) -> list[int]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from panocrop.errors import OptionError
 from panocrop.files.metadata import xmp
 
-NAMESPACE = xmp.GPANO
+NAMESPACE, EQUIRECTANGULAR = xmp.GPANO, "equirectangular"
 
 TAGS = {
     "left": "CroppedAreaLeftPixels",
@@ -80,9 +80,14 @@ def read(packet: bytes | None, width: int, height: int) -> Placement | None:
     if packet is None:
         return None
     texts = {field: xmp.get(packet, NAMESPACE, tag) for field, tag in TAGS.items()}
-    # Phones leave out what they take for granted: no offset, and a sphere twice as wide as high.
+    stated = projection(packet)
+    # Programs leave out what they take for granted: no offset, a sphere twice as wide as high,
+    # and that a picture of those proportions is all of it.
     try:
         values = {field: float(text or 0) for field, text in texts.items()}
+        if not values["width"] and (stated or values["full_width"]):
+            values["width"] = values["full_width"] = values["full_width"] or width
+            values["height"] = values["full_height"] or values["width"] / 2
         values["full_height"] = values["full_height"] or values["full_width"] / 2
         scale = width / values["width"]
         scaled = {field: round(value * scale) for field, value in values.items()}
@@ -92,14 +97,18 @@ def read(packet: bytes | None, width: int, height: int) -> Placement | None:
         return None
     if abs(scaled["height"] - height) > ROUNDING * math.ceil(scale):
         return None
-    projection = xmp.get(packet, NAMESPACE, "ProjectionType") or "equirectangular"
-    return Placement(**scaled | {"height": height}, equirectangular=projection == "equirectangular")
+    is_equirectangular = stated in (None, EQUIRECTANGULAR)
+    return Placement(**scaled | {"height": height}, equirectangular=is_equirectangular)
 
 
-def canvas_height(comment: bytes, width: int) -> float | None:
-    """That of a full circle's canvas, from the comment in which Hugin gives its angles."""
-    found = re.search(rb"Equirectangular \(2\)\s+FOV: 360 x (\d+)", comment)
-    return int(found[1]) * width / 360 if found else None
+def projection(packet: bytes | None) -> str | None:
+    return (xmp.get(packet or xmp.EMPTY, NAMESPACE, "ProjectionType") or "").lower() or None
+
+
+def hugin_s(words: bytes) -> tuple[str, float | None] | None:
+    """The projection that Hugin's comment names, and its canvas's height over a circle's width."""
+    found = re.search(rb"Projection: ([A-Za-z. -]+) \(\d+\)(?:\s+FOV: 360 x (\d+))?", words)
+    return found and (found[1].decode().lower(), int(found[2]) / 360 if found[2] else None)
 
 
 def full_circle(width: int, height: int, horizon: float) -> Placement:
@@ -123,7 +132,7 @@ def written(packet: bytes | None, placement: Placement) -> bytes:
     """`packet` with the tags of `placement`, which are added where it has none."""
     values: dict[str, int] = {tag: getattr(placement, field) for field, tag in TAGS.items()}
     packet = xmp.changed(packet or xmp.EMPTY, NAMESPACE, values | dict.fromkeys(INTERIOR))
-    viewer = {"ProjectionType": "equirectangular", "UsePanoramaViewer": "True"}
+    viewer = {"ProjectionType": EQUIRECTANGULAR, "UsePanoramaViewer": "True"}
     wanted = values if has_tags(packet) else viewer | values
     absent = {tag: wanted[tag] for tag in wanted if xmp.get(packet, NAMESPACE, tag) is None}
     return xmp.extended(packet, "GPano", NAMESPACE, absent) if absent else packet

@@ -12,6 +12,9 @@ import numpy as np
 
 ASCII, SHORT, LONG, RATIONAL, UNDEFINED = 2, 3, 4, 5, 7
 
+UTF8 = 129
+"""EXIF 3's type, which few programs know. It is read as ASCII, where they all expect UTF-8."""
+
 NUMBERS = {1: "u1", 2: "u1", 3: "u2", 4: "u4", 5: "u4", 6: "i1", 7: "u1", 8: "i2", 9: "i4"}
 NUMBERS |= {10: "i4", 11: "f4", 12: "f8", 13: "u4", 16: "u8", 18: "u8"}
 """What each type's values are made of."""
@@ -67,6 +70,7 @@ def read(file: IO[bytes], wanted: Wanted) -> tuple[Directory, list[int]]:
     counter, pointer, entry = _structs(order, big=b"+" in start)
 
     def value(type: int, count: int, field: bytes) -> Tag:
+        type = ASCII if type == UTF8 else type
         if type not in NUMBERS or not 0 < (length := count * _size(type)) <= MAX_VALUE_BYTES:
             raise ValueError("an unusable value")
         data = field[:length] if length <= len(field) else at(pointer.unpack(field)[0], length)

@@ -1,117 +1,85 @@
 """JPEG. Its metadata is written here, since libvips would drop the EXIF tags it does not know."""
 
 import mmap
-import re
 import struct
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from panocrop.arrays import Pixels, has_alpha
-from panocrop.files.codecs import DamagedError, Header, Picture, libvips, profile
-from panocrop.files.codecs.jpeg.damage import OUT_OF_STEP, has_seam, is_out_of_step
-from panocrop.files.codecs.jpeg.markers import (
-    APP1,
-    COMMENT,
-    JFIF,
-    PHOTOSHOP,
-    PROGRESSIVE,
-    segments,
-    tidy,
-)
+from panocrop.arrays import Pixels
+from panocrop.files import codecs
+from panocrop.files.codecs import Header, Picture, libvips
+from panocrop.files.codecs.jpeg import decoding, gain_maps, markers
 from panocrop.files.gateway import Call
-from panocrop.files.metadata import NAMES, Metadata, Text, iptc
+from panocrop.files.metadata import Metadata, Text, iptc
+from panocrop.files.metadata.resolution import SQUARE, Resolution, Unit
+from panocrop.notes import Kind
 
-XMP_MARK = b"http://ns.adobe.com/xap/1.0/\0"
-MAX_SEGMENT_BYTES = 0xFFFF - 2
+JFIF_MARK, XMP_MARK = b"JFIF\0", b"http://ns.adobe.com/xap/1.0/\0"
+
+JFIF = struct.Struct(">5s2sBHH2x")
+"""The mark, the version, the unit (TIFF's less one) and the resolution."""
 
 QUALITY = 96
 """With full chroma, a second generation is hard to tell from the first."""
-
-FULL_CHROMA_FROM = 90
-"""Below this quality, halving the chroma costs less than the bytes that it saves."""
-
-# Before a restart marker (0xd0 to 0xd7), they always mean a broken scan.
-_STRAY_BYTES = re.compile(r"(\d+) extraneous bytes before marker 0x(?!d[0-7])(..)")
-
-MAX_STRAY_BYTES = 64
-"""Between two scans. More is taken for the unread rest of a broken one."""
 
 
 def read_header(path: Path) -> Header:
     with libvips.opened("jpeg", path, unlimited=True) as image:
         header = libvips.header(image)
-    resources, comments, buffer_bytes = [], [], path.stat().st_size
+    resources, comments, resolution, losses = [], [], None, set()
+    buffer_bytes = 2 * path.stat().st_size
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        for marker, body in segments(data):
-            if marker == PHOTOSHOP:
-                resources.append(data[body].removeprefix(iptc.HEADER))
-            elif marker == COMMENT:
-                comments.append(_comment(data[body].rstrip(b"\0")))
-            elif marker == PROGRESSIVE:
+        for marker, place in markers.segments(data):
+            body = data[place]
+            if marker == markers.JFIF and body.startswith(JFIF_MARK) and len(body) >= JFIF.size:
+                *_, unit, across, down = JFIF.unpack_from(body)
+                resolution = Resolution.of(across, down, unit + 1)
+            elif marker == markers.PHOTOSHOP:
+                resources.append(body.removeprefix(iptc.HEADER))
+            elif marker == markers.COMMENT:
+                comments.append(Text.comment(body.rstrip(b"\0")))
+            elif marker == markers.JUMBF and b"c2pa" in body[:64]:
+                losses.add(Kind.LEFT_OUT(what="the Content Credentials"))
+            elif marker == markers.PROGRESSIVE:
                 buffer_bytes += 2 * header.stored.nbytes
     records = iptc.unwrapped(b"".join(resources))
-    metadata = replace(header.metadata, iptc=records, text=tuple(comments))
-    return replace(header, metadata=metadata, buffer_bytes=buffer_bytes)
+    metadata = replace(
+        header.metadata, iptc=records, comments=tuple(comments), resolution=resolution
+    )
+    return replace(header, metadata=metadata, losses=tuple(losses), buffer_bytes=buffer_bytes)
 
 
 def decode(path: Path, header: Header, call: Call) -> Picture:
-    """The decoder paints what it cannot read grey, and only warns. So a warning is an error.
-
-    Damage can also make it finish early. What is left then looks like harmless stray bytes, but
-    the picture has a seam.
-    """
-
-    def attempt(fail_on: str) -> Picture:
-        with libvips.opened("jpeg", data, unlimited=True, fail_on=fail_on) as image:
-            return libvips.decoded(image, header, call)
-
-    data, stray = bytearray(path.read_bytes()), None
-    tidy(data)
-    try:
-        picture = attempt("warning")
-    except DamagedError as error:
-        stray = _STRAY_BYTES.search(str(error))
-        if not stray or (stray[2] != "d9" and int(stray[1]) > MAX_STRAY_BYTES):
-            raise
-        picture = attempt("error")
-    if has_seam(header.as_stored(picture.pixels)) and (stray or is_out_of_step(data)):
-        raise DamagedError(OUT_OF_STEP)
-    return picture
+    data = bytearray(path.read_bytes())
+    picture, stray = decoding.decoded(data, lambda image: libvips.decoded(image, header, call))
+    gain_map, losses = gain_maps.read(data, header, call)
+    metadata = replace(header.metadata, gain_map=gain_map and gain_map.of(picture.pixels))
+    return Picture(picture.pixels, metadata, losses + (Kind.STRAY_BYTES(),) * stray)
 
 
-def encode(
-    path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call
-) -> list[str]:
+def encode(path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call) -> None:
     image, quality = libvips.as_image(pixels), quality or QUALITY
-    plain = Metadata(profile(metadata, pixels), dpi=metadata.dpi, metric=metadata.metric)
-    data = libvips.encoded(
-        "jpeg",
-        image[:-1] if has_alpha(pixels) else image,
-        plain,
-        call,
-        Q=quality,
-        subsample_mode="off" if quality >= FULL_CHROMA_FROM else "on",
-    )
-    added = [
-        ("exif", APP1, metadata.exif and libvips.EXIF_MARK + metadata.exif),
-        ("xmp", APP1, metadata.xmp and XMP_MARK + metadata.xmp),
-        ("iptc", PHOTOSHOP, metadata.iptc and iptc.wrapped(metadata.iptc)),
-        *(("text", COMMENT, text.value) for text in metadata.text if text.keyword == b"Comment"),
-    ]
-    lost = [NAMES["text"] for text in metadata.text if text.keyword != b"Comment"]
-    marker, first = next(segments(data))
-    start = first.stop if marker == JFIF else 2
-    with path.open("r+b") as file:
-        file.write(data[:start])
-        for field, marker, body in added:
-            if body and len(body) > MAX_SEGMENT_BYTES:
-                lost.append(NAMES[field])
-            elif body:
-                file.write(struct.pack(">BBH", 0xFF, marker, len(body) + 2) + body)
-        file.write(memoryview(data)[start:])
-    return lost
+    header = b"".join(markers.packed(*segment) for segment in _describing(metadata))
+    if metadata.gain_map:
+        data = gain_maps.encoded(image, metadata.icc, metadata.gain_map, quality, len(header), call)
+    else:
+        subsample = "off" if quality >= codecs.FULL_CHROMA_FROM else "on"
+        plain = Metadata(metadata.icc)
+        data = libvips.encoded("jpeg", image, plain, call, Q=quality, subsample_mode=subsample)
+    codecs.store(path, [data[:2], header, memoryview(data)[2:]])
 
 
-def _comment(value: bytes) -> Text:
-    is_utf8 = value.decode(errors="ignore").encode() == value
-    return Text(b"Comment", value, b"\0" if is_utf8 and not value.isascii() else None)
+def _describing(metadata: Metadata) -> Iterator[tuple[int, bytes]]:
+    """The segments that hold `metadata`, but for the profile."""
+    across, down, unit = (metadata.resolution or SQUARE).to(Unit.INCH)
+    density = (min(max(round(side), 1), 0xFFFF) for side in (across, down))
+    yield markers.JFIF, JFIF.pack(JFIF_MARK, b"\1\2", unit - 1, *density)
+    if metadata.exif:
+        yield markers.APP1, libvips.EXIF_MARK + metadata.exif
+    if metadata.xmp:
+        yield markers.APP1, XMP_MARK + metadata.xmp
+    if metadata.iptc:
+        yield markers.PHOTOSHOP, iptc.wrapped(metadata.iptc)
+    for comment in metadata.comments:
+        yield markers.COMMENT, comment.value

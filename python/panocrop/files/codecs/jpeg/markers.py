@@ -2,12 +2,14 @@
 
 import mmap
 import re
+import struct
 from collections.abc import Iterator
 
 BASELINE, EXTENDED, PROGRESSIVE, SCAN = 0xC0, 0xC1, 0xC2, 0xDA
-JFIF, APP1, PHOTOSHOP, COMMENT = 0xE0, 0xE1, 0xED, 0xFE
+JFIF, APP1, APP2, JUMBF, PHOTOSHOP, COMMENT = 0xE0, 0xE1, 0xE2, 0xEB, 0xED, 0xFE
 
 _MARKER = re.compile(rb"\xff[\xc0-\xcf\xda-\xfe]..", re.DOTALL)
+_SCAN_END = re.compile(rb"\xff[^\0\xd0-\xd7]")
 
 
 def segments(data: bytes | bytearray | mmap.mmap) -> Iterator[tuple[int, slice]]:
@@ -18,13 +20,29 @@ def segments(data: bytes | bytearray | mmap.mmap) -> Iterator[tuple[int, slice]]
         yield marker, slice(found.end(), min(start, len(data)))
 
 
-def tidy(data: bytearray) -> None:
-    """Mends harmless faults in the header: the decoder tells only of the first thing it meets."""
-    end, sequential = 2, False
+def scan_end(data: bytearray) -> int:
+    """Where the coded data of the first scan ends."""
+    found = _SCAN_END.search(data, dict(segments(data)).get(SCAN, slice(0)).stop)
+    return found.start() if found else 0
+
+
+def packed(marker: int, body: bytes) -> bytes:
+    return struct.pack(">BBH", 0xFF, marker, len(body) + 2) + body
+
+
+def tidy(data: bytearray) -> bool:
+    """Mends harmless faults in the header, since the decoder tells only of the first it meets.
+
+    Returns whether stray bytes were among them.
+    """
+    end, sequential, stray = 2, False, False
     for marker, body in segments(data):
-        data[end : body.start - 4] = b"\xff" * (body.start - 4 - end)  # Stray bytes to padding.
+        padding = b"\xff" * (body.start - 4 - end)
+        stray |= data[end : body.start - 4] != padding
+        data[end : body.start - 4] = padding
         end, sequential = body.stop, sequential or marker in (BASELINE, EXTENDED)
         if marker == JFIF and re.match(rb"JFIF\0[^\x01]", data[body]):
             data[body.start + 5] = 1  # The version.
         if marker == SCAN and sequential:
             data[end - 3 : end] = 0, 63, 0  # The range of coefficients, which some phones omit.
+    return stray

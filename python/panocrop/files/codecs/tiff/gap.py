@@ -1,16 +1,12 @@
-"""What a TIFF says of its own gap, other than by a declared alpha."""
+"""What a TIFF says of its own gap, other than by a declared alpha or a mask page."""
 
-import struct
 from contextlib import suppress
 
 import numpy as np
-from tifffile import FILETYPE, TiffFile, TiffFileError, TiffPage
+from tifffile import TiffPage
 
 from panocrop.arrays import Mask, Pixels
 from panocrop.files.codecs.tiff.tags import NO_DATA
-
-MAX_PAGES = 64
-"""How far to look for the mask. It follows its picture, or at worst that picture's overviews."""
 
 SAMPLED_SIDE = 512
 """An unspecified channel is judged on about so many rows and columns."""
@@ -20,24 +16,6 @@ TOLERANCE = 0.02
 
 BLANK_SHARE, OPAQUE_SHARE = 0.9, 0.8
 """How much of what an alpha hides is blank, and of what it shows is opaque. The rest is edge."""
-
-
-def later_pages(file: TiffFile) -> list[TiffPage]:
-    """Those after the first, up to one that is damaged."""
-    pages = []
-    with suppress(TiffFileError, IndexError, struct.error):
-        for number in range(1, MAX_PAGES):
-            pages.append(file.pages[number].aspage())
-    return pages
-
-
-def mask_page(file: TiffFile) -> TiffPage | None:
-    """The transparency mask of the first picture."""
-    first = file.pages.first
-    for page in later_pages(file):
-        if page.subfiletype & ~FILETYPE.PAGE == FILETYPE.MASK:
-            return page if page.shape == (first.imagelength, first.imagewidth) else None
-    return None
 
 
 def no_data_value(page: TiffPage) -> float | None:

@@ -12,7 +12,6 @@ import numpy as np
 from tifffile import (
     COMPRESSION,
     EXTRASAMPLE,
-    FILETYPE,
     PHOTOMETRIC,
     SAMPLEFORMAT,
     TIFF,
@@ -24,8 +23,9 @@ from panocrop.arrays import Pixels, full_scale
 from panocrop.errors import InputError
 from panocrop.files import codecs
 from panocrop.files.codecs import DamagedError, Header, Layout, Picture
-from panocrop.files.codecs.tiff import gap, tags
+from panocrop.files.codecs.tiff import gap, pages, tags
 from panocrop.files.gateway import Call
+from panocrop.files.metadata import exif
 from panocrop.notes import Kind, Notes
 
 COLOURS: dict[int, int] = {
@@ -47,13 +47,12 @@ def read_header(path: Path) -> Header:
         stored = _layout(page)
         _check_segments(page)
         metadata, orientation, losses = tags.read(path, page)
-        if page.samplesperpixel > _kept_samples(page):
+        if page.samplesperpixel > len(_kept_samples(page)):
             losses.append(Kind.LEFT_OUT(what="the extra channels that are not alpha"))
-        others = FILETYPE.MASK | FILETYPE.REDUCEDIMAGE
-        pages = [other for other in gap.later_pages(file) if not other.subfiletype & others]
+        pictures = pages.count_pictures(file)
         segment_bytes = math.prod(page.chunks) * np.dtype(stored.dtype).itemsize
         buffer_bytes = 2 * (stored.nbytes if _needs_libtiff(page) else segment_bytes)
-        return Header(stored, metadata, orientation, 1 + len(pages), tuple(losses), buffer_bytes)
+        return Header(stored, metadata, orientation, pictures, tuple(losses), buffer_bytes)
 
 
 def decode(path: Path, header: Header, call: Call) -> Picture:
@@ -61,11 +60,11 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
         page = file.pages.first
         if _layout(page) != header.stored:
             raise InputError("changed while it was read; try again")
-        if page.compression == COMPRESSION.JPEG:
-            _check_jpeg(page, call)
+        stray = page.compression == COMPRESSION.JPEG and _has_stray_bytes(page, call)
         pixels, stored = header.new_picture()
         colours, extra, no_data = COLOURS[page.photometric], _extra(page), gap.no_data_value(page)
-        mask = gap.mask_page(file)
+        mask = pages.mask_page(file)
+        kept = _kept_samples(page)
         known = None if mask is None else mask.asarray(maxworkers=call.threads) != 0
         # A pixel is without data only if every channel says so. In one alone it is a pure colour.
         with_data = None if no_data is None else np.zeros(stored.shape[:2], bool)
@@ -76,17 +75,20 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
             if with_data is not None and no_data is not None:
                 for channel in np.moveaxis(samples, -1, 0)[: max(colours - first, 0)]:
                     with_data[area][gap.has_data(channel, no_data)] = True
-            values = _as_pixels(samples[..., : max(_kept_samples(page) - first, 0)], page, first)
-            start = colours if first and page.photometric == PHOTOMETRIC.PALETTE else first
-            stored[area][..., start : start + values.shape[2]] = values
+            wanted = [number - first for number in kept if 0 <= number - first < samples.shape[2]]
+            if wanted:
+                some = samples if len(wanted) == samples.shape[2] else samples[..., wanted]
+                values = _as_pixels(some, page, first)
+                start = colours if first >= _colour_samples(page) else first
+                stored[area][..., start : start + values.shape[2]] = values
 
         _read_segments(page, place, call)
 
-    losses: Notes = ()
+    losses: Notes = (Kind.STRAY_BYTES(),) * stray
     if extra == EXTRASAMPLE.ASSOCALPHA:
         codecs.unpremultiply(pixels)
     elif extra == EXTRASAMPLE.UNSPECIFIED and not gap.is_alpha(pixels):
-        extra, losses = None, (Kind.LEFT_OUT(what="the extra channel that is not alpha"),)
+        extra, losses = None, (*losses, Kind.LEFT_OUT(what="the extra channel that is not alpha"))
     statements = [statement for statement in (known, with_data) if statement is not None]
     if extra is None and not statements:
         return Picture(np.ascontiguousarray(pixels[..., :colours]), header.metadata, losses)
@@ -122,7 +124,7 @@ def _layout(page: TiffPage) -> Layout:
     if page.photometric not in COLOURS:
         raise codecs.unusable_colour(SPACES.get(page.photometric, "this kind of"))
     colours, bits = COLOURS[page.photometric], page.bitspersample
-    if colours == 1 and page.samplesperpixel > 2:
+    if colours == 1 and page.samplesperpixel > 2 + bool(_extra(page)):
         raise InputError(
             f"cannot use {page.samplesperpixel} channels of grey; save it as grey or RGB, "
             "with one alpha channel at most"
@@ -131,9 +133,9 @@ def _layout(page: TiffPage) -> Layout:
     if kind not in "buf" or bits > (32 if kind == "f" else 16):
         names = {"u": f"{bits}-bit integer", "f": f"{bits}-bit", "i": "signed", "c": "complex"}
         raise codecs.unusable_samples(names.get(kind, "these"))
-    if min(page.imagewidth, page.imagelength) < 1 or page.samplesperpixel < _kept_samples(page):
+    if min(page.imagewidth, page.imagelength) < 1 or page.samplesperpixel < _colour_samples(page):
         raise DamagedError("it has no pixels")
-    stated = gap.no_data_value(page) is not None or gap.mask_page(page.parent) is not None
+    stated = gap.no_data_value(page) is not None or pages.mask_page(page.parent) is not None
     channels = colours + (stated or _extra(page) is not None)
     return Layout(page.imagewidth, page.imagelength, channels, _dtype(page))
 
@@ -148,15 +150,20 @@ def _colour_samples(page: TiffPage) -> int:
     return 1 if page.photometric == PHOTOMETRIC.PALETTE else COLOURS[page.photometric]
 
 
+def _extras(page: TiffPage) -> list[int]:
+    """The meaning of each sample after the colours. Undeclared, it is unspecified."""
+    count = max(page.samplesperpixel - _colour_samples(page), 0)
+    return [*page.extrasamples, *[EXTRASAMPLE.UNSPECIFIED] * count][:count]
+
+
 def _extra(page: TiffPage) -> int | None:
-    """The meaning of the first sample after the colours. Undeclared, it is unspecified."""
-    if page.samplesperpixel <= _colour_samples(page):
-        return None
-    return page.extrasamples[0] if page.extrasamples else EXTRASAMPLE.UNSPECIFIED
+    """That of the one that is kept: the first declared alpha, or else the first of all."""
+    return max(_extras(page), key=bool, default=None)
 
 
-def _kept_samples(page: TiffPage) -> int:
-    return _colour_samples(page) + (_extra(page) is not None)
+def _kept_samples(page: TiffPage) -> list[int]:
+    count, extra = _colour_samples(page), _extra(page)
+    return [*range(count)] + ([] if extra is None else [count + _extras(page).index(extra)])
 
 
 def _check_segments(page: TiffPage) -> None:
@@ -173,24 +180,30 @@ def _check_segments(page: TiffPage) -> None:
         raise DamagedError("part of the picture is not in the file")
 
 
-def _check_jpeg(page: TiffPage, call: Call) -> None:
-    from panocrop.files.codecs.jpeg import damage  # Other TIFFs are spared loading libvips.
+def _has_stray_bytes(page: TiffPage, call: Call) -> bool:
+    """Refuses a JPEG strip or tile that is corrupt: tifffile's decoder passes over warnings."""
+    from panocrop.files.codecs.jpeg import decoding  # Other TIFFs are spared loading libvips.
 
+    tables, stray = (page.jpegtables or b"\xff\xd8\xff\xd9")[:-2], False
     for strip, _ in page.parent.filehandle.read_segments(
         page.dataoffsets, page.databytecounts, buffersize=BATCH_BYTES
     ):
         call.report(0)
         if isinstance(strip, bytes):
-            damage.check_strip(page.jpegtables, strip)
+            stray |= decoding.has_stray_bytes(bytearray(tables + strip[2:]))
+    return stray
 
 
-def _is_plain_ycbcr(page: TiffPage) -> bool:
-    return page.photometric == PHOTOMETRIC.YCBCR and page.compression != COMPRESSION.JPEG
+def _comes_as_rgb(page: TiffPage) -> bool:
+    """tifffile converts YCbCr only inside JPEG, and there takes each plane for three."""
+    if page.compression == COMPRESSION.JPEG:
+        return page.shaped[0] == 3 and COLOURS[page.photometric] == 3
+    return page.photometric == PHOTOMETRIC.YCBCR
 
 
 def _needs_libtiff(page: TiffPage) -> bool:
-    """tifffile converts YCbCr only inside JPEG, and misses the alpha that LERC stores as a mask."""
-    return _is_plain_ycbcr(page) or page.compression == COMPRESSION.LERC
+    """tifffile also misses the alpha that LERC stores as a mask."""
+    return _comes_as_rgb(page) or page.compression == COMPRESSION.LERC
 
 
 def _read_segments(
@@ -207,8 +220,11 @@ def _read_segments(
 
     if _needs_libtiff(page):
         page.parent.filehandle.seek(0)
-        whole = imagecodecs.tiff_decode(page.parent.filehandle.read(), asrgb=_is_plain_ycbcr(page))
-        planar = page.shaped[0] > 1 and not _is_plain_ycbcr(page)
+        data = bytearray(page.parent.filehandle.read())
+        if turn := page.tags.get(exif.ORIENTATION):  # libtiff would obey it, and only in part.
+            struct.pack_into(f"{page.parent.byteorder}H", data, turn.valueoffset, 1)
+        whole = imagecodecs.tiff_decode(data, asrgb=_comes_as_rgb(page))
+        planar = page.shaped[0] > 1 and not _comes_as_rgb(page)
         place(np.moveaxis(whole, 0, -1) if planar else np.atleast_3d(whole), 0, 0, 0)
         return
     segments = page.segments(

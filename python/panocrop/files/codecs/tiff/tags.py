@@ -8,7 +8,7 @@ from panocrop.files.metadata import Metadata, carrying, exif, geotiff, ifd, iptc
 from panocrop.files.metadata.gpano import StitcherCanvas
 from panocrop.notes import Kind, Note
 
-Y_POSITION, FULL_WIDTH, FULL_HEIGHT, NO_DATA = 287, 33300, 33301, 42113
+X_POSITION, Y_POSITION, FULL_WIDTH, FULL_HEIGHT, NO_DATA = 286, 287, 33300, 33301, 42113
 XMP, IPTC, PHOTOSHOP, ICC = 700, 33723, 34377, 34675
 
 OWN = frozenset({FULL_WIDTH, FULL_HEIGHT, NO_DATA, XMP, IPTC, PHOTOSHOP, ICC, *geotiff.TAGS})
@@ -30,11 +30,7 @@ def read(path: Path, page: TiffPage) -> tuple[Metadata, int, list[Note]]:
     with path.open("rb") as file:
         tags, others = ifd.read(file, exif.KEPT)
         icc, packet, records = raw(ICC), raw(XMP), iptc.unwrapped(raw(IPTC) or raw(PHOTOSHOP))
-    orientation, (dpi, metric), canvas = (
-        exif.orientation(tags),
-        exif.resolution(tags),
-        _canvas(page),
-    )
+    orientation, resolution = exif.orientation(tags), exif.resolution(tags)
     for number in exif.LAYOUT:
         tags.pop(number, None)
     if (text := exif.find(tags, exif.DESCRIPTION)) and text.data.startswith(ARRAY_NOTES):
@@ -52,10 +48,9 @@ def read(path: Path, page: TiffPage) -> tuple[Metadata, int, list[Note]]:
         ifd.block(tags) if tags else None,
         packet,
         records,
-        dpi=dpi,
-        metric=metric,
+        resolution=resolution,
         georeference=geotiff.Georeference(placement) if placement else None,
-        canvas=canvas if orientation == 1 else None,
+        canvas=_canvas(page) if orientation == 1 else None,
     )
     return metadata, orientation, notes
 
