@@ -13,6 +13,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("seeded")
 
+CACHE_VARIABLES = "XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"
+
 
 @pytest.fixture(scope="session")
 def shared():
@@ -29,5 +31,6 @@ def _own_receipts(tmp_path_factory):
     cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HF_HOME", os.environ.get("HF_HOME", str(cache / "huggingface")))
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        for name in CACHE_VARIABLES:
+            patch.setenv(name, str(tmp_path_factory.mktemp("cache")))
         yield

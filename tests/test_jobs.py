@@ -1,12 +1,15 @@
 """A file in, a file out."""
 
 import json
+import os
 import pickle
+import sys
 import weakref
 from pathlib import Path
 
 import numpy as np
 import pytest
+from panoramas import panocrop as command
 from stitches import KNOWN, RGBA, SCENE, as_type, bordered, save
 
 import panocrop
@@ -101,24 +104,56 @@ def test_errors_name_the_files(tmp_path):
 @pytest.mark.parametrize(
     ("output", "options", "message"),
     [
-        ("a.png", {}, "already exists"),
-        (".", {}, "already exists"),
+        ("taken/a.png", {}, "already exists"),
+        ("taken", {}, "already exists"),
         ("a.png/b.png", {}, "not a folder"),
         ("b.jpg", {"shape": "ellipse"}, "cannot hold transparency"),
     ],
 )
 def test_a_bad_output_is_refused_before_the_work(tmp_path, monkeypatch, output, options, message):
     monkeypatch.setattr(Source, "decode", lambda *_: pytest.fail("it ran"))
-    before = save(tmp_path / "a.png").read_bytes()
+    (tmp_path / "taken").mkdir()
+    before = [save(tmp_path / name).read_bytes() for name in ("a.png", "taken/a.png")]
     with pytest.raises(OutputError, match=message):
         run_file(tmp_path / "a.png", tmp_path / output, **options)
-    assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
+    assert [file.read_bytes() for file in tmp_path.rglob("*.*")] == before
 
 
-def test_the_input_is_replaced_on_request(tmp_path):
-    path = save(tmp_path / "a.png")
-    fill_file(path, path, overwrite=True, **QUICK)
-    assert (load(path)[..., 3] == 255).all()
+@pytest.mark.parametrize(
+    "words",
+    [
+        "fill a.png -o a.png",
+        "run a.png -o ./",
+        "predict a.png -o ./",
+        "run a.png -o link.png",
+        "run a.png -o b.png --filled-mask link.png",
+        "run a.png --missing mask.png --filled-mask mask.png",
+        "run a.png --avoid mask.png -o mask.png",
+        "predict a.png --known mask.png -o folder/../mask.png",
+        "run a.png -o b.png --filled-mask b.png",
+        "run page.html --report page.html",
+        "label page.html -o page.html",
+        "train --labels a.json -o a.json",
+        "train folder -o b.json --plots folder/a.png",
+    ],
+)
+def test_no_output_lands_on_an_input(tmp_path, monkeypatch, words):
+    monkeypatch.chdir(tmp_path)
+    picture = save(Path("a.png")).read_bytes()
+    Path("folder").mkdir()
+    save(Path("mask.png"), RGBA[..., 3]), save(Path("folder/a.png"))
+    Path("page.html").write_bytes(picture), Path("a.json").write_text("{}")
+    os.link("a.png", "link.png")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    done = command(*words.split(), "--overwrite")
+    assert (done.exit_code, "would replace the" in done.stderr) == (2, True)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="needs drives")
+def test_a_missing_drive_is_named(tmp_path):
+    with pytest.raises(OutputError, match="there is no drive"):
+        run_file(save(tmp_path / "a.png"), "Q:/out/a.png")
 
 
 @pytest.mark.parametrize("job", [run_file, fill_file, predict_file])

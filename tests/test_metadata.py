@@ -14,7 +14,7 @@ from stitches import HEIGHT, RGBA, SCENE, WIDTH, bordered, chunk, opened, save
 import panocrop
 from panocrop import InputError, OptionError, files, fill_file, run_file
 from panocrop.files import Metadata
-from panocrop.files.metadata import gpano, xmp
+from panocrop.files.metadata import Text, gpano, xmp
 from panocrop.files.metadata.resolution import Resolution, Unit
 
 SUFFIXES = [".png", ".tif", ".jpg", ".webp", ".avif"]
@@ -241,6 +241,32 @@ def test_gpano_is_written_on_request_for_a_full_circle(tmp_path, before):
     written = opened(result.output).get("xmp-data")
     assert b"ProjectionType>equirectangular<" in written
     assert ("全景".encode() in written) == bool(before)
+
+
+@pytest.mark.parametrize("more", [{}, {"full_width": 4 * WIDTH, "full_height": 4 * HEIGHT}])
+def test_two_to_one_with_the_projection_tag_is_a_whole_sphere(tmp_path, more):
+    tags = packet(ProjectionType="equirectangular", **more)
+    files.write(path := tmp_path / "a.png", RGBA, Metadata(xmp=tags))
+    filled = files.read(fill_file(path, **QUICK).output).pixels
+    assert np.array_equal(filled, panocrop.fill(RGBA, wrap=True, sphere=True, **QUICK))
+    band = run_file(path, tmp_path / "b.png", crop=(0, 20, WIDTH, 70), **QUICK).output
+    assert placement(band) == [0, 20, WIDTH, 70, WIDTH, HEIGHT]
+
+
+@pytest.mark.parametrize("options", [{}, {"horizon": 50}, {"strip": True}])
+@pytest.mark.parametrize("place", ["EXIF", "comment", "tag"])
+def test_a_cylinder_is_never_tagged_equirectangular(tmp_path, place, options):
+    words, tags = b"Projection: Cylindrical (1)\nFOV: 360 x 100\nEv: 0", Image.Exif()
+    tags.get_ifd(EXIF_IFD)[0x9286] = b"ASCII\0\0\0" + words
+    metadata = {
+        "EXIF": Metadata(exif=tags.tobytes()[6:]),
+        "comment": Metadata(comments=(Text.comment(words),)),
+        "tag": Metadata(xmp=packet(ProjectionType="cylindrical")),
+    }
+    files.write(tmp_path / "a.png", CIRCLE, metadata[place])
+    result = run_file(tmp_path / "a.png", wrap=True, gpano=True, **options, **QUICK)
+    assert b"equirectangular" not in result.output.read_bytes()
+    assert any("the panorama is cylindrical" in note for note in result.notes)
 
 
 def test_xmp_is_read_as_xml():

@@ -1,5 +1,6 @@
 """A batch skips only what its input and options made."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -8,13 +9,14 @@ import pytest
 from panoramas import names, panocrop, panorama, save
 
 from panocrop import run_file, run_files
+from panocrop.batch import receipts
 from panocrop.jobs.job import RunJob
 
 
 @pytest.fixture(autouse=True)
 def _first_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(receipts, "user_cache_path", lambda *_, **__: tmp_path / "cache")
     save(Path("in/a.png"))
     save(Path("in/b.png"), panorama(9))
     save("avoid.png", np.zeros(panorama().shape[:2], np.uint8))
@@ -38,6 +40,15 @@ def test_without_a_receipt_the_output_is_compared():
     assert names(Path("out")) == ["a.png", "b.png"]
 
 
+def test_a_receipt_that_no_batch_has_used_for_long_is_removed():
+    (used,) = Path("cache/receipts").iterdir()
+    recent, old = (Path(shutil.copy(used, used.with_name(name))) for name in ("recent", "old"))
+    for receipt in used, old:
+        os.utime(receipt, (1e9, 1e9))
+    assert len(again().skipped) == 1
+    assert set(used.parent.iterdir()) == {used, recent}
+
+
 def replaced(path, pixels):
     Path(path).unlink()
     save(path, pixels)
@@ -59,11 +70,11 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("receipts", [True, False])
+@pytest.mark.parametrize("remembered", [True, False])
 @pytest.mark.parametrize("change", CHANGES)
-def test_any_other_output_is_a_conflict_and_stays(change, receipts):
+def test_any_other_output_is_a_conflict_and_stays(change, remembered):
     options = CHANGES[change]() or {}
-    if not receipts:
+    if not remembered:
         shutil.rmtree("cache")
     before = Path("out/a.png").read_bytes()
     (failure,) = again(**options).failed

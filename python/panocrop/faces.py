@@ -81,14 +81,22 @@ def _small_grey(pixels: Pixels, known: Mask) -> Floats:
 
 def _detections(grey: Grey) -> Iterator[tuple[float, float, float]]:
     """The centre and the size of each face, as often as it is seen."""
-    folder = Path(cv2.__file__).with_name("data")
     for name, tilt, mirrored, hits in SEARCHES:
-        cascade = cv2.CascadeClassifier(str(folder / f"haarcascade_{name}.xml"))
+        cascade = _cascade(name)
         view, back = _tilted(grey, tilt, mirrored)
         boxes = cascade.detectMultiScale(view, SIZE_STEP, minNeighbors=hits)
         for left, top, width, height in sorted(map(tuple, boxes)):
             x, y = back @ (left + width / 2, top + height / 2, 1)
             yield x, y, width
+
+
+def _cascade(name: str) -> "cv2.CascadeClassifier":
+    """Its file is read here, since on Windows OpenCV opens no path that has an accent."""
+    text = (Path(cv2.__file__).with_name("data") / f"haarcascade_{name}.xml").read_text("utf-8")
+    stored = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
+    cascade = cv2.CascadeClassifier()
+    cascade.read(stored.getFirstTopLevelNode())
+    return cascade
 
 
 def _tilted(grey: Grey, degrees: float, mirrored: bool) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -71,6 +71,10 @@ class Kind(Enum):
         "warning",
         "the file does not say where the horizon is; if not on row {row:.0f}, give --horizon",
     )
+    NOT_TAGGED = (
+        "warning",
+        "no GPano tags were written, as the panorama is {projection}; stitch it as equirectangular",
+    )
     GPANO_MISFIT = "warning", "the GPano tags do not fit the picture, and were left as they were"
     FALSE_TAGS = "loss", "the {tags} tags would be false now, and were left out"
     DAMAGED_TAGS = "loss", "the {tags} tags are damaged and were left out"

@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import TypeAlias, Unpack
 
+from panocrop.batch import receipts
 from panocrop.batch.cluster import ClusterError, dask_executor
 from panocrop.batch.local import run_here
 from panocrop.batch.outcomes import Batch, Failed, Outcome, Skipped
@@ -100,4 +101,5 @@ def run_batch(
             run_on(executor, job, tracker)
     finally:
         batch = tracker.close()
+    receipts.prune()
     return batch

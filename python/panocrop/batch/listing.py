@@ -1,15 +1,14 @@
 """Finding the pictures among the files and folders that a batch is given."""
 
 import os
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from panocrop.batch.outcomes import Failed
 from panocrop.errors import InputError
 from panocrop.files import formats
-from panocrop.files.naming import MARK
+from panocrop.files.naming import MARK, identity
 
 
 @dataclass(frozen=True)
@@ -48,14 +47,8 @@ def is_one_file(inputs: Sequence[Path]) -> bool:
     return len(inputs) == 1 and not os.path.isdir(inputs[0])  # noqa: PTH112 - never raises
 
 
-def identity(path: Path) -> str:
-    """Equal for two names of one file, whether it exists yet or not."""
-    real = os.path.realpath(path)
-    return real.casefold() if sys.platform in ("darwin", "win32") else real
-
-
 def _in_folder(
-    top: Path, subfolder: Path, entered: set[str], recursive: bool
+    top: Path, subfolder: Path, entered: set[Hashable], recursive: bool
 ) -> Iterator[Found | Failed]:
     """No folder in `entered` is searched, which also ends a circle of links."""
     folder = top / subfolder

@@ -1,16 +1,16 @@
 """From files and folders to a list of tasks, of which none writes over an input or another."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from panocrop.batch.listing import Found, identity, is_one_file, list_pictures
+from panocrop.batch.listing import Found, is_one_file, list_pictures
 from panocrop.batch.outcomes import Failed
 from panocrop.errors import OptionError, OutputError
 from panocrop.files import formats
 from panocrop.files.atomic import StrPath
-from panocrop.files.naming import is_folder, map_path
+from panocrop.files.naming import identity, is_folder, map_path
 from panocrop.jobs.job import Job
 from panocrop.values.options import masks_in
 
@@ -52,7 +52,7 @@ def plan(
 def _without_clashes(steps: list[Task | Failed]) -> list[Task | Failed]:
     """Drops the tasks that repeat an earlier one, and fails those that would write its files."""
     sources = {identity(step.input): step.input for step in steps}
-    writers: dict[str, Path] = {}
+    writers: dict[Hashable, Path] = {}
     checked: list[Task | Failed] = []
     for step in steps:
         if isinstance(step, Failed):
@@ -67,7 +67,7 @@ def _without_clashes(steps: list[Task | Failed]) -> list[Task | Failed]:
             if target in writers
             else f"{path} is the input {sources[target]}; use another folder"
             for target, path in targets.items()
-            if target in writers or (target in sources and len(steps) > 1)
+            if target in writers or target in sources
         ]
         if causes:
             checked.append(Failed(step.input, OutputError(f"{step.input}: {causes[0]}")))

@@ -1,12 +1,13 @@
 """Remembering which input and options made each output of a batch.
 
 Receipts only save time. They lie in the user's cache, and an output without one is made again and
-compared.
+compared. So old ones can go.
 """
 
 import hashlib
 import json
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +19,9 @@ from panocrop.backends import get_backend
 from panocrop.jobs.job import Job
 from panocrop.values.model import Model
 from panocrop.values.options import OPTIONS, masks_in
+
+KEPT_SECONDS = 90 * 24 * 3600
+"""From when a batch last made or skipped the output."""
 
 
 def fingerprint(job: Job, input: Path) -> str:
@@ -48,9 +52,20 @@ def remember(output: Path, job_fingerprint: str) -> None:
         receipt.write_text(f"{_digest(output)} {job_fingerprint}\n", "ascii")
 
 
+def prune() -> None:
+    with suppress(OSError):
+        for receipt in _folder().iterdir():
+            with suppress(OSError):  # Another batch may have been quicker.
+                if time.time() - receipt.stat().st_mtime > KEPT_SECONDS:
+                    receipt.unlink()
+
+
 def _receipt(output: Path) -> Path:
-    name = hashlib.sha256(os.fsencode(os.path.realpath(output))).hexdigest()
-    return user_cache_path("panocrop", appauthor=False) / "receipts" / name
+    return _folder() / hashlib.sha256(os.fsencode(os.path.realpath(output))).hexdigest()
+
+
+def _folder() -> Path:
+    return user_cache_path("panocrop", appauthor=False) / "receipts"
 
 
 def _digest(path: Path) -> str:

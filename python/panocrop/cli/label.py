@@ -51,7 +51,7 @@ def label(
 
     with exit_on_error():
         how = settled(given)
-        check_page("--output", output, overwrite=how["overwrite"])
+        check_page("--output", output, [*inputs, *given.values()], overwrite=how["overwrite"])
         filler, model = get_backend(how["backend"]), how["model"]
         base = choose_model(filler, model)[1] if model or filler.model else recipe_for(filler)
         steps = list(list_pictures(list(map(Path, inputs))))

@@ -42,7 +42,7 @@ def run(
         if report is not None:
             resumed = not is_one_file(list(map(Path, inputs))) or dask is not None
             renew = options["overwrite"] or (resumed and is_report(Path(report)))
-            check_page("--report", Path(report), overwrite=renew)
+            check_page("--report", Path(report), [*inputs, *given.values()], overwrite=renew)
         framed = options["warp"] or options["aspect"] or options["crop"] or job.edits
         printer = Printer(json, quiet, may_warp=options["shape"] == "rectangle" and not framed)
         batch = _process(job, inputs, output, printer, recursive, dask)

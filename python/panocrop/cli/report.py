@@ -10,16 +10,18 @@ from panocrop.batch import Skipped
 from panocrop.cli.console import say
 from panocrop.errors import OptionError
 from panocrop.files.atomic import check_writable, write_atomically
+from panocrop.files.naming import check_apart
 from panocrop.jobs import FileResult
 
 # The page's slider adds its own --min-quality, and the others do not change the picture.
 _LEFT_OUT = ("inputs", "min_quality", "report", "json", "quiet", "overwrite")
 
 
-def check_page(option: str, page: Path, *, overwrite: bool) -> None:
+def check_page(option: str, page: Path, inputs: Sequence[object], *, overwrite: bool) -> None:
     """Refuses, before the work, a page that could not be written or might replace a picture."""
     if page.suffix.lower() not in (".html", ".htm"):
         raise OptionError(f"{option} is {page}; give a name that ends in .html")
+    check_apart([page], inputs)
     check_writable(page, overwrite=overwrite)
 
 

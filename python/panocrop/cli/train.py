@@ -12,6 +12,8 @@ from panocrop.backends import get_backend
 from panocrop.cli.console import exit_on_error, progress_bar, say
 from panocrop.errors import OptionError, PanocropError
 from panocrop.files.atomic import check_writable
+from panocrop.files.formats import SUFFIXES
+from panocrop.files.naming import check_apart
 from panocrop.training.recipes import CASES, JUDGE_WEIGHTS, recipe_for
 from panocrop.values.options import OPTIONS, settled
 
@@ -65,6 +67,11 @@ def train(
                 "--outlines, --cache, --min-quality and --veto go with photographs, not --labels"
             )
         settled({"min_quality": min_quality, "veto": veto or None})
+        folders = filter(None, [photos, outlines])
+        pictures = (
+            p for folder in folders for p in folder.rglob("*") if p.suffix.lower() in SUFFIXES
+        )
+        check_apart([output, plots], [*(labels or ()), model, *pictures])
         _check_outputs(output, plots, overwrite)
         filler = get_backend(backend)
         if not all(map(find_spec, EXTRA)):
@@ -105,8 +112,8 @@ def train(
 def _check_outputs(output: Path, plots: Path | None, overwrite: bool) -> None:
     check_writable(output, overwrite=overwrite)
     if plots:
-        if plots.suffix.lower() not in PLOT_SUFFIXES or plots.absolute() == output.absolute():
-            raise OptionError(f"--plots is {plots}; give it a .png, .svg or .pdf file of its own")
+        if plots.suffix.lower() not in PLOT_SUFFIXES:
+            raise OptionError(f"--plots is {plots}; give it a .png, .svg or .pdf file")
         check_writable(plots, overwrite=overwrite)
 
 

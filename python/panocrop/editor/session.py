@@ -13,7 +13,7 @@ from panocrop.editor.layouts import Replayer
 from panocrop.editor.miniature import Miniature
 from panocrop.editor.tiles import Painter, Tile
 from panocrop.editor.views import View
-from panocrop.errors import OptionError, PanocropError
+from panocrop.errors import PanocropError
 from panocrop.files.atomic import StrPath
 from panocrop.files.reading import inspect
 from panocrop.jobs.job import REPLAY_COPIES, RunJob
@@ -34,10 +34,7 @@ class Session:
         """Reads the picture and makes its first result, so that it fails now or not at all."""
         job, source = RunJob.of(given), inspect(Path(input))
         self.output, self.overwrite = job.output_for(input, output), job.options["overwrite"]
-        if self.output.exists() and self.output.samefile(input):
-            raise OptionError(
-                f"{input} is needed to replay the edits; give the result another name"
-            )
+        job.check_apart(source, self.output)
         with naming(source.path):
             # That the output exists is no fault yet: `save` is told what to do about it. And the
             # last canvas is shown while the next is made.

@@ -11,7 +11,7 @@ from panocrop import _core
 from panocrop.arrays import Exposure, Mask, Pixels, as_picture, full_scale, has_alpha, in_full_scale
 from panocrop.errors import InputError, OptionError
 from panocrop.files import formats
-from panocrop.files.export import Export, stripped
+from panocrop.files.export import Export
 from panocrop.files.metadata import Metadata
 from panocrop.files.scaling import as_webp, resized
 
@@ -33,7 +33,7 @@ def as_rgb8(
     if metadata:
         with suppress(InputError):  # Viewers, too, ignore a profile that does not fit.
             colours, *_ = Export(srgb=True).applied(
-                as_picture(colours), stripped(metadata), formats.PNG
+                as_picture(colours), metadata.stripped(), formats.PNG
             )
     if colours.dtype != np.uint8:
         colours = (np.nan_to_num(colours / full_scale(colours)).clip(0, 1) * 255).round()

@@ -82,7 +82,13 @@ def needed_memory(header: Header, format: Format, needs: Needs) -> int:
 def available_memory() -> int:
     """The bytes that this process may still take: the least of what the system will tell."""
     limits = [sys.maxsize]
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        import ctypes
+
+        status = (ctypes.c_uint64 * 8)(64)  # MEMORYSTATUSEX: its own size, then the machine's.
+        if ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
+            limits.append(status[1])
+    else:
         import resource
 
         page = resource.getpagesize()

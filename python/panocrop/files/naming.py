@@ -1,9 +1,12 @@
 """Where a job writes."""
 
 import os
+import sys
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from panocrop.errors import InputError
+from panocrop.errors import InputError, OptionError
 from panocrop.files import formats
 from panocrop.files.atomic import StrPath
 from panocrop.files.export import Export
@@ -48,6 +51,25 @@ def map_path(input: StrPath, output: StrPath | None = None, *, kind: str = "qual
     path = _placed(Path(input), output, f".{kind}{MARK}", ".png")
     # A mask goes with a picture, which may take the plain name in the same folder.
     return path if kind == "quality" else path.with_stem(f"{path.stem}.{kind}{MARK}")
+
+
+def check_apart(outputs: Iterable[Path | None], inputs: Iterable[object]) -> None:
+    """Refuses an output that is one of those `inputs` that are paths, or an earlier output."""
+    paths = (Path(path) for path in inputs if isinstance(path, str | os.PathLike))
+    taken = {identity(path): f"the input {path}" for path in paths}
+    for path in filter(None, outputs):
+        if (key := identity(path)) in taken:
+            raise OptionError(f"{path} would replace {taken[key]}; give it another name")
+        taken[key] = f"the output {path}"
+
+
+def identity(path: Path) -> Hashable:
+    """Equal for two names of one file, whether it exists yet or not."""
+    real = os.path.realpath(path)
+    with suppress(OSError):
+        if (found := Path(real).stat()).st_ino:  # Some shares number no file.
+            return found.st_dev, found.st_ino
+    return real.casefold() if sys.platform in ("darwin", "win32") else real
 
 
 def is_folder(output: StrPath) -> bool:

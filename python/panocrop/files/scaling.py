@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from panocrop.arrays import Pixels, as_pixels
+import numpy as np
+
+from panocrop.arrays import Floats, Pixels, as_pixels
 from panocrop.files import gateway
 
 
@@ -12,6 +14,11 @@ def resized(image: Pixels, size: tuple[int, int], kernel: str = "lanczos3") -> P
         return image
     scaled = gateway.run(partial(_resize, as_pixels(image), size, kernel))
     return scaled.reshape(*size, *image.shape[2:])
+
+
+def sampled(image: Pixels, places: Floats) -> Pixels:
+    """`image` at each x and y of `places`, bicubically. Beyond its edge, that edge goes on."""
+    return gateway.run(partial(_sample, as_pixels(image), places))
 
 
 def as_webp(image: Pixels, quality: int) -> bytes:
@@ -31,6 +38,16 @@ def _resize(pixels: Pixels, size: tuple[int, int], kernel: str, _: gateway.Call)
     across, down = size[1] / image.width, size[0] / image.height
     scaled: Pixels = image.resize(across, vscale=down, kernel=kernel).numpy()
     return scaled
+
+
+def _sample(pixels: Pixels, places: Floats, _: gateway.Call) -> Pixels:
+    import pyvips
+
+    from panocrop.files.codecs import libvips
+
+    within = libvips.as_image(places.clip(0, np.array(pixels.shape[1::-1], np.float32) - 1))
+    options = {"extend": "copy", "interpolate": pyvips.Interpolate.new("bicubic")}
+    return np.atleast_3d(libvips.as_image(pixels).mapim(within, **options).numpy())
 
 
 def _compress(pixels: Pixels, quality: int, _: gateway.Call) -> bytes:

@@ -12,11 +12,10 @@ import numpy as np
 from panocrop import _core, files
 from panocrop.arrays import is_transparent
 from panocrop.backends import choose_model, get_backend
-from panocrop.errors import OptionError
 from panocrop.files import Export, formats
 from panocrop.files.atomic import StrPath
 from panocrop.files.limits import Needs
-from panocrop.files.naming import map_path, output_path
+from panocrop.files.naming import check_apart, map_path, output_path
 from panocrop.files.reading import Source, inspect
 from panocrop.jobs.opening import Input, naming, open_input
 from panocrop.jobs.preview import make_preview
@@ -28,7 +27,7 @@ from panocrop.pipeline.filling import fill_area
 from panocrop.pipeline.recipes import run_scene
 from panocrop.values.calls import Watcher
 from panocrop.values.edits import Edits
-from panocrop.values.options import Options, replacing, settled
+from panocrop.values.options import Options, masks_in, replacing, settled
 from panocrop.values.scene import Scene
 
 REPLAY_COPIES = 2
@@ -56,7 +55,8 @@ class Job(ABC):
     ) -> FileResult:
         source, output = inspect(Path(input)), self.output_for(input, output)
         source.check_size(self.options["max_pixels"])
-        mask_path = self._mask_path(source, output)
+        mask_path = self._mask_path(source)
+        self.check_apart(source, output, mask_path)
         with naming(source.path):
             result = self.do(source, output, progress)
         if mask_path and (mask := result.filled_mask) is not None:
@@ -64,13 +64,14 @@ class Job(ABC):
             files.write(mask_path, mask * np.uint8(255), overwrite=overwrite, threads=threads)
         return result
 
-    def _mask_path(self, source: Source, output: Path) -> Path | None:
+    def check_apart(self, source: Source, *outputs: Path | None) -> None:
+        check_apart(outputs, [source.path, *masks_in(self.options).values()])
+
+    def _mask_path(self, source: Source) -> Path | None:
         """Where the filled mask goes, if one is wanted and can be written."""
         if self.options["filled_mask"] is None:
             return None
         path = map_path(source.path, self.options["filled_mask"], kind="filled")
-        if path.resolve() in (source.path.resolve(), output.resolve()):
-            raise OptionError(f"{path} is the picture's name; give the filled mask another")
         plain = settled({"overwrite": self.options["overwrite"]})
         check_output(
             path, replace(source.layout, channels=1, dtype="uint8"), plain, transparent=False

@@ -17,7 +17,7 @@ from panocrop.files.metadata import Metadata, gpano
 from panocrop.files.metadata.gpano import Placement
 from panocrop.files.reading import Source, inspect
 from panocrop.jobs import tagging
-from panocrop.notes import Notes
+from panocrop.notes import Kind, Notes
 from panocrop.pipeline.gap import scene_of
 from panocrop.values.calls import Watcher
 from panocrop.values.masks import as_mask
@@ -53,9 +53,14 @@ def open_input(
     width, height = source.layout.width, source.layout.height
     placement = gpano.read(source.metadata.xmp, width, height)
     stated, notes = _projection(placement), Notes()
-    if tagged_anew := options["gpano"] and (not placement or options["horizon"] is not None):
-        if not options["wrap"] and stated in (None, "flat"):
-            raise OptionError("--gpano tags a 360-degree panorama; add --wrap if this is one")
+    tagged_anew = options["gpano"] and (not placement or options["horizon"] is not None)
+    if tagged_anew and not options["wrap"] and stated in (None, "flat"):
+        raise OptionError("--gpano tags a 360-degree panorama; add --wrap if this is one")
+    named = tagging.projection(source.metadata)
+    if named not in (None, gpano.EQUIRECTANGULAR):
+        stated = "circle" if options["wrap"] or stated == "sphere" else stated
+        tagged_anew, notes = False, (Kind.NOT_TAGGED(projection=named),) * tagged_anew
+    if tagged_anew:
         placement, notes = tagging.on_the_sphere(source.metadata, width, height, options["horizon"])
     sphere = abs(width - 2 * height) <= gpano.ROUNDING and (options["wrap"] or stated == "sphere")
     source.check_size(options["max_pixels"], replace(needs, sphere=sphere))

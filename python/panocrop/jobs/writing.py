@@ -17,7 +17,7 @@ from panocrop.files.codecs import Layout
 from panocrop.files.display import resized_mask
 from panocrop.files.export import Export
 from panocrop.files.metadata import Metadata
-from panocrop.jobs import tagging
+from panocrop.jobs import gain_map, tagging
 from panocrop.jobs.opening import Input
 from panocrop.jobs.preview import Preview
 from panocrop.jobs.result import FileResult
@@ -77,6 +77,10 @@ def write_result(
             shutil.copyfile(input.source.path, temporary)
     else:
         metadata, dropped = _metadata(input, finished, options)
+        if metadata.gain_map:
+            threads = options["threads"]
+            moved = gain_map.following(metadata.gain_map, image, mapping, finished.settled, threads)
+            metadata = replace(metadata, gain_map=moved)
         lost = files.write(
             output,
             image[..., :-1] if input.added_alpha and not is_transparent(image) else image,

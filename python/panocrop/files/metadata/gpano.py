@@ -105,10 +105,15 @@ def projection(packet: bytes | None) -> str | None:
     return (xmp.get(packet or xmp.EMPTY, NAMESPACE, "ProjectionType") or "").lower() or None
 
 
-def hugin_s(words: bytes) -> tuple[str, float | None] | None:
-    """The projection that Hugin's comment names, and its canvas's height over a circle's width."""
-    found = re.search(rb"Projection: ([A-Za-z. -]+) \(\d+\)(?:\s+FOV: 360 x (\d+))?", words)
-    return found and (found[1].decode().lower(), int(found[2]) / 360 if found[2] else None)
+def hugin_projection(comment: bytes) -> str | None:
+    found = re.search(rb"Projection: ([A-Za-z. -]{1,40}) \(\d+\)", comment)
+    return found[1].decode().lower() if found else None
+
+
+def canvas_height(comment: bytes, width: int) -> float | None:
+    """That of a full circle's canvas, from the comment in which Hugin gives its angles."""
+    found = re.search(rb"Equirectangular \(2\)\s+FOV: 360 x (\d+)", comment)
+    return int(found[1]) * width / 360 if found else None
 
 
 def full_circle(width: int, height: int, horizon: float) -> Placement:

@@ -23,6 +23,9 @@ PARAMETERS = {
 INDEX_MARK = b"MPF\0"
 """Starts the segment that lists the pictures in a file."""
 
+FIRST_LENGTH_FROM_END = 28
+"""That segment ends with 16 bytes on each picture, of which the second four are its length."""
+
 
 def read(data: bytearray, header: Header, call: Call) -> tuple[GainMap | None, Notes]:
     """The gain map, or a note if the file has further pictures and none that we can read is one."""
@@ -41,7 +44,10 @@ def read(data: bytearray, header: Header, call: Call) -> tuple[GainMap | None, N
             )
     except (DamagedError, InputError):
         return None, (Kind.LEFT_OUT(what="the attached preview, depth map or HDR gain map"),)
-    return GainMap(levels.pixels, parameters, own.metadata.icc), ()
+    # A gain that is equal in all channels is the same in any colours, and can have no RGB profile.
+    icc = own.metadata.icc if own.stored.channels == 3 else None
+    parameters["use-base-cg"] |= icc is None
+    return GainMap(levels.pixels, parameters, icc), ()
 
 
 def encoded(
@@ -56,12 +62,13 @@ def encoded(
     image.set_type(GValue.blob_type, "gainmap-data", coded)
     for name, value in gain_map.parameters.items():
         image.set_type(PARAMETERS[name], f"gainmap-{name}", value)
-    data = bytearray(
-        libvips.encoded("uhdr", image, Metadata(icc or colour.srgb()), call, Q=quality)
-    )
-    at = (
-        _index(data)[0].stop - 28
-    )  # It ends with 16 bytes on each picture, the length from the 4th.
+    base = Metadata(icc or colour.srgb())
+    data = bytearray(libvips.encoded("uhdr", image, base, call, Q=quality))
+    for kind, body in reversed(list(markers.segments(data))):
+        if kind == markers.APP1:  # libvips makes up some EXIF, whatever it is told.
+            del data[body.start - 4 : body.stop]
+            added -= body.stop - body.start + 4
+    at = _index(data)[0].stop - FIRST_LENGTH_FROM_END
     struct.pack_into(">I", data, at, int.from_bytes(data[at : at + 4]) + added)
     return bytes(data)
 
