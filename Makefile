@@ -16,7 +16,7 @@ NEEDS_PHOTOS = $(if $(PHOTOS),,$(error Name a folder of photographs with PHOTOS=
 
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
-.PHONY: demo test lint test-rust test-python format bench models dist clean
+.PHONY: demo test lint test-rust test-python test-windows format bench models dist clean
 
 demo: .venv/built
 	$(BIN)/panocrop demo
@@ -41,6 +41,9 @@ test-rust:
 
 test-python: .venv/tools
 	$(BIN)/pytest
+
+test-windows: .venv/created
+	PYTHON="$(PYO3_PYTHON)" tests/windows/run.sh
 
 format: .venv/tools
 	$(BIN)/ruff check --select I --fix
