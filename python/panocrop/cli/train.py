@@ -67,10 +67,8 @@ def train(
                 "--outlines, --cache, --min-quality and --veto go with photographs, not --labels"
             )
         settled({"min_quality": min_quality, "veto": veto or None})
-        folders = filter(None, [photos, outlines])
-        pictures = (
-            p for folder in folders for p in folder.rglob("*") if p.suffix.lower() in SUFFIXES
-        )
+        found = (path for folder in (photos, outlines) if folder for path in folder.rglob("*"))
+        pictures = (path for path in found if path.suffix.lower() in SUFFIXES)
         check_apart([output, plots], [*(labels or ()), model, *pictures])
         _check_outputs(output, plots, overwrite)
         filler = get_backend(backend)

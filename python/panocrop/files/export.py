@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from math import ceil
 from typing import Any, Self, Unpack
 
 import numpy as np
@@ -105,9 +106,8 @@ def _resized(metadata: Metadata, before: Layout, after: Layout) -> tuple[Metadat
         packet = gpano.written(metadata.xmp, placement.resized(after.width, after.height))
         metadata = replace(metadata, xmp=packet)
     if gain_map := metadata.gain_map:
-        height, width = (
-            -(-side * after.width // before.width) for side in gain_map.levels.shape[:2]
-        )
+        scale = after.width / before.width
+        height, width = (ceil(side * scale) for side in gain_map.levels.shape[:2])
         levels = resized(gain_map.levels, (height, width), "linear")
         metadata = replace(metadata, gain_map=replace(gain_map, levels=levels))
     notes = [Kind.FALSE_TAGS(tags="GeoTIFF")]

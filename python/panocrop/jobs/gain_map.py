@@ -9,7 +9,7 @@ from math import ceil
 import numpy as np
 
 from panocrop import _core
-from panocrop.arrays import Mask, Pixels
+from panocrop.arrays import Floats, Mask, Pixels
 from panocrop.files.codecs import strips
 from panocrop.files.metadata.gain_map import GainMap
 from panocrop.files.scaling import resized, sampled
@@ -31,23 +31,29 @@ def following(
 ) -> GainMap:
     """The map of `result`, whose input had `gain_map` and needed no fill where it is `known`."""
     old = gain_map.levels.shape[0], gain_map.levels.shape[1]
-    scale = np.divide(old, known.shape)
-    height, width = (ceil(result.shape[i] * old[i] / known.shape[i]) for i in (0, 1))
-    size = height, width
-    rows, columns = (
-        (np.arange(n) + 0.5) * side / n for n, side in zip(size, result.shape[:2], strict=True)
-    )
-    places = np.empty((*size, 2), np.float32)
-    for strip in strips(places):
-        x, y = mapping.to_input(*np.meshgrid(columns, rows[strip]))
-        places[strip] = np.dstack([x * scale[1], y * scale[0]]) - 0.5
-    levels = sampled(gain_map.levels, places)
+    places = _places(mapping, old, known.shape)
+    levels, size = sampled(gain_map.levels, places), (len(places), len(places[0]))
     # The first covers what lay just beyond the crop, and the second what lay beyond the input.
     stale = sampled(_near(~known, old) * np.uint8(255), places)[..., 0] > 0
     stale |= _near(mapping.filled(result, known), size)
     if stale.any():
         levels = _renewed(levels, resized(result, size, "linear"), stale, threads)
     return replace(gain_map, levels=levels).of(result)
+
+
+def _places(mapping: _core.Mapping, old: tuple[int, ...], input: tuple[int, ...]) -> Floats:
+    """The x and y in a map of the `old` size of each pixel of the new one, which is as fine."""
+
+    def centres(length: int, axis: int) -> Floats:
+        count = ceil(length * old[axis] / input[axis])
+        return (np.arange(count, dtype=np.float32) + 0.5) * (length / count)
+
+    columns, rows = centres(mapping.size[0], 1), centres(mapping.size[1], 0)
+    places = np.empty((len(rows), len(columns), 2), np.float32)
+    for strip in strips(places):
+        x, y = mapping.to_input(*np.meshgrid(columns, rows[strip]))
+        places[strip] = np.dstack([x * old[1] / input[1], y * old[0] / input[0]]) - 0.5
+    return places
 
 
 def _near(mask: Mask, size: tuple[int, int]) -> Mask:

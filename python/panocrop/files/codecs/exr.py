@@ -44,9 +44,8 @@ def read_header(path: Path) -> Header:
     count = len(channels) + (len(channels) % 2 == 1 and not _covers(spec))
     others = (found.name for found in spec.extra_attribs if not found.name.startswith(KNOWN))
     losses = carrying.left_out("header", others)
-    losses += [Kind.LEFT_OUT(what="the other channels and layers")] * (
-        spec.nchannels > len(channels)
-    )
+    if spec.nchannels > len(channels):
+        losses.append(Kind.LEFT_OUT(what="the other channels and layers"))
     return Header(
         Layout(spec.full_width, spec.full_height, count, "float32"),
         metadata,

@@ -73,10 +73,8 @@ def for_new_picture(
         records, others = iptc.for_new_picture(metadata.iptc)
         metadata, notes = replace(metadata, iptc=records), notes + left_out("IPTC", others)
     if metadata.gain_map and not metadata.gain_map.belongs_to(pixels):
-        metadata, notes = (
-            replace(metadata, gain_map=None),
-            notes + left_out("file", ["HDR gain map"]),
-        )
+        metadata = replace(metadata, gain_map=None)
+        notes += left_out("file", ["HDR gain map"])
     unsafe = (text for text in metadata.comments + metadata.text if not _is_safe(text))
     notes += left_out("text", (text.keyword.decode("latin-1") for text in unsafe))
     comments, text = (tuple(filter(_is_safe, part)) for part in (metadata.comments, metadata.text))
