@@ -4,6 +4,7 @@ import json
 import re
 import signal
 import subprocess
+import sys
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from http.client import HTTPConnection
 from io import BytesIO
@@ -226,8 +227,10 @@ def test_a_busy_port_is_named(input):
     with server.listen() as listener:
         done = command("edit", input, "--port", listener.getsockname()[1])
     assert (done.exit_code, "cannot listen on port" in done.stderr) == (2, True)
+    assert "Unknown error" not in done.stderr
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_ends_the_command_and_keeps_unsaved_edits(input, tmp_path):
     words = [*PROGRAM, "edit", input, "--no-browser", "--min-quality", "0.99"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

@@ -244,7 +244,6 @@ def test_too_many_pixels_are_refused_from_the_header(tmp_path):
         files.read(tmp_path / "b.png", max_pixels=KNOWN.size - 1)
 
 
-@posix
 def test_more_than_the_memory_is_refused_from_the_header(tmp_path):
     side = 900_000
     assert limits.available_memory() < side * side

@@ -64,6 +64,6 @@ def _show(address: str, *, in_browser: bool) -> None:
 
 
 def _rescue(edits: Edits) -> None:
-    with tempfile.NamedTemporaryFile("w", prefix="panocrop-", suffix=".json", delete=False) as file:
-        file.write(edits.to_json())
+    with tempfile.NamedTemporaryFile(prefix="panocrop-", suffix=".json", delete=False) as file:
+        file.write(edits.to_json().encode())
     say(f"the last changes were not saved; to go on with them, add --edits {file.name}")
