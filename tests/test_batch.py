@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 import pickle
 import threading
 import time
@@ -84,7 +85,7 @@ def test_two_inputs_never_write_to_one_output(overwrite):
     save(Path("other/a.png"), panorama(12))
     batch = fill_files(["in/a.png", "other/a.png"], "out", overwrite=overwrite, **QUICK)
     assert (inputs(batch.done), inputs(batch.failed)) == (["in/a.png"], ["other/a.png"])
-    assert "is the output of in/a.png" in batch.failed[0].message
+    assert f"is the output of {Path('in/a.png')}" in batch.failed[0].message
     assert load("out/a.png").shape == panorama().shape
 
 
@@ -102,9 +103,10 @@ def test_a_batch_into_its_own_folder_is_refused(overwrite, given):
         fill_files(given, "in", overwrite=overwrite, **QUICK)
 
 
-def test_an_input_is_never_the_output_of_another():
+@pytest.mark.parametrize("link", [os.link] + [os.symlink] * (os.name == "posix"))
+def test_an_input_is_never_the_output_of_another(link):
     Path("out").mkdir()
-    Path("out/a.png").symlink_to("../in/c.png")
+    link(Path("in/c.png").absolute(), "out/a.png")
     before = Path("in/c.png").read_bytes()
     assert inputs(fill_files("in", "out", overwrite=True, **QUICK).failed) == ["in/a.png"]
     assert Path("in/c.png").read_bytes() == before

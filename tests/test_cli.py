@@ -73,7 +73,7 @@ def test_predict_writes_the_quality_map():
 def test_an_existing_output_is_replaced_only_on_request(folder):
     (folder / "b.png").write_text("precious")
     refused = panocrop("run", "a.png", "-o", "b.png")
-    assert (refused.exit_code, (folder / "b.png").read_text()) == (1, "precious")
+    assert (refused.exit_code, (folder / "b.png").read_text("utf-8")) == (1, "precious")
     assert "--overwrite" in refused.stderr
     assert panocrop("run", "a.png", "-o", "b.png", "--overwrite").exit_code == 0
     assert load("b.png").shape[2] == 4
@@ -147,7 +147,7 @@ def test_the_report_offers_a_command_that_redoes_the_run(folder, monkeypatch):
     (folder / "a.png").rename("-a.png")
     words = "--aspect 2 --keep 60,40,9,9 --no-wrap --min-quality 0.9 -o b.png --report r.html"
     assert panocrop("run", *words.split(), "--", "-a.png").exit_code == 0
-    first, (name, *command) = load("b.png"), json.loads((folder / "r.html").read_text())
+    first, (name, *command) = load("b.png"), json.loads((folder / "r.html").read_text("utf-8"))
     assert name == "panocrop"
     assert {"--min-quality", "--report"}.isdisjoint(command)
     assert {"--no-wrap", "60,40,9,9"} < set(command)
@@ -158,7 +158,7 @@ def test_the_report_offers_a_command_that_redoes_the_run(folder, monkeypatch):
 def test_the_report_of_a_batch_shows_every_picture(folder):
     save(folder / "second.png")
     assert panocrop("run", ".", "--report", "r.html").exit_code == 0
-    assert all(name in (folder / "r.html").read_text() for name in ("a.png", "second.png"))
+    assert all(name in (folder / "r.html").read_text("utf-8") for name in ("a.png", "second.png"))
 
 
 def test_the_demo_says_where_its_result_is_and_can_run_again(folder):
@@ -202,6 +202,7 @@ def on_a_terminal(*words):
         return shown.decode(), process.stdout.read().decode()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_gets_a_bar_and_file_names_as_plain_text(folder):
     save(folder / "[bold]:smile:\x1b[2J\n.png")
     shown, printed = on_a_terminal("run", ".", "--json")

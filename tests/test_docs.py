@@ -5,6 +5,7 @@ A page runs from top to bottom with one namespace, in a folder that holds the sa
 
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -34,6 +35,8 @@ def run_page(page):
             continue
         for command in code.replace("\\\n", " ").splitlines():
             if command.startswith("panocrop "):
+                if not shutil.which("bash"):
+                    pytest.skip("needs bash")
                 script = shlex.join(PROGRAM) + command.removeprefix("panocrop")
                 done = subprocess.run(
                     ["bash", "-o", "pipefail", "-c", script], capture_output=True, text=True

@@ -161,7 +161,7 @@ def test_saving_replaces_nothing_unasked(input, tmp_path, name):
     assert names(tmp_path) == [name, "pano.png"]
     assert_replays(input, session.save("number").output)
     assert (tmp_path / "pano.panocrop.2.edits.json").exists()
-    assert (tmp_path / name).read_text() == "mine"
+    assert (tmp_path / name).read_text("utf-8") == "mine"
     assert_replays(input, session.save("replace").output)
 
 

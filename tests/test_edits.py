@@ -282,7 +282,7 @@ def test_edits_of_another_release_are_replayed_with_a_note(saved):
 )
 def test_broken_edits_are_refused_by_name_and_cause(saved, fields, cause):
     path = saved[1]
-    path.write_text(json.dumps(json.loads(path.read_text()) | fields))
+    path.write_text(json.dumps(json.loads(path.read_text("utf-8")) | fields))
     with pytest.raises(InputError, match=f"edits.json: .*{cause}"):
         Edits.load(path)
 
@@ -300,7 +300,7 @@ def test_format_1_keeps_its_meaning(tmp_path):
         "strokes": [{"brush": "refill", "radius": 2, "points": [[1, -2]], "edges": {"top": 1}}]
     }""")
     edits = Edits.load(tmp_path / "edits.json")
-    assert json.loads(edits.to_json()) == json.loads((tmp_path / "edits.json").read_text())
+    assert json.loads(edits.to_json()) == json.loads((tmp_path / "edits.json").read_text("utf-8"))
     _, options = edits.overruled_by({})
     assert [options[name] for name in ("grow", "rotate", "seed", "backend")] == [2, 1.5, 7, "paper"]
 
@@ -308,5 +308,7 @@ def test_format_1_keeps_its_meaning(tmp_path):
 def test_edits_survive_a_text_editor(saved):
     path = saved[1]
     edits = Edits.load(path)
-    path.write_text(json.dumps(json.loads(path.read_text()), indent=2), "utf-8-sig", newline="\r\n")
+    path.write_text(
+        json.dumps(json.loads(path.read_text("utf-8")), indent=2), "utf-8-sig", newline="\r\n"
+    )
     assert Edits.load(path) == edits

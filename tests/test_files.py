@@ -311,8 +311,7 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch, suffix)
     path = tmp_path / f"a{suffix}"
     path.write_bytes(b"old")
     pixels = np.tile(as_type(SCENE, "float32" if suffix == ".exr" else "uint8"), (4, 4, 1))
-    if sys.platform != "win32":  # There, a file that is open cannot be removed.
-        monkeypatch.setattr(gateway, "GRACE_SECONDS", 0)  # As if the codec took long to stop.
+    monkeypatch.setattr(gateway, "GRACE_SECONDS", 0)  # As if the codec took long to stop.
     with pytest.raises(KeyboardInterrupt):
         files.write(path, pixels, overwrite=True, progress=interrupt)
     while gateway.is_busy():

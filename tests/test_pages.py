@@ -133,7 +133,7 @@ def test_labels_survive_undo_and_reload_and_train_a_model(tab, questions, tmp_pa
     saved = tmp_path / "panocrop-labels.json"
     tab.wait(saved.exists)
 
-    document = json.loads(saved.read_text())
+    document = json.loads(saved.read_text("utf-8"))
     assert [label["good"] for label in document["labels"]] == [True, False, False] + [True] * 6
     label = next(label for label in document["labels"] if label["picture"] == "b.png")
     point, size = [(label["x"], label["y"])], document["working_pixels"]

@@ -93,7 +93,7 @@ def test_a_resumed_batch_renews_its_report_with_every_picture_but_no_other_page(
     assert panocrop(*command, "sheet.html").exit_code == 0
     save(Path("in/c.png"), panorama(10))
     assert panocrop(*command, "sheet.html").exit_code == 0
-    assert all(f'"{name}.png"' in Path("sheet.html").read_text() for name in "abc")
+    assert all(f'"{name}.png"' in Path("sheet.html").read_text("utf-8") for name in "abc")
 
     Path("mine.html").write_text("<title>mine</title>")
     assert "already exists" in panocrop(*command, "mine.html").stderr

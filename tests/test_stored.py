@@ -44,7 +44,7 @@ def sample(shrink):
 @pytest.fixture(scope="module")
 def labels():
     """The values of each stored feature in the squares, and the verdicts."""
-    document = json.loads(LABELS.read_text())
+    document = json.loads(LABELS.read_text("utf-8"))
     rows = np.float32([label["values"] for label in document["labels"]])
     columns = dict(zip(document["features"], rows.T, strict=True))
     return columns, np.array([label["good"] for label in document["labels"]])
@@ -85,7 +85,7 @@ def suspects(moved):
 
 @pytest.mark.parametrize("name", ["large", "small"])
 def test_every_feature_keeps_its_meaning(name):
-    golden = json.loads((STORED / "features.json").read_text())[name]
+    golden = json.loads((STORED / "features.json").read_text("utf-8"))[name]
     measured = measure(golden["shrink"], golden["points"])
     assert measured.keys() == golden["values"].keys(), "add a new feature's values to the file"
     moved = [
@@ -109,7 +109,7 @@ def test_the_features_that_moved_point_to_their_constants():
 
 
 def test_a_stored_model_opens_whole():
-    assert json.loads(Model.load(MODEL).to_json()) == json.loads(MODEL.read_text())
+    assert json.loads(Model.load(MODEL).to_json()) == json.loads(MODEL.read_text("utf-8"))
 
 
 def test_a_stored_model_predicts_the_same_map():
@@ -127,7 +127,7 @@ def test_stored_labels_adapt_a_stored_model_as_they_did(labels):
 
 def test_stored_labels_adapt_the_shipped_model(labels):
     image, known = sample(4)
-    points = [(label["x"], label["y"]) for label in json.loads(LABELS.read_text())["labels"]]
+    points = [(label["x"], label["y"]) for label in json.loads(LABELS.read_text("utf-8"))["labels"]]
     columns = features_at(image, known, points, working_pixels=700_000)
     model, good = learn([LABELS]).model, labels[1]
     quality = model.predict(columns)
@@ -137,7 +137,9 @@ def test_stored_labels_adapt_the_shipped_model(labels):
 
 def replayed(name, tmp_path):
     edits = STORED / "edits" / f"{name}.edits.json"
-    stored = json.loads(edits.read_text().replace(', "edges": {}', ""))  # That is the default.
+    stored = json.loads(
+        edits.read_text("utf-8").replace(', "edges": {}', "")
+    )  # That is the default.
     assert json.loads(panocrop.Edits.load(edits).to_json()) == stored
     return panocrop.run_file(edits.with_name("picture.png"), tmp_path / "out.png", edits=edits)
 

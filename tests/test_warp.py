@@ -226,7 +226,7 @@ def test_the_command_suggests_a_warp_and_gives_its_mesh(folder):
     assert f"{width}x{height}, keeps" in done.stderr
     assert np.array_equal(mesh, warped().mapping.mesh)
     assert json.dumps(mesh[0, 9].round(1).tolist()).replace(" ", "") in "".join(
-        (folder / "b.html").read_text().split()
+        (folder / "b.html").read_text("utf-8").split()
     )
 
 

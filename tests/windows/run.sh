@@ -12,6 +12,7 @@ mkdir -p "$root/target/windows" && cd "$root/target/windows"
 # Wine's own ucrtbase lacks a function that NumPy calls, so the one beside python.exe is used.
 export WINEPREFIX=$PWD/prefix WINEDLLOVERRIDES="mscoree,mshtml=;ucrtbase=n,b" WINEDEBUG=-all
 export WINEPATH=Z:$PWD/python/Library/bin LC_ALL=C.UTF-8
+export HF_HUB_OFFLINE=1 # The tests of the judge are skipped.
 unset PYTHONPATH
 
 install_python() {
@@ -28,7 +29,8 @@ print(*(line for line in sum(extras, project["dependencies"]) if "pyvips>" not i
 PYTHON
     local pip=("$python" -m pip install --quiet --no-compile --target python/Lib/site-packages)
     "${pip[@]}" --platform win_amd64 --python-version 3.11 --only-binary :all: \
-        --requirement requirements.txt colorama hypothesis pytest pytest-timeout selenium tifftools
+        --requirement requirements.txt colorama \
+        flit-core hypothesis pytest pytest-timeout selenium tifftools
     "${pip[@]}" --no-deps pyvips
 }
 

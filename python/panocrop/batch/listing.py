@@ -53,7 +53,8 @@ def _in_folder(
     """No folder in `entered` is searched, which also ends a circle of links."""
     folder = top / subfolder
     try:
-        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        names = sorted(path.name for path in folder.iterdir())  # Paths sort otherwise on Windows.
+        paths = [folder / name for name in names if not name.startswith(".")]
         folders = {path for path in paths if path.is_dir()}
     except OSError as error:
         yield Failed(folder, InputError(f"{folder}: cannot be read: {error.strerror}"))
@@ -62,7 +63,9 @@ def _in_folder(
         Found(path, subfolder) for path in paths if path not in folders and _is_picture(path)
     )
     # A folder that has two names is mirrored under its real one.
-    for path in sorted(folders, key=lambda path: (path.is_symlink(), path)) if recursive else ():
+    for path in (
+        sorted(folders, key=lambda path: (path.is_symlink(), path.name)) if recursive else ()
+    ):
         if identity(path) not in entered:
             entered.add(identity(path))
             yield from _in_folder(top, subfolder / path.name, entered, recursive)

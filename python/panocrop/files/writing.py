@@ -62,4 +62,8 @@ def _encode(
     quality: int | None,
     call: gateway.Call,
 ) -> None:
-    format.codec.encode(path, pixels, metadata, quality, call)
+    try:
+        format.codec.encode(path, pixels, metadata, quality, call)
+    finally:
+        if call.token.cancelled:  # On Windows, no one could remove it while it was open.
+            path.unlink(missing_ok=True)
