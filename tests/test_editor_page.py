@@ -1,6 +1,7 @@
 """The editor's page in headless Chromium, worked with real drags, strokes and keys."""
 
 import base64
+import sys
 from contextlib import ExitStack
 from io import BytesIO
 
@@ -17,6 +18,8 @@ from panocrop.editor.history import Change
 from panocrop.notes import Kind
 
 MARKUP = "<img src=x onerror=alert(1)> &amp; é.png"
+if sys.platform == "win32":  # It forbids the rest in a name.
+    MARKUP = "$data 'é &amp;.png"
 DOUBT_COLOUR = (0xFF, 0x66, 0x78)
 
 

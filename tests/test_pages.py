@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import sys
 from urllib.request import urlopen
 
 import numpy as np
@@ -18,6 +19,8 @@ from panocrop.pages.report import report_page
 from panocrop.training.windows import window, window_side
 
 MARKUP = "<!--<script><img src=x onerror=alert(1)> $data 'é\" &amp;.png"
+if sys.platform == "win32":  # It forbids the rest in a name.
+    MARKUP = "$data 'é &amp;.png"
 
 
 def succeed(*arguments):
