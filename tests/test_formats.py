@@ -153,7 +153,7 @@ def test_lossy_jpeg_xl_with_a_profile_keeps_its_shadows(tmp_path, dtype, channel
         tmp_path / "a.jxl", as_type(ramp, dtype), Metadata(icc), export=Export(save_quality=98)
     )
     picture, full = files.read(tmp_path / "a.jxl"), np.iinfo(dtype).max
-    assert (picture.pixels.dtype, picture.metadata.icc) == (dtype, None)
+    assert (picture.pixels.dtype, picture.metadata.icc) == (dtype, colour.srgb())
     assert picture.pixels[32, :, 1] * (255 / full) == pytest.approx(levels * 0.965, abs=1.7)
     assert (picture.pixels[..., 3:] == full).all()
     assert [note.kind for note in picture.losses] == ["read_as_srgb"]

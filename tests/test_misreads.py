@@ -147,6 +147,14 @@ def test_a_grey_avif_keeps_its_profile(tmp_path):
     assert (Image.open(path).mode, Image.open(path).info["icc_profile"], notes) == ("L", icc, ())
 
 
+def test_an_avif_s_colours_are_those_of_its_main_picture(tmp_path):
+    data = avif(tmp_path, 12, 13).read_bytes()
+    links = data.index(b"ipma") + 15
+    assert data[links : links + 4] == b"\1\2\x83\4"  # The fourth property has the code points.
+    assert files.read(data).metadata.colour.cicp == (12, 13)
+    assert files.read(data[: links + 3] + b"\0" + data[links + 4 :]).metadata.colour is None
+
+
 def test_hdr_beside_a_profile_goes_through_avif_and_back(tmp_path):
     source = with_chunks(
         save(tmp_path / "a.png", PHOTO, profile="p3"), chunk(b"cICP", b"\x09\x10\0\1")

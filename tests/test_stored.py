@@ -137,9 +137,8 @@ def test_stored_labels_adapt_the_shipped_model(labels):
 
 def replayed(name, tmp_path):
     edits = STORED / "edits" / f"{name}.edits.json"
-    stored = json.loads(
-        edits.read_text("utf-8").replace(', "edges": {}', "")
-    )  # That is the default.
+    text = edits.read_text("utf-8")
+    stored = json.loads(text.replace(', "edges": {}', ""))  # That is the default.
     assert json.loads(panocrop.Edits.load(edits).to_json()) == stored
     return panocrop.run_file(edits.with_name("picture.png"), tmp_path / "out.png", edits=edits)
 

@@ -63,9 +63,8 @@ def _in_folder(
         Found(path, subfolder) for path in paths if path not in folders and _is_picture(path)
     )
     # A folder that has two names is mirrored under its real one.
-    for path in (
-        sorted(folders, key=lambda path: (path.is_symlink(), path.name)) if recursive else ()
-    ):
+    ordered = sorted(folders, key=lambda path: (path.is_symlink(), path.name))
+    for path in ordered if recursive else ():
         if identity(path) not in entered:
             entered.add(identity(path))
             yield from _in_folder(top, subfolder / path.name, entered, recursive)

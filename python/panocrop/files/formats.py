@@ -147,7 +147,7 @@ AVIF = Format(
     longest_side=16_384,
     holds=Holds.ALPHA | Holds.BLOCKS | Holds.CICP,
     reading_bytes=20,
-    writing_bytes=54,
+    writing_bytes=32,
 )
 EXR = Format(
     "OpenEXR",
@@ -186,7 +186,7 @@ HEIC = Format(
 RADIANCE = Format(
     "Radiance", (".hdr",), rb"#\?(RADIANCE|RGBE)", "radiance", "OpenImageIO", reading_bytes=3
 )
-BMP = Format("BMP", (".bmp",), rb"BM....\0\0\0\0", "bmp", "PIL", reading_bytes=8)
+BMP = Format("BMP", (".bmp",), rb"BM....\0\0\0\0", "bmp", "PIL", reading_bytes=13)
 
 FORMATS = (PNG, TIFF, JPEG, WEBP, AVIF, EXR, JXL, GIF, HEIC, RADIANCE, BMP)
 WRITABLE = tuple(format for format in FORMATS if format.dtypes)

@@ -12,7 +12,7 @@ import numpy as np
 
 from panocrop.arrays import Pixels, has_alpha
 from panocrop.files import codecs
-from panocrop.files.codecs import Header, Picture, boxes, libvips
+from panocrop.files.codecs import Header, Picture, boxes, heif, libvips
 from panocrop.files.gateway import Call
 from panocrop.files.metadata import Metadata, colour
 from panocrop.notes import Kind
@@ -22,7 +22,6 @@ LOSSLESS_SPEED, LOSSY_SPEED = 9, 7
 
 CHROMA = imagecodecs.AVIF.PIXEL_FORMAT
 
-PROPERTIES = b"meta", b"iprp", b"ipco"
 MONOCHROME = 0x10
 """In the third byte of a coded picture's configuration."""
 
@@ -32,15 +31,13 @@ def read_header(path: Path) -> Header:
     with libvips.opened("heif", path, unlimited=True) as image:
         header = libvips.header(image)
     data, stored = path.read_bytes(), header.stored
-    colours = map(bytes, boxes.find(data, *PROPERTIES, b"colr"))
-    points = [box[4:8] for box in colours if box.startswith(b"nclx") and len(box) >= 8]
-    stated = colour.from_cicp(*struct.unpack(">HH", points[0])) if points else None
-    if all(box[2] & MONOCHROME for box in boxes.find(data, *PROPERTIES, b"av1C")):
+    if all(box[2] & MONOCHROME for box in boxes.find(data, *heif.PROPERTIES, b"av1C")):
         stored = replace(stored, channels=stored.channels - 2)
     has_gain_map = any(b"tmap" in bytes(brands) for brands in boxes.find(data, b"ftyp"))
     losses = (Kind.LEFT_OUT(what="the HDR gain map"),) * has_gain_map
+    metadata = replace(header.metadata, colour=heif.stated_colour(data))
     # The container turns the picture, and the orientation in EXIF is only a remark.
-    return Header(stored, replace(header.metadata, colour=stated), 1, header.pictures, losses)
+    return Header(stored, metadata, 1, header.pictures, losses)
 
 
 def decode(path: Path, header: Header, call: Call) -> Picture:

@@ -10,22 +10,20 @@ import pi_heif
 
 from panocrop.errors import InputError
 from panocrop.files import codecs
-from panocrop.files.codecs import DamagedError, Header, Layout, Picture
+from panocrop.files.codecs import DamagedError, Header, Layout, Picture, heif
 from panocrop.files.gateway import Call
-from panocrop.files.metadata import Metadata, colour
+from panocrop.files.metadata import Metadata
 from panocrop.notes import Kind
 
 
 def read_header(path: Path) -> Header:
     with _opened(path) as file:
         info, (bands, _, depth) = file.info, file.mode.partition(";")
-        points = info.get("nclx_profile")
         metadata = Metadata(
             icc=info.get("icc_profile") or None,
             exif=(info.get("exif") or b"").removeprefix(b"Exif\0\0") or None,
             xmp=info.get("xmp") or None,
-            colour=points
-            and colour.from_cicp(points["color_primaries"], points["transfer_characteristics"]),
+            colour=heif.stated_colour(path.read_bytes()),
         )
         attached = info.get("aux") or info.get("depth_images")
         return Header(
@@ -41,6 +39,8 @@ def read_header(path: Path) -> Header:
 def decode(path: Path, header: Header, call: Call) -> Picture:
     with _opened(path) as file:
         pixels = np.atleast_3d(np.array(file))
+        if pixels.itemsize > 1:  # They come shifted, so that white and opaque fall short of 65535.
+            pixels |= pixels >> file.info["bit_depth"]
         if file.premultiplied_alpha:
             codecs.unpremultiply(pixels)
     return Picture(pixels, header.metadata)

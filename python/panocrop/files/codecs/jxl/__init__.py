@@ -42,7 +42,9 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
         deep = with_twelve_bits(codestream, found.depth_at) if dtype == "uint8" else None
         light = _decoded(deep) if deep else _read(path, header).pixels
         pixels = _with_srgb_curve(light, 4095 if deep else 65535, dtype)
-        picture = Picture(pixels, header.metadata, (Kind.READ_AS_SRGB(),))
+        icc = colour.srgb() if pixels.shape[2] > 2 else None
+        metadata = replace(header.metadata, icc=icc, colour=None)
+        picture = Picture(pixels, metadata, (Kind.READ_AS_SRGB(),))
     elif path.stat().st_size < TINY_BYTES:
         picture = Picture(_decoded(codestream), header.metadata)
     else:
