@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import tifffile
 from panoramas import panorama, photograph
+from PIL import Image
 
 from panocrop import InputError, files, fill_file, run_file
 
@@ -143,6 +144,14 @@ def test_planar_jpeg_is_read(layout):
     options = {"compression": "jpeg", "planarconfig": "separate", "photometric": "rgb", **layout}
     data = imagecodecs.tiff_encode(np.moveaxis(PHOTO, -1, 0).copy(), **options)
     assert np.abs(files.read(data).pixels - 1.0 * PHOTO).mean() < 3
+
+
+@pytest.mark.parametrize("compression", [None, "jpeg"])
+def test_planar_ycbcr_is_read_as_rgb(tiff, compression):
+    planes = np.moveaxis(np.array(Image.fromarray(PHOTO).convert("YCbCr")), -1, 0)
+    options = {"planarconfig": "separate", "compression": compression}
+    path = tiff(planes, photometric="ycbcr", subsampling=(1, 1), **options)
+    assert np.abs(files.read(path).pixels - 1.0 * PHOTO).mean() < 3
 
 
 def test_what_libtiff_decodes_is_turned_once(tiff):

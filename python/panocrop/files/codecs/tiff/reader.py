@@ -2,19 +2,16 @@
 
 import math
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-import imagecodecs
 import numpy as np
 from tifffile import (
     COMPRESSION,
     EXTRASAMPLE,
     PHOTOMETRIC,
     SAMPLEFORMAT,
-    TIFF,
     TiffFile,
     TiffPage,
 )
@@ -23,9 +20,8 @@ from panocrop.arrays import Pixels, full_scale
 from panocrop.errors import InputError
 from panocrop.files import codecs
 from panocrop.files.codecs import DamagedError, Header, Layout, Picture
-from panocrop.files.codecs.tiff import gap, pages, tags
+from panocrop.files.codecs.tiff import gap, pages, segments, tags
 from panocrop.files.gateway import Call
-from panocrop.files.metadata import exif
 from panocrop.notes import Kind, Notes
 
 COLOURS: dict[int, int] = {
@@ -34,24 +30,18 @@ COLOURS: dict[int, int] = {
 }
 SPACES = {5: "CMYK", 8: "Lab", 9: "Lab", 10: "Lab", 32803: "camera raw", 34892: "camera raw"}
 
-MAX_TILE_PIXELS = 4096 * 4096
-"""Of a tile that is larger than its picture."""
-
-BATCH_BYTES = 1 << 24
-"""How much of the file is read at once. More keeps the cores a little busier."""
-
 
 def read_header(path: Path) -> Header:
     with _opened(path) as file:
         page = file.pages.first
         stored = _layout(page)
-        _check_segments(page)
+        segments.check(page)
         metadata, orientation, losses = tags.read(path, page)
         if page.samplesperpixel > len(_kept_samples(page)):
             losses.append(Kind.LEFT_OUT(what="the extra channels that are not alpha"))
         pictures = pages.count_pictures(file)
         segment_bytes = math.prod(page.chunks) * np.dtype(stored.dtype).itemsize
-        buffer_bytes = 2 * (stored.nbytes if _needs_libtiff(page) else segment_bytes)
+        buffer_bytes = 2 * (stored.nbytes if segments.needs_libtiff(page) else segment_bytes)
         return Header(stored, metadata, orientation, pictures, tuple(losses), buffer_bytes)
 
 
@@ -60,7 +50,7 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
         page = file.pages.first
         if _layout(page) != header.stored:
             raise InputError("changed while it was read; try again")
-        stray = page.compression == COMPRESSION.JPEG and _has_stray_bytes(page, call)
+        stray = page.compression == COMPRESSION.JPEG and segments.has_stray_bytes(page, call)
         pixels, stored = header.new_picture()
         colours, extra, no_data = COLOURS[page.photometric], _extra(page), gap.no_data_value(page)
         mask = pages.mask_page(file)
@@ -82,7 +72,9 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
                 start = colours if first >= _colour_samples(page) else first
                 stored[area][..., start : start + values.shape[2]] = values
 
-        _read_segments(page, place, call)
+        segments.read(page, place, call)
+        if segments.is_planar_ycbcr(page):
+            segments.convert_ycbcr(pixels)
 
     losses: Notes = (Kind.STRAY_BYTES(),) * stray
     if extra == EXTRASAMPLE.ASSOCALPHA:
@@ -164,74 +156,6 @@ def _extra(page: TiffPage) -> int | None:
 def _kept_samples(page: TiffPage) -> list[int]:
     count, extra = _colour_samples(page), _extra(page)
     return [*range(count)] + ([] if extra is None else [count + _extras(page).index(extra)])
-
-
-def _check_segments(page: TiffPage) -> None:
-    """tifffile would leave blank what a file lacks."""
-    if page.compression not in TIFF.DECOMPRESSORS:
-        name = getattr(page.compression, "name", page.compression)
-        raise InputError(f"cannot read TIFF compression {name}; save it with Deflate or LZW")
-    if page.tilewidth * page.tilelength > max(
-        MAX_TILE_PIXELS, 2 * page.imagewidth * page.imagelength
-    ):
-        raise DamagedError("its tiles are far larger than the picture")
-    ends = [start + n for start, n in zip(page.dataoffsets, page.databytecounts, strict=True)]
-    if len(ends) < math.prod(page.chunked) or max(ends) > page.parent.filehandle.size:
-        raise DamagedError("part of the picture is not in the file")
-
-
-def _has_stray_bytes(page: TiffPage, call: Call) -> bool:
-    """Refuses a JPEG strip or tile that is corrupt: tifffile's decoder passes over warnings."""
-    from panocrop.files.codecs.jpeg import decoding  # Other TIFFs are spared loading libvips.
-
-    tables, stray = (page.jpegtables or b"\xff\xd8\xff\xd9")[:-2], False
-    for strip, _ in page.parent.filehandle.read_segments(
-        page.dataoffsets, page.databytecounts, buffersize=BATCH_BYTES
-    ):
-        call.report(0)
-        if isinstance(strip, bytes):
-            stray |= decoding.has_stray_bytes(bytearray(tables + strip[2:]))
-    return stray
-
-
-def _comes_as_rgb(page: TiffPage) -> bool:
-    """tifffile converts YCbCr only inside JPEG, and there takes each plane for three."""
-    if page.compression == COMPRESSION.JPEG:
-        return page.shaped[0] == 3 and COLOURS[page.photometric] == 3
-    return page.photometric == PHOTOMETRIC.YCBCR
-
-
-def _needs_libtiff(page: TiffPage) -> bool:
-    """tifffile also misses the alpha that LERC stores as a mask."""
-    return _comes_as_rgb(page) or page.compression == COMPRESSION.LERC
-
-
-def _read_segments(
-    page: TiffPage, place: Callable[[Pixels, int, int, int], None], call: Call
-) -> None:
-    """Calls `place` with the samples of each strip or tile, and where they start."""
-
-    def decoded(result: Any) -> None:
-        samples, (plane, depth, top, left, _), shape = result
-        if samples is None:  # A sparse file omits the tiles that are blank.
-            samples = np.full(shape, page.nodata, page.dtype)
-        if depth == 0:
-            place(samples[0], top, left, plane)
-
-    if _needs_libtiff(page):
-        page.parent.filehandle.seek(0)
-        data = bytearray(page.parent.filehandle.read())
-        if turn := page.tags.get(exif.ORIENTATION):  # libtiff would obey it, and only in part.
-            struct.pack_into(f"{page.parent.byteorder}H", data, turn.valueoffset, 1)
-        whole = imagecodecs.tiff_decode(data, asrgb=_comes_as_rgb(page))
-        planar = page.shaped[0] > 1 and not _comes_as_rgb(page)
-        place(np.moveaxis(whole, 0, -1) if planar else np.atleast_3d(whole), 0, 0, 0)
-        return
-    segments = page.segments(
-        func=decoded, maxworkers=call.threads, sort=True, buffersize=BATCH_BYTES
-    )
-    for count, _ in enumerate(segments):
-        call.report(count / len(page.dataoffsets))
 
 
 def _as_pixels(samples: Pixels, page: TiffPage, first: int) -> Pixels:
