@@ -227,7 +227,7 @@ def test_a_busy_port_is_named(input):
     with server.listen() as listener:
         done = command("edit", input, "--port", listener.getsockname()[1])
     assert (done.exit_code, "cannot listen on port" in done.stderr) == (2, True)
-    assert "Unknown error" not in done.stderr
+    assert "another program has it" in done.stderr
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

@@ -1,20 +1,21 @@
 """A phone's HDR gain map follows its picture, and keeps nothing that the picture lost."""
 
-import imagecodecs
+import io
+
 import numpy as np
 import pytest
 import pyvips
 from panoramas import panorama, photograph
 from PIL import Image
-from stitches import with_segment
-from test_metadata import QUICK, exif
+from stitches import opened, with_segment
+from test_metadata import ICC, QUICK, exif
 
 from panocrop import files, fill_file, run_file
 
 PHOTO, STITCH = photograph(2), panorama(2)
 STITCH = STITCH[..., :3] * (STITCH[..., 3:] == 255)
 PARAMETERS = {"max-content-boost": [4.0] * 3, "min-content-boost": [1.0] * 3, "gamma": [1.0] * 3}
-PARAMETERS |= {"offset-sdr": [0.0] * 3, "offset-hdr": [0.0] * 3, "use-base-cg": 1}
+PARAMETERS |= {"offset-sdr": [0.0] * 3, "offset-hdr": [0.0] * 3}
 PARAMETERS |= {"hdr-capacity-min": 1.0, "hdr-capacity-max": 4.0}
 
 
@@ -23,17 +24,25 @@ def small(pixels, scale=4):
     return np.array(Image.fromarray(pixels).resize(size, Image.BOX))
 
 
-def ultra_hdr(path, pixels, levels, orientation=1):
+def ultra_hdr(path, pixels, levels, orientation=1, own_colours=False):
     image = pyvips.Image.new_from_array(np.ascontiguousarray(pixels), interpretation="srgb").copy()
     types = {list: "array_double", float: "gdouble", int: "gint", bytes: "blob"}
-    coded = bytes(imagecodecs.jpeg8_encode(np.ascontiguousarray(levels), 98, subsampling="444"))
-    for name, value in (PARAMETERS | {"data": coded}).items():
+    icc = ICC if own_colours else None
+    Image.fromarray(levels).save(
+        coded := io.BytesIO(), "JPEG", quality=98, subsampling=0, icc_profile=icc
+    )
+    fields = PARAMETERS | {"data": coded.getvalue(), "use-base-cg": int(not own_colours)}
+    for name, value in fields.items():
         image.set_type(
             getattr(pyvips.GValue, f"{types[type(value)]}_type"), f"gainmap-{name}", value
         )
     image.set_type(pyvips.GValue.gint_type, "orientation", orientation)
     path.write_bytes(image.uhdrsave_buffer(Q=95, profile="srgb"))
     return path
+
+
+def light(path):
+    return opened(path).uhdr2scRGB().numpy()
 
 
 def pictures(path):
@@ -62,7 +71,7 @@ def test_the_map_follows_the_picture(tmp_path, options, channels):
     )
     assert error < min(4.5, 0.7 * min(others))
     assert "loss" not in [note.weight for note in result.notes]
-    assert imagecodecs.ultrahdr_decode(result.output.read_bytes()).max() > 2
+    assert light(result.output).max() > 2
 
 
 def test_nothing_of_a_removed_object_stays_in_the_map(tmp_path):
@@ -89,17 +98,15 @@ def test_the_map_turns_upright_with_its_picture_and_the_tags_stay(tmp_path):
     assert "Zoë".encode() in Image.open(tmp_path / "b.jpg").info["exif"]
 
 
-@pytest.mark.parametrize("gamut", ["BT_709", "BT_2100"])
-def test_the_light_of_a_map_that_was_computed_is_kept(tmp_path, gamut):
-    light = np.dstack([(PHOTO[:320, :640] / 160) ** 3, np.ones((320, 640))]).astype(np.float16)
-    data = imagecodecs.ultrahdr_encode(light, gamut=imagecodecs.ULTRAHDR.CG[gamut])
-    (tmp_path / "a.jpg").write_bytes(data)
-    output = run_file(tmp_path / "a.jpg", crop=(64, 32, 512, 256), **QUICK).output
-    before, after = (
-        np.float32(imagecodecs.ultrahdr_decode(d)) for d in (data, output.read_bytes())
-    )
-    assert before.max() > 2
-    assert np.abs(after - before[32:288, 64:576]).mean() < 0.02
+@pytest.mark.parametrize("own_colours", [False, True])
+@pytest.mark.parametrize("channels", [1, slice(3)], ids=["grey", "colour"])
+def test_a_crop_keeps_the_light(tmp_path, channels, own_colours):
+    pixels = PHOTO[:320, :640]
+    source = ultra_hdr(tmp_path / "a.jpg", pixels, small(pixels)[..., channels], 1, own_colours)
+    output = run_file(source, crop=(64, 32, 512, 256), **QUICK).output
+    assert np.abs(light(output) - light(source)[32:288, 64:576]).mean() < 0.02
+    kept = own_colours and channels != 1
+    assert files.read(output).metadata.gain_map.icc == (ICC if kept else None)
 
 
 @pytest.mark.parametrize("suffix", [".png", ".tif", ".webp", ".avif", ".jxl"])

@@ -1,5 +1,6 @@
 """Serving one session on this computer alone."""
 
+import errno
 import mimetypes
 import secrets
 import socket
@@ -29,7 +30,8 @@ def listen(port: int = 0) -> socket.socket:
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
-        cause = str(error.strerror).partition(" (while ")[0]
+        reason = str(error.strerror).partition(" (while ")[0]
+        cause = "another program has it" if error.errno == errno.EADDRINUSE else reason
         raise OptionError(f"cannot listen on port {port}: {cause}; choose another") from error
     # Without this, each small answer waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
