@@ -30,7 +30,7 @@ PYTHON
     local pip=("$python" -m pip install --quiet --no-compile --target python/Lib/site-packages)
     "${pip[@]}" --platform win_amd64 --python-version 3.11 --only-binary :all: \
         --requirement requirements.txt colorama \
-        flit-core hypothesis pytest pytest-timeout selenium tifftools
+        flit-core hypothesis pip pytest pytest-timeout selenium tifftools
     "${pip[@]}" --no-deps pyvips
 }
 
