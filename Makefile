@@ -63,6 +63,7 @@ models: .venv/tools
 	$(NEEDS_PHOTOS)
 	$(BIN)/python -m panocrop.cli.ratings train "$(PHOTOS)" $(RATINGS) $(MODELS)/patchmatch.json \
 		docs/pictures/scores.png
+	$(BIN)/python -m panocrop.training.borders "$(PHOTOS)" $(MODELS)/border.json
 	$(TRAIN) --backend paper -o $(MODELS)/paper.json --cases 2
 	$(TRAIN) --backend smooth -o $(MODELS)/smooth.json --cases 1
 	$(PIP) --editable .

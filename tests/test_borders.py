@@ -1,5 +1,8 @@
 """Borders that are not one plain black or white area, and pictures that only seem to have one."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,6 +11,9 @@ from outlines import DEPTH, OUTLINE, PHOTOGRAPH, X, Y, bordered, find_gap, trans
 from panoramas import load, panocrop, save
 from scipy import ndimage
 from stitches import jpeg
+
+from panocrop import _core
+from panocrop.training.borders.learning import learn
 
 LINEAR = (np.arange(256) / 255) ** 2.2
 WEDGES = turned(5)
@@ -67,9 +73,11 @@ def test_a_flat_sky_over_a_straight_horizon_is_picture():
 
 @pytest.mark.parametrize("brightness", [0.2, 1])
 @pytest.mark.parametrize("angles", [(1, 7, 12), (0, 5, 12), (0, -4, 4)])
-def test_the_stepped_wedges_of_a_stack_go(angles, brightness):
+def test_the_stepped_wedges_of_a_stack_go_if_black_is_named(angles, brightness):
     cover = np.mean([turned(angle) for angle in np.linspace(*angles)], axis=0)
-    known = find_gap((PHOTOGRAPH * brightness * cover[..., None]).round().astype(np.uint8)).known
+    stack = (PHOTOGRAPH * brightness * cover[..., None]).round().astype(np.uint8)
+    assert find_gap(stack).known[cover == 1].mean() > 0.9
+    known = find_gap(stack, border="black").known
     assert not known[cover < 1].any()
     assert known[cover == 1].mean() > 0.88
 
@@ -145,3 +153,94 @@ def test_nothing_missing_says_what_was_looked_for(options, searched):
 def test_no_whole_photograph_has_a_border(shared):
     for path in sorted(shared.glob("photos/*/*.jpg")):
         assert find_gap(load(path)).known.all(), path.name
+
+
+def blurred(values, sigma):
+    return ndimage.gaussian_filter(np.float32(values), sigma, axes=(0, 1))
+
+
+def as_bytes(values):
+    return values.round().clip(0, 255).astype(np.uint8)
+
+
+GRAIN = np.random.default_rng(0).normal(0, 2.5, PHOTOGRAPH.shape)
+UNEVEN = {
+    "glowing": np.where(OUTLINE[..., None], PHOTOGRAPH, 0.5 * blurred(bordered(0), 15)),
+    "grainy": bordered(15) + GRAIN,
+    "shaded": np.where(OUTLINE[..., None], PHOTOGRAPH, (5 + X / 20 + Y / 30)[..., None]),
+    "soft": PHOTOGRAPH * blurred(DEPTH > 3, 1.5)[..., None],
+}
+
+
+@pytest.mark.parametrize("kind", UNEVEN)
+def test_a_border_that_is_not_flat_is_found(kind):
+    assert_found(as_bytes(UNEVEN[kind]), OUTLINE, lossy=True)
+
+
+@pytest.mark.parametrize(
+    "gain",
+    [(Y / 120).clip(0, 1), (1.3 - np.hypot(X / 280 - 1, Y / 162 - 1) ** 2).clip(0, 1), 2 + 0 * X],
+    ids=["graduated", "vignetted", "blown"],
+)
+def test_a_picture_that_fades_to_black_or_white_has_no_border(gain):
+    graded = as_bytes(PHOTOGRAPH * gain[..., None])
+    assert find_gap(jpeg(graded, 90)).known.all()
+    assert np.array_equal(find_gap(transparent(graded)).known, OUTLINE)
+
+
+@pytest.mark.parametrize("lossy", [False, True])
+def test_the_outline_goes_straight_through_black_furniture(lossy):
+    wardrobe = (150 + 9 * np.sin(Y) > X) & (abs(Y - 170) < 40)
+    shadow = blurred(~wardrobe, 2).round(2)[..., None]
+    inside = ndimage.binary_erosion(OUTLINE, iterations=12)
+    image = bordered(0, as_bytes(PHOTOGRAPH * shadow))
+    known = find_gap(jpeg(image, 90) if lossy else image).known
+    assert not known[~OUTLINE].any()
+    assert known[inside].all()
+
+
+def test_cracks_between_the_tiles_of_a_mosaic_are_gap():
+    known = (X % 140 > 2) | (X < 3)
+    known &= (Y < 160) | (Y > 161)
+    mosaic = (PHOTOGRAPH[..., 1].astype(np.uint16) * 20 + 1800) * known
+    assert np.array_equal(find_gap(mosaic).known, known)
+
+
+def test_a_highlight_inside_a_white_border_gets_no_note():
+    lamp = 400 * np.exp(-((X - 300) ** 2 + (Y - 200) ** 2) / 1000)
+    assert find_gap(bordered(255, as_bytes(PHOTOGRAPH + lamp[..., None]))).notes == ()
+
+
+@pytest.mark.parametrize("command", ["run", "fill", "predict"])
+def test_the_closing_message_names_the_border_and_its_share(tmp_path, command):
+    source, share = save(tmp_path / "a.png", bordered(0)), 1 - OUTLINE.mean()
+    done = panocrop(command, source, "--backend", "smooth", "--json")
+    assert f"took a black border ({share:.1%} of the frame)" in done.stderr
+    assert json.loads(done.stdout)["borders"] == {"black": pytest.approx(share)}
+
+
+def test_the_evidence_can_be_printed(tmp_path):
+    printed = panocrop("borders", save(tmp_path / "a.png", bordered(255))).stdout
+    first = {name: value for name, value, *_ in map(str.split, printed.splitlines())}
+    assert (first["colour"], first["verdict"]) == ("white", "border")
+    assert 3 < float(first["support"]) <= 4
+    manual = (Path(__file__).parents[1] / "docs" / "gap.md").read_text("utf-8")
+    assert [name for name in first if f"`{name}`" not in manual] == []
+
+
+def test_the_verdict_is_learnt_from_photographs(tmp_path):
+    save(tmp_path / "a.png", PHOTOGRAPH)
+    stumps = json.loads(learn(tmp_path, count=40))["stumps"]
+
+    def log_odds(image):
+        evidence = dict(_core.gap.suspects(image, _core.Call())[0]["evidence"])
+        sides = (s["above" if evidence[s["feature"]] > s["threshold"] else "below"] for s in stumps)
+        return sum(sides)
+
+    assert log_odds(bordered(0)) > 0 > log_odds(as_bytes(PHOTOGRAPH * 1.8))
+
+
+@pytest.mark.parametrize("name", ["thin_sky.png", "gable_in_alpha.png"])
+def test_a_clean_alpha_is_the_whole_gap(shared, name):
+    image = load(shared / "faults" / name)
+    assert np.array_equal(find_gap(image).known, image[..., 3] == 255)

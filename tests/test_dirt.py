@@ -79,3 +79,18 @@ def test_a_pale_halo_goes():
 
 def test_vignetting_is_no_halo():
     assert np.array_equal(find_gap(transparent(faded(120, 0.3))).known, OUTLINE)
+
+
+def test_dark_things_along_the_frame_stay_on_an_edge_that_has_specks():
+    known = Y >= 20
+    image = transparent(np.full_like(PHOTOGRAPH, 200), known)
+    image[20, 300:303, :3] = image[-2:, 100:104, :3] = 0
+    found = find_gap(image).known
+    assert not found[20, 300:303].any()
+    assert found[30:].all()
+
+
+def test_a_gradient_in_the_sky_is_no_halo():
+    gain = np.clip(0.5 + (Y - 20) / 30, 0, 1)[..., None]
+    known = (Y >= 20) & (Y < 300)
+    assert np.array_equal(find_gap(transparent(np.uint8(PHOTOGRAPH * gain), known)).known, known)

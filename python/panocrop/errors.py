@@ -13,7 +13,8 @@ class UnsureOfBorderError(InputError):
     """An area along the frame could as well be scene as border."""
 
     def __str__(self) -> str:
-        return f"{super().__str__()}; say which with --border black, white or none"
+        doubt, colour = self.args
+        return f"{doubt}; --border '{colour}' takes it, and --border none keeps it"
 
 
 class OptionError(PanocropError, ValueError):

@@ -6,6 +6,7 @@ import typer
 
 from panocrop import __version__
 from panocrop.cli.backends import backends
+from panocrop.cli.borders import borders
 from panocrop.cli.demo import demo
 from panocrop.cli.edit import EDIT_FLAGS, edit
 from panocrop.cli.flags import with_flags
@@ -26,6 +27,7 @@ for command in (
     with_flags(edit, only=EDIT_FLAGS),
     with_flags(fill),
     with_flags(predict),
+    borders,
     train,
     with_flags(label, only=LABEL_FLAGS),
     backends,

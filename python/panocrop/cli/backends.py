@@ -1,16 +1,14 @@
 """`panocrop backends`."""
 
 from panocrop.backends import Listing, list_backends
-from panocrop.cli.console import exit_on_error, printable
+from panocrop.cli.console import exit_on_error, print_table
 
 
 def backends() -> None:
     """List the fillers that --backend takes, plug-ins included."""
     with exit_on_error():
         rows = [("NAME", "FROM", "MODEL", "ABOUT"), *map(_row, list_backends())]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print(printable("  ".join(map(str.ljust, row, widths)).rstrip()))
+    print_table(rows)
 
 
 def _row(listing: Listing) -> tuple[str, str, str, str]:

@@ -5,7 +5,7 @@ Messages and progress go to standard error, so that standard output holds only r
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import typer
@@ -29,6 +29,12 @@ def printable(text: str) -> str:
 def say(message: str) -> None:
     """Print one line of plain text. It is safe for file names, and above a progress bar."""
     print(printable(message), file=sys.stderr)
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print(printable("  ".join(map(str.ljust, row, widths)).rstrip()))
 
 
 def complain(problem: object) -> None:

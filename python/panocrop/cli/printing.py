@@ -24,7 +24,8 @@ class Printer:
         elif isinstance(outcome, FileResult) and not self.quiet:
             for note in outcome.notes:
                 say(f"{outcome.input}: {'warning: ' * (note.weight == 'warning')}{note}")
-            say(f"{outcome.input} -> {outcome.output}: {_figures(outcome)}{self._hint(outcome)}")
+            told = _figures(outcome) + _borders(outcome) + self._hint(outcome)
+            say(f"{outcome.input} -> {outcome.output}: {told}")
         self.record(outcome)
 
     def _hint(self, result: FileResult) -> str:
@@ -44,6 +45,14 @@ class Printer:
         elif not batch.outcomes:
             line += f" (a batch leaves out masks, and files named *{MARK}.*)"
         say(line)
+
+
+def _borders(result: FileResult) -> str:
+    """What counted as border, which the share of the picture that is kept does not show."""
+    taken = [
+        f"a {colour} border ({share:.1%} of the frame)" for colour, share in result.borders.items()
+    ]
+    return f"; took {' and '.join(taken)}" if taken else ""
 
 
 def _figures(result: FileResult) -> str:

@@ -155,6 +155,7 @@ class FillJob(Job):
             scene.missing_share,
             {"fill": call.seconds["fill"]},
             scene.notes,
+            scene.borders,
         )
         del scene
         return write_result(input, finished, output, options, progress)
@@ -175,11 +176,8 @@ class PredictJob(Job):
         layout = map_layout(source.layout, output)
         check_output(output, layout, options, transparent=False)
         input, scene = open_input(source, options, Needs(formats.by_suffix(output)), progress)
-        quality, missing, notes = (
-            analyze_scene(scene, options, call).quality,
-            scene.missing_share,
-            scene.notes,
-        )
+        quality = analyze_scene(scene, options, call).quality
+        missing, notes, borders = scene.missing_share, scene.notes, scene.borders
         del scene
         start, grey = time.perf_counter(), as_grey(quality, layout)
         files.write(
@@ -187,6 +185,5 @@ class PredictJob(Job):
         )
         seconds = {stage: call.seconds[stage] for stage in ("regions", "predict")}
         seconds = {"read": input.seconds, **seconds, "write": time.perf_counter() - start}
-        return FileResult(
-            source.path, output, missing, seconds, notes, size=(layout.width, layout.height)
-        )
+        size = layout.width, layout.height
+        return FileResult(source.path, output, missing, seconds, notes, size=size, borders=borders)

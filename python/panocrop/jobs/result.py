@@ -30,6 +30,8 @@ class FileResult:
     filled: PackedMask | None = field(default=None, repr=False)
     size: tuple[int, int] | None = None
     """The width and height that were written, which `max_side` may make less than the crop's."""
+    borders: dict[str, float] = field(default_factory=dict)
+    """The share of the frame that was taken for a border of each colour."""
 
     def __repr__(self) -> str:
         size = "" if self.size is None else " {}x{}".format(*self.size)
@@ -70,6 +72,7 @@ class FileResult:
                 report["mesh"] = [list(map(list, row)) for row in self.crop.mesh]
         return report | {
             "missing_share": self.missing_share,
+            "borders": self.borders,
             "notes": list(map(str, self.notes)),
             "note_kinds": [{"kind": note.kind, "weight": note.weight} for note in self.notes],
             "seconds": {stage: round(spent, 4) for stage, spent in self.seconds.items()},

@@ -42,14 +42,23 @@ class Finished:
     missing_share: float
     seconds: dict[str, float]
     notes: Notes
+    borders: dict[str, float]
     crop: Crop | None = None
     doubts: tuple[Doubt, ...] = ()
     preview: Preview | None = None
 
     @classmethod
     def of(cls, result: Result, preview: Preview | None = None) -> Self:
-        figures = result.missing_share, result.seconds, result.notes, result.crop, result.doubts
-        return cls(result.image, result.mapping, result.known, *figures, preview)
+        figures = result.missing_share, result.seconds, result.notes, result.borders
+        return cls(
+            result.image,
+            result.mapping,
+            result.known,
+            *figures,
+            result.crop,
+            result.doubts,
+            preview,
+        )
 
 
 def check_output(output: Path, layout: Layout, options: Options, *, transparent: bool) -> None:
@@ -102,6 +111,7 @@ def write_result(
         finished.preview,
         filled,
         (layout.width, layout.height),
+        finished.borders,
     )
 
 

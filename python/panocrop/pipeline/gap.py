@@ -37,7 +37,8 @@ def scene_of(
         name: as_mask(mask, size, f"{name.replace('_', '-')} mask", call.threads)
         for name, mask in masks_in(options).items()
     }
-    known, leave, found = _core.gap.settle(pixels, replacing(options, masks), leave_own_gap, call)
+    options = replacing(options, masks)
+    known, leave, borders, found = _core.gap.settle(pixels, options, leave_own_gap, call)
     known.flags.writeable = False
     exposure = _core.gap.exposure(pixels, known)
     avoid = masks["avoid"].copy() if "avoid" in masks else None
@@ -57,6 +58,7 @@ def scene_of(
         avoid,
         projection=_core.gap.infer_projection(options["wrap"], stated, size),
         subjects=parsing.areas("faces", faces),
+        borders=dict(borders),
         notes=notes.from_core(found),
         digests={name: digest(mask) for name, mask in masks.items()},
         has_channel_axis=array.ndim == 3,

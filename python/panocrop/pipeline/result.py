@@ -106,6 +106,11 @@ class Result:
         return self.analysis.scene.missing_share
 
     @property
+    def borders(self) -> dict[str, float]:
+        """The share of the frame that was taken for a border of each colour."""
+        return self.analysis.scene.borders
+
+    @property
     def known_kept(self) -> float:
         """The share of the known pixels that are inside the crop."""
         return self.crop.known_kept

@@ -68,13 +68,27 @@ def gentle_adaboost(examples: Examples, count: int) -> Sum:
     return Sum(0.0, tuple(stumps))
 
 
-def logitboost(start: Sum, examples: Examples, count: int, shrinkage: float) -> Sum:
-    """`start`, whose scores are log odds, and `count` more stumps that correct it."""
+def logitboost(
+    start: Sum,
+    examples: Examples,
+    count: int,
+    shrinkage: float,
+    *,
+    leaf: float = 0.05,
+    importance: Scores | float = 1.0,
+    trends: Sequence[int] | None = None,
+) -> Sum:
+    """`start`, whose scores are log odds, and `count` more stumps that correct it.
+
+    `importance` weighs the examples. The score only rises with a feature whose trend is 1, and only
+    falls with one whose trend is -1.
+    """
     scores, stumps = start.scores(examples), list(start.stumps)
     for _ in range(count):
         quality = expit(scores)
         weights = np.maximum(quality * (1 - quality), SMALLEST_CURVATURE)
-        tree = fit_tree(examples.rows, (examples.good - quality) / weights, weights, leaf=0.05)
+        steps = (examples.good - quality) / weights
+        tree = fit_tree(examples.rows, steps, weights * importance, leaf, trends)
         stumps.append(from_tree(tree, examples.features).times(shrinkage))
         scores += stumps[-1].scores(examples)
     return Sum(start.bias, tuple(stumps))
@@ -85,8 +99,16 @@ def boost_log_error(examples: Examples, count: int, shrinkage: float) -> Sum:
     return from_regressor(fit_regressor(examples, count, shrinkage), examples.features)
 
 
-def fit_tree(rows: Floats, targets: Scores, weights: Scores, leaf: float | int = 1) -> Any:
-    tree = DecisionTreeRegressor(max_depth=1, min_samples_leaf=leaf, random_state=0)
+def fit_tree(
+    rows: Floats,
+    targets: Scores,
+    weights: Scores,
+    leaf: float | int = 1,
+    trends: Sequence[int] | None = None,
+) -> Any:
+    tree = DecisionTreeRegressor(
+        max_depth=1, min_samples_leaf=leaf, monotonic_cst=trends, random_state=0
+    )
     return tree.fit(rows, targets, sample_weight=weights)
 
 

@@ -74,12 +74,12 @@ class Case:
 
 def list_cases(photos: Path, *, count: int, seed: int, outlines: Path | None = None) -> list[Case]:
     """`count` cases for each photograph in the folder `photos`, taking its views in turn."""
-    own = tuple(_pictures_in(outlines)) if outlines else ()
+    own = tuple(pictures_in(outlines)) if outlines else ()
     for path in own:
         read_outline(path)
     return [
         Case(View(path, number % VIEWS, seed), number, own)
-        for path in _pictures_in(photos)
+        for path in pictures_in(photos)
         for number in range(count)
     ]
 
@@ -93,7 +93,7 @@ def read_photograph(path: Path) -> Pixels:
     return as_rgb8(resized(pixels, size_within(pixels.shape, VIEW_PIXELS)))
 
 
-def _pictures_in(folder: Path) -> Sequence[Path]:
+def pictures_in(folder: Path) -> Sequence[Path]:
     try:
         paths = sorted(folder.iterdir())
     except OSError as error:

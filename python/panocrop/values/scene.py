@@ -34,6 +34,8 @@ class Scene:
     projection: Projection = "flat"
     subjects: tuple[Bounds, ...] = ()
     """The areas that a chosen crop holds, such as faces."""
+    borders: dict[str, float] = field(default_factory=dict)
+    """The share of the frame that was taken for a border of each colour, from the outside in."""
     notes: Notes = ()
     digests: dict[str, str] = field(default_factory=dict)
     """A hash of each mask that was given, by its option's name."""

@@ -16,7 +16,7 @@ pub fn raise(error: Error) -> PyErr {
         Error::Invalid(_) => OptionError::new_err(message),
         Error::Model(_) => ModelError::new_err(message),
         Error::Filler(_) => BackendError::new_err(message),
-        Error::UnsureOfBorder { .. } => UnsureOfBorderError::new_err(message),
+        Error::UnsureOfBorder { colour, .. } => UnsureOfBorderError::new_err((message, colour)),
         Error::Cancelled => PyKeyboardInterrupt::new_err(()),
         _ => InputError::new_err(message),
     }

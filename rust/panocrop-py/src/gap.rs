@@ -25,14 +25,16 @@ pub mod gap {
         no_fill: Option<Mask<'py>>,
     }
 
-    /// The known pixels, those to leave, and the notes.
+    /// The known pixels, those to leave, each border's colour and share, and the notes.
+    type Settled = (Array, Option<Array>, Vec<(String, f64)>, Vec<Note>);
+
     #[pyfunction]
     fn settle(
         pixels: Pixels<'_>,
         options: &Bound<'_, PyAny>,
         leave_own_gap: bool,
         call: &Call,
-    ) -> PyResult<(Array, Option<Array>, Vec<Note>)> {
+    ) -> PyResult<Settled> {
         let (py, masks): (_, Masks<'_>) = (options.py(), options.extract()?);
         let known = optional_view(&masks.known)?.map(panocrop::Mask::Known);
         let options = GapOptions {
@@ -44,7 +46,35 @@ pub mod gap {
         let states = with_picture!(pixels, |picture| {
             call.run(py, |progress| States::settle(picture, &options, progress))?
         });
-        Ok((states.known.into(), states.leave.map(Array::from), notes(&states.notes)))
+        let borders = states.borders.iter().map(|taken| (taken.colour.to_string(), taken.share));
+        Ok((
+            states.known.into(),
+            states.leave.map(Array::from),
+            borders.collect(),
+            notes(&states.notes),
+        ))
+    }
+
+    #[derive(IntoPyObject)]
+    struct Suspect {
+        colour: String,
+        known: Array,
+        share: f32,
+        evidence: gap::Evidence,
+        log_odds: f64,
+        verdict: Plain<gap::Verdict>,
+    }
+
+    #[pyfunction]
+    fn suspects(py: Python<'_>, pixels: Pixels<'_>, call: &Call) -> PyResult<Vec<Suspect>> {
+        let found =
+            with_picture!(pixels, |picture| call.run(py, |_| Ok(gap::suspects(picture)))?);
+        let convert =
+            |gap::Suspect { colour, known, share, evidence, log_odds, verdict, .. }| {
+                let (colour, known, verdict) = (colour.to_string(), known.into(), Plain(verdict));
+                Suspect { colour, known, share, evidence, log_odds, verdict }
+            };
+        Ok(found.into_iter().map(convert).collect())
     }
 
     #[pyfunction]

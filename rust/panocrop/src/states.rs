@@ -6,7 +6,7 @@
 use serde::Deserialize;
 
 use crate::error::check_size;
-use crate::gap::{self, Border, Dirt, Gap};
+use crate::gap::{self, Border, Dirt, Gap, Taken};
 use crate::{Error, Grid, Note, Panorama, Picture, Progress, Result, Sample, View};
 
 /// A mask that covers this share of the border that was found describes that border, and more
@@ -62,6 +62,8 @@ pub struct States {
     pub known: Grid<bool>,
     /// The pixels that are not picture and yet must not be filled, if there are any.
     pub leave: Option<Grid<bool>>,
+    /// What was taken for border, from the outside in.
+    pub borders: Vec<Taken>,
     /// What the user should hear.
     pub notes: Vec<Note>,
 }
@@ -163,7 +165,7 @@ impl States {
             !present[(x, y)] && kept[(x, y)] && is_finite(x, y)
         });
         let known = known.view().zip(leave.view(), |known, leave| known | leave);
-        Ok(Self { known, leave: Some(leave), notes: states.notes })
+        Ok(Self { known, leave: Some(leave), borders: states.borders, notes: states.notes })
     }
 }
 
@@ -172,7 +174,8 @@ impl From<Gap> for States {
         let doubt = gap.colour.filter(|_| gap.doubtful).map(Note::DoubtfulBorder);
         let dirt = (gap.transparent && gap.dirt != Dirt::default()).then_some(Note::Dirt(gap.dirt));
         let notes = [doubt, dirt, gap.enclosed.map(Note::EnclosedPatch)];
-        Self { known: gap.known, leave: None, notes: notes.into_iter().flatten().collect() }
+        let notes = notes.into_iter().flatten().collect();
+        Self { known: gap.known, leave: None, borders: gap.borders, notes }
     }
 }
 

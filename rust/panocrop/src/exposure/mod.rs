@@ -69,7 +69,7 @@ impl Exposure {
 }
 
 /// Pixels from all over a picture of this size.
-fn probes(size: Size) -> impl Iterator<Item = (usize, usize)> {
+pub(crate) fn probes(size: Size) -> impl Iterator<Item = (usize, usize)> {
     let indices = (0..size.area()).step_by((size.area() / PROBES) | 1);
     indices.map(move |index| (index % size.width, index / size.width))
 }

@@ -1,227 +1,170 @@
 //! Peeling borders off a picture, from the outside in.
-//!
-//! A picture that was stitched in one program and turned in another has two borders, and a line
-//! drawn round it hides them both. So each border that is found is followed by a search inside it.
 
-use rayon::prelude::*;
+use std::cmp::Reverse;
 
-use super::boundary::total;
-use super::levels::{Scaled, level};
-use super::perimeter::{Perimeter, Sighting};
-use super::probes::{corners, strip};
-use super::tracing::{Search, Tracing, trace};
-use super::verdict::{Outside, Verdict, judge};
-use super::{Colour, Gap, Patch, grow, stack};
-use crate::math::components::{Components, Connectivity};
-use crate::{Error, Grid, Picture, Progress, Rect, Result, Sample, View};
+use super::backdrop::Backdrop;
+use super::candidate::Candidate;
+use super::levels::Levels;
+use super::patches::{self, Patches};
+use super::probes::Probe;
+use super::rays::Search;
+use super::{Colour, Evidence, Gap, Patch, Taken, Verdict, dirt, evidence, verdict, wedges};
+use crate::math::components::remove_small_components;
+use crate::{Error, Grid, Progress, Result};
 
 /// At most so many borders lie inside each other.
 const MOST_BORDERS: usize = 3;
 
-/// An unusual colour, or a second border, is traced only if the perimeter has this much of it, in
-/// sides of the frame. Less spends time on the clouds and shadows of most pictures.
-const WORTH_TRACING: f64 = 0.15;
+/// A guess that takes this much more of the frame than another must explain more outline for it: so
+/// many sides for the whole frame. Lower follows edges into dark scenes.
+const SHARE_LEEWAY: f32 = 0.02;
+const SHARE_COST: f32 = 5.0;
 
-/// The thicknesses that a hairline round the frame is tried with. JPEG smears one over a block.
-const HAIRLINES: [usize; 5] = [1, 2, 3, 4, BLOCK];
-const BLOCK: usize = 8;
+/// An outline is in doubt if the scene hides it along one part in so many of a width and a height.
+const HIDDEN: usize = 8;
 
-/// A side may have a hairline if this much more of it has a border's colour just inside.
-const HIDDEN: f64 = 0.1;
+/// Islands in the gap with fewer pixels than this are ringing or dust.
+const ISLAND: usize = 64;
 
-/// A gap that reaches no further than this into the frame is a hairline: with alpha, and without.
-const THIN: (usize, usize) = (2, 16);
-
-/// Behind a hairline, a border must add this share of the frame to what is found without looking.
-const HIDDEN_SHARE: f64 = 0.003;
-
-/// Ringing this wide lies between two lossy borders, and is taken all along the outer one.
-const SEAM: usize = 6;
-
-/// A line this thin along this much of every side was drawn round a finished photograph.
-const KEYLINE: (usize, f64) = (8, 0.95);
-
-/// The level up to which a named colour is taken if no area has it exactly, as JPEG shifts it.
-const NAMED_FLOOR: u8 = 3;
-
-/// An enclosed patch is reported from so many whole cells of this side.
-const PATCH: (usize, usize) = (4, 4);
-
-/// Adds the borders that `picture` has to `gap`.
-pub(super) fn detect<T: Sample>(
-    picture: Picture<'_, T>,
-    gap: &mut Gap,
-    progress: &Progress,
-) -> Result<()> {
-    let scaled = Scaled::new(picture, gap.known.view());
-    let is_whole = !gap.transparent;
-    let strips = if is_whole { hairline_strips(&scaled, gap.known.view()) } else { Vec::new() };
-    let trials: Vec<_> = strips.into_iter().map(|strips| (strips, gap.clone())).collect();
-    let unsure = peel(picture, gap, progress)?;
-    for (strips, mut trial) in trials {
-        strips.iter().flat_map(|strip| strip.points()).for_each(|point| trial.known[point] = false);
-        peel(picture, &mut trial, progress)?;
-        let [found, before] = [&trial, gap].map(|gap| missing_inside(gap.known.view(), THIN.1));
-        if found > before + (HIDDEN_SHARE * picture.size().area() as f64) as usize {
-            *gap = trial;
-        }
-    }
-    if is_whole && stack::remove(&scaled, &mut gap.known) {
-        (gap.colour, gap.doubtful) = (gap.colour.or(Some(Colour::Black)), false);
-    }
-    unsure.filter(|_| gap.colour.is_none() && is_whole).map_or(Ok(()), Err)
+/// A candidate, and what is made of it.
+pub(super) struct Judged<'a> {
+    pub candidate: Candidate<'a>,
+    pub evidence: Evidence,
+    pub log_odds: f64,
+    pub share: f32,
+    pub verdict: Verdict,
 }
 
-/// Adds every flat area of `colour` to `gap`.
-pub(super) fn remove_colour<T: Sample>(
-    picture: Picture<'_, T>,
-    colour: Colour,
-    gap: &mut Gap,
-    progress: &Progress,
-) -> Result<()> {
-    let scaled = Scaled::new(picture, gap.known.view());
-    let seen =
-        Perimeter::new(&scaled, gap.known.view(), 0).sighting(colour, scaled.tones_for(colour));
-    let levels = levels_inside(&scaled, seen, gap.known.view());
-    let retry = matches!(colour, Colour::Rgb(_)).then_some(NAMED_FLOOR);
-    for floor in [seen.floor].into_iter().chain(retry) {
-        let search =
-            Search { levels: levels.view(), known: gap.known.view(), floor, enclosed: true };
-        let tracing = trace(search, progress)?;
-        if tracing.share > 0.0 {
-            add(gap, colour, tracing);
-            break;
+/// The candidates for the next border of `gap` that have a `wanted` backdrop, the best first.
+pub(super) fn judge<'a>(
+    levels: &'a dyn Levels,
+    gap: &'a Gap,
+    wanted: impl Fn(&Backdrop) -> bool,
+) -> Vec<Judged<'a>> {
+    let is_outermost = !gap.transparent && gap.borders.is_empty();
+    let is_new =
+        |backdrop: &Backdrop| gap.borders.iter().all(|taken| !backdrop.is(levels, taken.colour));
+    let is_possible = |backdrop: &Backdrop| is_outermost || !backdrop.shaded && is_new(backdrop);
+    let candidates = Candidate::all(levels, gap.known.view(), |backdrop| {
+        is_possible(backdrop) && wanted(backdrop)
+    });
+    let judge = |candidate: Candidate<'a>| {
+        let (evidence, share) = (evidence::gather(&candidate), candidate.share());
+        let log_odds = verdict::log_odds(&evidence);
+        Judged {
+            candidate,
+            evidence,
+            log_odds,
+            share,
+            verdict: Verdict::of(log_odds, share, is_outermost),
         }
+    };
+    let mut judged: Vec<_> = candidates.into_iter().map(judge).collect();
+    let borders = judged.iter().filter(|judged| judged.verdict == Verdict::Border);
+    let modest = borders.map(|judged| judged.share).fold(1.0, f32::min) + SHARE_LEEWAY;
+    // Of two borders, the outer one has the frame's corners. A shaded one wins a tie.
+    judged.sort_by_cached_key(|Judged { candidate, share, verdict, .. }| {
+        let merit = (100.0 * (candidate.support() - SHARE_COST * (share - modest).max(0.0))) as i32;
+        Reverse((*verdict, candidate.corners(), merit, candidate.search.backdrop.shaded))
+    });
+    judged
+}
+
+/// Adds the borders that the picture has to `gap`.
+pub(super) fn detect(levels: &dyn Levels, gap: &mut Gap, progress: &Progress) -> Result<()> {
+    for _ in 0..MOST_BORDERS {
+        progress.check()?;
+        let best = judge(levels, gap, |_| true).into_iter().next();
+        let Some(best) = best.filter(|best| best.verdict != Verdict::Scene) else { break };
+        if best.verdict == Verdict::Unsure {
+            let colour = best.candidate.search.backdrop.colour.to_string();
+            return Err(Error::UnsureOfBorder { colour, share: best.share.into() });
+        }
+        let border = best.candidate.tightened();
+        take(
+            levels,
+            border.search.backdrop,
+            border.inside(),
+            patches::Patch::is_notch,
+            gap,
+            progress,
+        )?;
     }
-    if colour == Colour::Black && stack::remove(&scaled, &mut gap.known) {
-        (gap.colour, gap.doubtful) = (Some(colour), false);
+    if gap.borders.is_empty() {
+        remove_cracks(levels, gap);
     }
     Ok(())
 }
 
-/// Adds one border after another to `gap`. Returns the refusal for an area that could be either.
-fn peel<T: Sample>(
-    picture: Picture<'_, T>,
+/// Adds the border of `colour` to `gap`, and every other flat area of it.
+pub(super) fn remove_colour(
+    levels: &dyn Levels,
+    colour: Colour,
     gap: &mut Gap,
     progress: &Progress,
-) -> Result<Option<Error>> {
-    let (mut found, mut unsure, mut lossy) = (Vec::new(), None, false);
-    'borders: while found.len() < MOST_BORDERS {
-        let narrowed = lossy.then(|| grow(gap.known.view(), SEAM, progress)).transpose()?;
-        let known = narrowed.as_ref().unwrap_or(&gap.known).view();
-        let scaled = Scaled::new(picture, known);
-        let outside = match gap.transparent {
-            true if missing_inside(gap.known.view(), THIN.0) > 0 => Outside::Transparency,
-            false if missing_inside(gap.known.view(), THIN.1) > 0 => Outside::Border,
-            _ => Outside::Nothing,
-        };
-        let mut sightings = Perimeter::new(&scaled, known, 0).sightings(&scaled);
-        sightings.retain(|seen| {
-            found.last().is_none_or(|(_, last): &(_, Sighting)| last.colour != seen.colour)
-        });
-        // The outermost border has the frame's corners.
-        let rank = |seen: &Sighting| {
-            let is_seen = |&at: &_| known[at] && level(scaled.tones(at), seen.tones) <= seen.floor;
-            corners(known.size()).into_iter().filter(is_seen).count() as f64
-                + total(seen.sides) / 4.0
-        };
-        sightings.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
-        for seen in sightings {
-            let is_usual = outside == Outside::Nothing && seen.is_black_or_white();
-            if total(seen.sides) <= if is_usual { 0.0 } else { WORTH_TRACING } {
-                continue;
-            }
-            let levels = levels_inside(&scaled, seen, known);
-            let search =
-                Search { levels: levels.view(), known, floor: seen.floor, enclosed: false };
-            let tracing = trace(search, progress)?;
-            let is_keyline = seen.sides.iter().all(|&side| side >= KEYLINE.1)
-                && !tracing.exact
-                && missing_inside(tracing.known.view(), KEYLINE.0) == 0;
-            match judge(&tracing, seen, outside) {
-                Verdict::Border if !is_keyline => {
-                    lossy |= !tracing.exact;
-                    add(gap, seen.colour, tracing);
-                    found.push((scaled, seen));
-                    continue 'borders;
-                }
-                Verdict::Undecided => {
-                    let (colour, share) = (seen.colour.to_string(), tracing.share);
-                    unsure.get_or_insert(Error::UnsureOfBorder { colour, share });
-                }
-                _ => {}
-            }
-        }
-        break;
-    }
-    gap.enclosed =
-        found.iter().find_map(|(scaled, seen)| enclosed_patch(scaled, *seen, gap.known.view()));
-    Ok(unsure)
-}
-
-/// How many missing pixels lie further than `margin` from the frame's edge.
-fn missing_inside(known: View<'_, bool>, margin: usize) -> usize {
-    let inside = |length: usize| margin.min(length)..length.saturating_sub(margin);
-    let inside = Rect::spanning(inside(known.size().width), inside(known.size().height));
-    if inside.is_empty() { 0 } else { inside.size().area() - known.part(inside).count() }
-}
-
-/// The strips of the frame on which a line of any colour may hide a border: as thin as the line
-/// seems, and as thick as its ringing may be.
-fn hairline_strips<T: Sample>(scaled: &Scaled<'_, T>, known: View<'_, bool>) -> Vec<Vec<Rect>> {
-    let outermost = Perimeter::new(scaled, known, 0);
-    let mut thicknesses = [None; 4];
-    for thickness in HAIRLINES {
-        for inside in Perimeter::new(scaled, known, thickness).sightings(scaled) {
-            let outside = outermost.sighting(inside.colour, inside.tones).sides;
-            for side in (0..4).filter(|&side| inside.sides[side] >= 4.0 * outside[side] + HIDDEN) {
-                thicknesses[side].get_or_insert(thickness);
-            }
-        }
-    }
-    let Some(&thickest) = thicknesses.iter().flatten().max() else { return Vec::new() };
-    let sides = || (0..4).filter(|&side| thicknesses[side].is_some());
-    let strips = |thickness| sides().map(|side| strip(known.size(), side, thickness)).collect();
-    [thickest].into_iter().filter(|&thin| thin < BLOCK).chain([BLOCK]).map(strips).collect()
-}
-
-/// The levels for a border of this colour, with all that is missing already painted in it.
-fn levels_inside<T: Sample>(
-    scaled: &Scaled<'_, T>,
-    seen: Sighting,
-    known: View<'_, bool>,
-) -> Grid<u8> {
-    let mut levels = scaled.levels(seen.tones);
-    levels.par_rows_mut().zip(known.par_rows()).for_each(|(levels, known)| {
-        levels.iter_mut().zip(known).for_each(|(level, &known)| *level *= u8::from(known));
-    });
-    levels
-}
-
-fn add(gap: &mut Gap, colour: Colour, tracing: Tracing) {
-    gap.colour = Some(colour);
-    gap.doubtful |= tracing.doubtful;
-    gap.known = tracing.known;
-}
-
-/// The largest flat patch of a border's colour that is left in the picture.
-fn enclosed_patch<T: Sample>(
-    scaled: &Scaled<'_, T>,
-    seen: Sighting,
-    known: View<'_, bool>,
-) -> Option<Patch> {
-    let (least, side) = PATCH;
-    let pixels = |cells: Rect| {
-        let Rect { x, y, width, height } = cells;
-        Rect::new(x * side, y * side, width * side, height * side)
-            .intersection(known.size().frame())
+) -> Result<()> {
+    let best = judge(levels, gap, |backdrop| backdrop.is(levels, colour)).into_iter().next();
+    let (backdrop, mut inside) = match best
+        .filter(|best| best.verdict != Verdict::Scene)
+        .map(|best| best.candidate.tightened())
+    {
+        Some(candidate) => (Backdrop { colour, ..candidate.search.backdrop }, candidate.inside()),
+        None => (Backdrop { sudden: true, ..Backdrop::pure(levels, colour) }, gap.known.clone()),
     };
-    let flat = Grid::from_fn(known.size().in_cells(side), |x, y| {
-        let mut points = pixels(Rect::new(x, y, 1, 1)).points();
-        points.all(|point| known[point] && level(scaled.tones(point), seen.tones) <= seen.floor)
-    });
-    let patches = Components::new(flat.view(), true, Connectivity::Four);
-    let cells = patches.fold(0, |count, run| count + run.width);
-    let (count, bounds) = cells.into_iter().zip(patches.bounds()).max_by_key(|patch| patch.0)?;
-    (count >= least).then(|| Patch { colour: seen.colour, bounds: pixels(bounds) })
+    if colour == Colour::Black {
+        wedges::remove(levels, &mut inside);
+    }
+    take(levels, backdrop, inside, |patch| patch.cells >= 2 || patch.is_notch(), gap, progress)
+}
+
+/// Records a border that leaves `inside`, and takes the patches and the fringe that go with it.
+fn take(
+    levels: &dyn Levels,
+    mut backdrop: Backdrop,
+    inside: Grid<bool>,
+    is_gap: fn(&patches::Patch) -> bool,
+    gap: &mut Gap,
+    progress: &Progress,
+) -> Result<()> {
+    let (size, colour) = (inside.size(), backdrop.colour);
+    let flat = Backdrop { shaded: false, ..backdrop };
+    let patches = Patches::new(Search::new(levels, inside.view(), flat));
+    let (taken, kept): (Vec<_>, Vec<_>) = patches.all.iter().copied().partition(is_gap);
+    if inside == gap.known {
+        if taken.is_empty() {
+            return Ok(());
+        }
+        backdrop =
+            if taken.iter().all(patches::Patch::is_crisp) { backdrop.exact() } else { backdrop };
+    }
+    let hidden: usize = kept.iter().map(|patch| patch.on_gap).sum();
+    gap.doubtful |= hidden > (size.width + size.height) / HIDDEN;
+    let hole = kept.iter().filter(|patch| patch.is_hole()).max_by_key(|patch| patch.cells);
+    gap.enclosed = hole.map(|patch| Patch { colour, bounds: patch.core }).or(gap.enclosed);
+
+    let mut known = patches.without(is_gap);
+    remove_small_components(&mut known, ISLAND.min(size.area() / ISLAND), |run| run.width);
+    dirt::remove_beside_border(levels, backdrop, &mut known, progress)?;
+    record(gap, colour, known);
+    Ok(())
+}
+
+/// Takes thin lines of exact black that cross the frame, as lie between the tiles of a mosaic.
+fn remove_cracks(levels: &dyn Levels, gap: &mut Gap) {
+    let (size, black) = (levels.size(), Backdrop::pure(levels, Colour::Black).exact());
+    let is_black = |Probe { x, y, .. }| gap.known[(x, y)] && levels.at((x, y)) == black.rgb;
+    let [top, bottom, left, right] =
+        [0, 1, 2, 3].map(|side| Probe::along(size, side).any(is_black));
+    if top && bottom || left && right {
+        let patches = Patches::new(Search::new(levels, gap.known.view(), black));
+        if patches.all.iter().any(|patch| patch.is_crack(size)) {
+            record(gap, Colour::Black, patches.without(|patch| patch.is_crack(size)));
+        }
+    }
+}
+
+fn record(gap: &mut Gap, colour: Colour, known: Grid<bool>) {
+    let taken = gap.known.view().count() - known.view().count();
+    gap.borders.push(Taken { colour, share: taken as f64 / known.size().area() as f64 });
+    (gap.colour, gap.known) = (Some(colour), known);
 }

@@ -3,6 +3,11 @@
 //! The paper starts from a mask. Most panoramas have none: they mark their gap with alpha or, more
 //! often, only with a border of one colour, and either way the pixels along it are often tainted.
 //!
+//! A border is known by its outline. For each guess at its colour (`backdrop`), `rays` run in from
+//! each `side` until they meet the picture, and an `outline` of straight pieces is fitted to where
+//! they stop. That makes a `candidate`, on whose `evidence` a learnt `verdict` decides. `borders`
+//! takes it, with the `patches` that are cut out like it and the `dirt` along it.
+//!
 //! ```
 //! use panocrop::gap::{self, Border, Colour};
 //! use panocrop::{Image, Progress, Size};
@@ -18,39 +23,35 @@
 //! ```
 
 mod alpha;
+mod backdrop;
 mod borders;
-mod boundary;
+mod candidate;
 mod colour;
-mod flood;
-mod fringe;
+mod dirt;
+mod evidence;
 mod grow;
+mod halo;
 mod levels;
+mod marks;
 mod masks;
-mod perimeter;
-mod pockets;
+mod outline;
+mod patches;
 mod probes;
-mod ringing;
-mod specks;
-mod stack;
-mod stains;
-mod tracing;
+mod rays;
+mod side;
 mod verdict;
-
-pub use colour::{Border, Colour};
-pub use grow::grow;
-pub use masks::marked;
-
-use rayon::prelude::*;
+mod wedges;
 
 pub use crate::exposure::OPAQUE;
+pub use colour::{Border, Colour};
+pub use evidence::Evidence;
+pub use grow::grow;
+pub use masks::marked;
+pub use verdict::Verdict;
 
-use self::levels::Scaled;
-use self::probes::{LINES, probes};
+use self::borders::Judged;
+use self::levels::Exposed;
 use crate::{Grid, Picture, Progress, Rect, Result, Sample};
-
-/// A gap that each row and column enters more often than this, on average, is no stitcher's. It has
-/// no dirt to look for, and looking would take long.
-const SCATTERED: usize = 16;
 
 /// What [`find`] found.
 #[derive(Debug, Clone, PartialEq)]
@@ -62,12 +63,48 @@ pub struct Gap {
     pub transparent: bool,
     /// The colour of the border, if there is one; of the innermost, if there are several.
     pub colour: Option<Colour>,
+    /// The borders, from the outside in.
+    pub borders: Vec<Taken>,
     /// Whether the scene comes so close to that colour that some of it may count as gap.
     pub doubtful: bool,
     /// The largest patch of a border's colour that counts as picture, as no border reaches it.
     pub enclosed: Option<Patch>,
     /// What was taken from the edge of the picture, once its gap was known.
     pub dirt: Dirt,
+}
+
+impl Gap {
+    fn of_alpha<T: Sample>(picture: Picture<'_, T>) -> Self {
+        let ((known, transparent), (borders, dirt)) = (alpha::present(picture), Default::default());
+        Self { known, transparent, colour: None, borders, doubtful: false, enclosed: None, dirt }
+    }
+}
+
+/// A border that was taken.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Taken {
+    /// Its colour.
+    pub colour: Colour,
+    /// Its share of the frame, with its fringe.
+    pub share: f64,
+}
+
+/// An area that may be a border, and the verdict on it.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Suspect {
+    /// Its colour.
+    pub colour: Colour,
+    /// The pixels inside its outline.
+    pub known: Grid<bool>,
+    /// About what share of the frame it takes.
+    pub share: f32,
+    /// What speaks for and against it.
+    pub evidence: Evidence,
+    /// The log odds that it is a border.
+    pub log_odds: f64,
+    /// What it is taken for.
+    pub verdict: Verdict,
 }
 
 /// A flat area of one colour.
@@ -99,51 +136,30 @@ pub fn find<T: Sample>(
     border: Border,
     progress: &Progress,
 ) -> Result<Gap> {
-    let (known, transparent) = alpha::present(picture);
-    let dirt = Dirt::default();
-    let mut gap = Gap { known, transparent, colour: None, doubtful: false, enclosed: None, dirt };
-    match border {
-        Border::Auto => borders::detect(picture, &mut gap, progress)?,
-        Border::Of(colour) => borders::remove_colour(picture, colour, &mut gap, progress)?,
-        Border::None => return Ok(gap),
+    let mut gap = Gap::of_alpha(picture);
+    if border == Border::None {
+        return Ok(gap);
     }
-    if gap.transparent || gap.colour.is_some() {
-        gap.dirt = remove_dirt(picture, &mut gap.known, transparent, progress)?;
+    let levels = Exposed::new(picture, gap.known.view());
+    match border {
+        Border::Of(colour) => borders::remove_colour(&levels, colour, &mut gap, progress)?,
+        _ => borders::detect(&levels, &mut gap, progress)?,
+    }
+    if gap.transparent {
+        gap.dirt = dirt::remove_beside_alpha(&levels, &mut gap.known, progress)?;
     }
     Ok(gap)
 }
 
-fn remove_dirt<T: Sample>(
-    picture: Picture<'_, T>,
-    known: &mut Grid<bool>,
-    transparent: bool,
-    progress: &Progress,
-) -> Result<Dirt> {
-    let size = known.size();
-    let sample: Vec<_> = probes(known.view(), true, LINES).collect();
-    if sample.len() > SCATTERED * (size.width.min(LINES) + size.height.min(LINES)) {
-        return Ok(Dirt::default());
-    }
-    let scaled = Scaled::new(picture, known.view());
-    let mut dirt = Dirt { fringe: fringe::line_width(&scaled, known.view(), &sample), specks: 0 };
-    // A border's own colour has been traced through its specks and its halo already.
-    if transparent {
-        let fading_to = |tone: f32| {
-            let level = |point| known[point].then(|| (scaled.brightness(point) - tone).abs());
-            fringe::halo_width(size, &sample, level)
-        };
-        dirt.fringe =
-            dirt.fringe.max(fading_to(0.0)).max(fading_to(scaled.tones_for(Colour::White)[0]));
-        progress.check()?;
-        dirt.specks = specks::remove(&scaled, known);
-        if dirt.specks > 0 {
-            stains::remove(&scaled, known);
-        }
-    }
-    if dirt.fringe > 0 {
-        *known = grow(known.view(), dirt.fringe, progress)?;
-    }
-    Ok(dirt)
+/// The areas among which [`find`] looks for the outermost border, the one that it prefers first.
+pub fn suspects<T: Sample>(picture: Picture<'_, T>) -> Vec<Suspect> {
+    let gap = Gap::of_alpha(picture);
+    let levels = Exposed::new(picture, gap.known.view());
+    let suspect = |Judged { candidate, evidence, log_odds, share, verdict }| {
+        let (colour, known) = (candidate.search.backdrop.colour, candidate.inside());
+        Suspect { colour, known, share, evidence, log_odds, verdict }
+    };
+    borders::judge(&levels, &gap, |_| true).into_iter().map(suspect).collect()
 }
 
 #[cfg(test)]

@@ -2,10 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::{Rect, Size, View};
-
-/// About how many rows, and how many columns, are searched for a sample of the boundary.
-pub(super) const LINES: usize = 400;
+use crate::{Size, View};
 
 /// The way into the picture from the top, the bottom, the left and the right of the frame.
 const HEADINGS: [(isize, isize); 4] = [(0, 1), (0, -1), (1, 0), (-1, 0)];
@@ -28,12 +25,17 @@ impl Probe {
         Self { x, y, side }
     }
 
-    /// The value so many pixels `ahead` and `aside`, or at the frame's edge if that comes first.
-    pub fn read<T: Copy>(self, grid: View<'_, T>, ahead: isize, aside: isize) -> T {
+    /// All the probes that start on one side.
+    pub fn along(size: Size, side: usize) -> impl Iterator<Item = Self> {
+        (0..length_and_depth(size, side).0).map(move |along| Self::from_side(size, side, along))
+    }
+
+    /// The pixel so far `ahead` and `aside`, or the nearest one in the frame.
+    pub fn beside(self, size: Size, ahead: isize, aside: isize) -> (usize, usize) {
         let (dx, dy) = HEADINGS[self.side];
         let x = self.x.saturating_add_signed(dx * ahead + dy * aside);
         let y = self.y.saturating_add_signed(dy * ahead + dx * aside);
-        grid[(x.min(grid.size().width - 1), y.min(grid.size().height - 1))]
+        (x.min(size.width - 1), y.min(size.height - 1))
     }
 
     /// The pixel so far `ahead`, if it is in the frame.
@@ -55,41 +57,19 @@ pub(super) fn length_and_depth(size: Size, side: usize) -> (usize, usize) {
     if side < 2 { (size.width, size.height) } else { (size.height, size.width) }
 }
 
-/// The pixels in the corners of the frame.
-pub(super) fn corners(size: Size) -> [(usize, usize); 4] {
-    let (right, bottom) = (size.width - 1, size.height - 1);
-    [(0, 0), (right, 0), (0, bottom), (right, bottom)]
-}
-
-/// The outermost rows or columns of a side.
-pub(super) fn strip(size: Size, side: usize, thickness: usize) -> Rect {
-    let corner = Probe::from_side(size, side, 0);
-    let around = Rect::new(corner.x, corner.y, 1, 1).grown(thickness - 1, size);
-    if side < 2 {
-        Rect { width: size.width, ..around }
-    } else {
-        Rect { height: size.height, ..around }
-    }
-}
-
-/// The probes into the part of `mask` that equals `picture`, on at most so many `lines` each way.
-pub(super) fn probes(
-    mask: View<'_, bool>,
-    picture: bool,
-    lines: usize,
-) -> impl ParallelIterator<Item = Probe> {
-    let Size { width, height } = mask.size();
+/// The probes into what is `known`, on at most so many `lines` each way.
+pub(super) fn probes(known: View<'_, bool>, lines: usize) -> impl ParallelIterator<Item = Probe> {
+    let Size { width, height } = known.size();
     let (across, down) = (width.div_ceil(lines), height.div_ceil(lines));
     (0..height).into_par_iter().flat_map_iter(move |y| {
-        let row = mask.row(y);
-        let vertical = differences(row, mask.row(y.saturating_sub(1)));
-        let vertical =
-            vertical.filter(move |x| x % across == 0).map(move |x| match row[x] == picture {
-                true => Probe { x, y, side: 0 },
-                false => Probe { x, y: y - 1, side: 1 },
-            });
+        let row = known.row(y);
+        let vertical = differences(row, known.row(y.saturating_sub(1)));
+        let vertical = vertical.filter(move |x| x % across == 0).map(move |x| match row[x] {
+            true => Probe { x, y, side: 0 },
+            false => Probe { x, y: y - 1, side: 1 },
+        });
         let horizontal = differences(row, if y % down == 0 { &row[1..] } else { &[] });
-        vertical.chain(horizontal.map(move |x| match row[x] == picture {
+        vertical.chain(horizontal.map(move |x| match row[x] {
             true => Probe { x, y, side: 3 },
             false => Probe { x: x + 1, y, side: 2 },
         }))

@@ -20,7 +20,7 @@ mod names;
 mod prediction;
 mod rim;
 mod segments;
-mod stumps;
+pub(crate) mod stumps;
 
 pub(crate) use check::{checked_map, downgraded_map};
 pub use doubts::Doubt;

@@ -9,7 +9,7 @@ const MOST_STUMPS: usize = 20_000;
 pub(super) const LARGEST_NUMBER: f64 = 1e9;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Stump {
+pub(crate) struct Stump {
     feature: String,
     threshold: f64,
     below: f64,
@@ -18,7 +18,7 @@ pub(super) struct Stump {
 
 /// Stumps that have been checked, and that know where their features stand in a row of values.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Sum {
+pub(crate) struct Sum {
     bias: f64,
     /// Each stump's column, its threshold, and what it adds below and above that.
     terms: Vec<(usize, f64, [f64; 2])>,

@@ -1,0 +1,1 @@
+"""Training the verdict on borders, from whole photographs; see docs/gap.md."""
