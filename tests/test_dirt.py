@@ -94,3 +94,13 @@ def test_a_gradient_in_the_sky_is_no_halo():
     gain = np.clip(0.5 + (Y - 20) / 30, 0, 1)[..., None]
     known = (Y >= 20) & (Y < 300)
     assert np.array_equal(find_gap(transparent(np.uint8(PHOTOGRAPH * gain), known)).known, known)
+
+
+@pytest.mark.parametrize("colour", [0, 255])
+def test_no_remnant_of_a_lossy_border_stays_in_the_corners_of_its_steps(colour):
+    known = OUTLINE & (Y > 12 + (X // 37 * 7) % 23)
+    known &= ~((X % 53 < 3) & ~np.roll(known, 6, axis=0))  # Nicks, narrower than rays are apart.
+    sky = bordered(colour, np.full_like(PHOTOGRAPH, (110, 150, 210)), known)
+    saved = pyvips.Image.new_from_array(sky).jpegsave_buffer(Q=85)
+    found = find_gap(pyvips.Image.new_from_buffer(saved, "").numpy()).known
+    assert not found[~known].any()

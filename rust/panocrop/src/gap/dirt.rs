@@ -76,15 +76,16 @@ pub(super) fn remove_beside_border(
     let Some(sample) = sample(edge) else { return Ok(()) };
     let halo = Halo { levels, towards: border.rgb, is_certain: !border.sudden };
     let (width, line) = (halo.width(edge.known, &sample), edge.line_width(&sample));
-    let (least, ringing) = match border.is_exact() {
+    let mark = |probe| edge.remnant(probe, border.rgb).max(edge.blemish(probe, VISIBLE));
+    let (least, marks) = match border.is_exact() {
         true => (0, BTreeSet::new()),
-        false => (LOSSY_FRINGE, find(edge.known, 0, |probe| edge.blemish(probe, VISIBLE))),
+        false => (LOSSY_FRINGE, find(edge.known, 0, mark)),
     };
     if width > LOSSY_FRINGE {
         halo.mark_frame(known, width);
     }
     widen(known, width.max(line).max(least), progress)?;
-    erase(known, &ringing);
+    erase(known, &marks);
     Ok(())
 }
 

@@ -18,6 +18,11 @@ const BRIGHTEST_SPECK: f32 = 64.0;
 /// A speck up to this level is as black as a blender leaves it.
 const BLACK: f32 = 12.0;
 
+/// A remnant shows in a scene that is so many levels from the border's colour, and is itself
+/// within this share of that. More takes the thin, dark things that touch a black border.
+const DISTINCT: f32 = 48.0;
+const REMNANT: f32 = 0.3;
+
 /// A tinted line is at most this wide.
 const WIDEST_LINE: usize = 4;
 
@@ -67,9 +72,18 @@ impl Edge<'_> {
         (against >= 2.5 * own + 8.0).then_some(Speck { depth, is_certain })
     }
 
+    /// The depth of a remnant of a `border`, as stays where a straight outline cuts a corner short.
+    pub fn remnant(self, probe: Probe, border: Rgb) -> Option<usize> {
+        let stride = self.levels.stride();
+        let off = self.path(probe, stride)?.map(|rgb| distance(rgb, border));
+        let scene = off[DEEPEST..].iter().copied().fold(f32::MAX, f32::min);
+        let stands_out = scene >= DISTINCT && off[0] <= REMNANT * scene;
+        stands_out.then(|| stride * off.iter().take_while(|&&off| off <= scene / 2.0).count())
+    }
+
     /// The depth of a stain or of ringing, if it stands out from a smooth scene by `least` levels.
     pub fn blemish(self, probe: Probe, least: f32) -> Option<usize> {
-        let path = self.path(probe).filter(|_| self.is_faced_by(probe))?;
+        let path = self.path(probe, 1).filter(|_| self.is_faced_by(probe))?;
         let scene = mean(&path[DEEPEST..]);
         let off = path.map(|rgb| distance(rgb, scene));
         let spread = off[DEEPEST..].iter().copied().fold(0.0, f32::max);
@@ -82,7 +96,7 @@ impl Edge<'_> {
     pub fn line_width(self, probes: &[Probe]) -> usize {
         const INSIDE: usize = WIDEST_LINE + BEHIND;
         let mut seen = [0.0; INSIDE + 1];
-        for path in probes.iter().filter_map(|&probe| self.path(probe)) {
+        for path in probes.iter().filter_map(|&probe| self.path(probe, 1)) {
             let tints = path.map(|[red, green, blue]| [red - green, blue - green]);
             let jump =
                 |at: usize| (0..2).fold(0.0, |a, c| (tints[at][c] - tints[at + 1][c]).abs().max(a));
@@ -93,11 +107,13 @@ impl Edge<'_> {
         seen[..WIDEST_LINE].iter().rposition(|&seen| seen >= least).map_or(0, |at| at + 1)
     }
 
-    /// The pixels ahead of `probe`, if they are all known.
-    fn path(self, probe: Probe) -> Option<[Rgb; DEEPEST + BEHIND]> {
+    /// Every `stride`th pixel ahead of `probe`, if they are all known.
+    fn path(self, probe: Probe, stride: usize) -> Option<[Rgb; DEEPEST + BEHIND]> {
         let mut path = [Rgb::default(); DEEPEST + BEHIND];
         for (ahead, rgb) in path.iter_mut().enumerate() {
-            let point = probe.point(self.known.size(), ahead).filter(|&point| self.known[point])?;
+            let point = probe
+                .point(self.known.size(), ahead * stride)
+                .filter(|&point| self.known[point])?;
             *rgb = self.levels.at(point);
         }
         Some(path)
