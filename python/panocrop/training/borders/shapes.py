@@ -17,6 +17,16 @@ def trimmed(size: Size, random: Random) -> Mask:
     return whole[int(top * height) :, int(left * width) :][:height, :width]
 
 
+def overhead(size: Size, random: Random) -> Mask:
+    """A stitch that was cropped on three sides, and lacks much of its sky."""
+    height, width = size
+    depth, margin = int(height * random.uniform(0.03, 0.25)), width // 6
+    whole = stitch_outline((round(1.5 * height), width + 2 * margin), random)
+    known = np.zeros(size, bool)
+    known[depth:] = whole[: height - depth, margin : margin + width]
+    return known
+
+
 def turned(size: Size, random: Random) -> Mask:
     angle = np.radians(random.uniform(0.7, 9) * random.choice([-1, 1]))
     y, x = positions(size)
@@ -83,6 +93,7 @@ SHAPES = {
     circular: 1,
     stitch_outline: 10.0,
     trimmed: 3,
+    overhead: 2,
     turned: 2,
     scanned: 1.5,
     cornered: 1,
