@@ -182,7 +182,8 @@ def test_straightening_undoes_a_tilt(degrees):
     "picture", [SCENE, np.hstack([street(4)[:, :200], street(-4)[:, :200][:, ::-1], street(-4)])]
 )
 def test_straightening_says_when_it_cannot_tell_and_changes_nothing(picture):
-    result = library.run(picture, straighten=True)
+    # The ground between two tilts has a stitch's outline, and could be a grainy border.
+    result = library.run(picture, straighten=True, border="none")
     assert np.array_equal(result.image, picture)
     assert result.crop.angle is None
     assert "not straightened" in result.notes[-1]
