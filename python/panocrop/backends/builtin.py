@@ -36,10 +36,8 @@ class Builtin:
         effort: Effort = "normal",
         seed: int = 0,
     ) -> Pixels:
-        scene, options = (
-            Scene.masked(image, known, None, avoid),
-            settled({"effort": effort, "seed": seed}),
-        )
+        scene = Scene.masked(image, known, None, avoid)
+        options = settled({"effort": effort, "seed": seed})
         filled = _core.fill(
             scene, scene.mapping(scene.frame, None), None, self.name, options, _core.Call()
         )

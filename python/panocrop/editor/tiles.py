@@ -58,10 +58,8 @@ class Painter:
     """Makes the tiles of each layer, in the colours that a viewer would give the saved file."""
 
     def __init__(self, scene: Scene, metadata: Metadata) -> None:
-        self.scene, self._shown = (
-            scene,
-            partial(as_rgb8, exposure=scene.exposure, metadata=metadata),
-        )
+        self.scene = scene
+        self._shown = partial(as_rgb8, exposure=scene.exposure, metadata=metadata)
 
     def result(self, layout: Layout, step: int, tile: Tile) -> bytes:
         return as_png(self._shown(tile.shrunk(layout.pixels(step, tile.area, tile.stride))))

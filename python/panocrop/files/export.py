@@ -26,11 +26,8 @@ class Export:
     def __init__(self, **given: Unpack[ExportOptions]) -> None:
         options = settled(given)
         self.format, self.save_quality = options["format"], options["save_quality"]
-        self.max_side, self.srgb, self.strip = (
-            options["max_side"],
-            options["srgb"],
-            options["strip"],
-        )
+        self.max_side = options["max_side"]
+        self.srgb, self.strip = options["srgb"], options["strip"]
         if self.suffix and not any(self.suffix in known.suffixes for known in formats.WRITABLE):
             names = ", ".join(known.suffixes[0][1:] for known in formats.WRITABLE)
             raise OptionError(f"format is {self.format!r}; it must be one of {names}")

@@ -169,10 +169,8 @@ class PredictJob(Job):
 
     def do(self, source: Source, output: Path, progress: Watcher | None) -> FileResult:
         model = choose_model(self.options["backend"], self.options["model"])[1]
-        options, call = (
-            self.options | {"model": model},
-            _core.Call(self.options["threads"], progress),
-        )
+        options = self.options | {"model": model}
+        call = _core.Call(options["threads"], progress)
         layout = map_layout(source.layout, output)
         check_output(output, layout, options, transparent=False)
         input, scene = open_input(source, options, Needs(formats.by_suffix(output)), progress)

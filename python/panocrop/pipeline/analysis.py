@@ -94,18 +94,14 @@ class Analysis:
         **given: Unpack[EffortOptions],
     ) -> Pixels:
         """The finished picture inside `crop`, or the whole frame, as a new array."""
-        options, call = (
-            settled({**given, "backend": self.backend}),
-            _core.Call(self.threads, progress),
-        )
+        options = settled({**given, "backend": self.backend})
+        call = _core.Call(self.threads, progress)
         return fill_area(self.scene, crop or self.scene.frame, options, call)
 
     def doubts(self, image: ArrayLike, crop: Area | None = None) -> tuple[Doubt, ...]:
         """The doubts of `image`, the finished picture inside `crop` or the whole frame."""
-        pixels, mapping = (
-            as_pixels(image),
-            self.scene.mapping(crop or self.scene.frame, self.threads),
-        )
+        pixels = as_pixels(image)
+        mapping = self.scene.mapping(crop or self.scene.frame, self.threads)
         if pixels.dtype != self.scene.pixels.dtype:
             raise InputError(f"the image is {pixels.dtype}; give it the analysed picture's type")
         model, call = self.model.native, _core.Call(self.threads)

@@ -50,8 +50,6 @@ def best_crop(
 def conservative_crop(known: ArrayLike, **given: Unpack[ConservativeOptions]) -> Rect:
     """The largest rectangle of known pixels; with `wrap`, the largest of the whole width."""
     options = settled(given)
-    mask, call = (
-        as_mask(known, None, "known mask", options["threads"]),
-        _core.Call(options["threads"]),
-    )
+    call = _core.Call(options["threads"])
+    mask = as_mask(known, None, "known mask", call.threads)
     return Rect(*_core.crop.conservative(mask, bool(options["wrap"]), call))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from panocrop import _core, notes
-from panocrop.arrays import as_array, as_pixels
+from panocrop.arrays import as_array, as_picture
 from panocrop.errors import InputError
 from panocrop.values import parsing
 from panocrop.values.crops import Rect
@@ -31,7 +31,7 @@ def scene_of(
         raise InputError(f"{image} is a path; for files, use run_file, fill_file or predict_file")
     array = as_array(image)
     is_odd_float = array.dtype.kind == "f" and array.dtype.itemsize != 4
-    pixels = as_pixels(array.astype(np.float32) if is_odd_float else array)
+    pixels = as_picture(array)
     size = pixels.shape[0], pixels.shape[1]
     masks = {
         name: as_mask(mask, size, f"{name.replace('_', '-')} mask", call.threads)

@@ -1,11 +1,9 @@
 """What was done to one picture by hand. The core defines the format, and replays it."""
 
 import hashlib
-import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any, Self
 
 from panocrop import _core
@@ -16,6 +14,7 @@ from panocrop.values.keywords import flag_of
 from panocrop.values.model import Model
 from panocrop.values.options import OPTIONS, Options, masks_in, settled
 from panocrop.values.scene import Scene
+from panocrop.values.stored import read_json
 
 MAX_BYTES = 48 << 20
 """The most strokes, each with the most points, take less."""
@@ -50,11 +49,9 @@ class Edits:
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Reads a file that the editor saved. Raises `InputError` if it is absent or broken."""
         try:
-            with Path(path).open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-            if len(data) > MAX_BYTES:
+            if (text := read_json(path, MAX_BYTES)) is None:
                 raise ValueError(f"the file is larger than the limit of {MAX_BYTES >> 20} MB")
-            edits = cls(**_core.edits.from_json(json.dumps(json.loads(data))))
+            edits = cls(**_core.edits.from_json(text))
             for name in edits.settings.keys() - STORED:
                 raise ValueError(f"unknown field `{name}` in the settings")
             settled(edits.settings)

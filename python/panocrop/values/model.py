@@ -4,7 +4,6 @@ import json
 import os
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from panocrop import _core
 from panocrop.errors import InputError, ModelError
+from panocrop.values.stored import read_json
 
 MAX_BYTES = 16 << 20
 """Trained models take about a hundredth of this."""
@@ -31,11 +31,9 @@ class Model:
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a model file. Raises `ModelError` if it is absent or broken."""
         try:
-            with Path(path).open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-            if len(data) > MAX_BYTES:
+            if (text := read_json(path, MAX_BYTES)) is None:
                 raise ModelError(f"too large for a model; the limit is {MAX_BYTES >> 20} MB")
-            return cls.from_json(json.dumps(json.loads(data)))
+            return cls.from_json(text)
         except OSError as error:
             raise ModelError(f"{path}: cannot read the model: {error.strerror}") from error
         except ModelError as error:

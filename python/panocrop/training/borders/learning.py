@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from panocrop.training.boosting import Sum, logitboost
 from panocrop.training.borders.cases import Case, cases_of
 from panocrop.training.cases import pictures_in
 from panocrop.training.examples import Examples
+from panocrop.training.parallel import map_in_threads
 
 CASES = 35  # Of each photograph.
 STUMPS, SHRINKAGE, SMALLEST_LEAF = 500, 0.5, 0.01
@@ -40,8 +40,8 @@ def learn(photos: Path, count: int = CASES) -> str:
     def examine(photograph: Path) -> list[Example]:
         return [example for case in cases_of(photograph, count) for example in examples_of(case)]
 
-    with ThreadPoolExecutor() as pool:
-        return fit([example for part in pool.map(examine, pictures_in(photos)) for example in part])
+    parts = map_in_threads(examine, pictures_in(photos), "cases", None)
+    return fit([example for part in parts for example in part])
 
 
 def examples_of(case: Case) -> Iterator[Example]:
