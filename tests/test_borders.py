@@ -211,6 +211,13 @@ def test_a_highlight_inside_a_white_border_gets_no_note():
     assert find_gap(bordered(255, as_bytes(PHOTOGRAPH + lamp[..., None]))).notes == ()
 
 
+def test_a_lossy_patch_gets_a_note_unless_the_scene_has_more_of_its_colour():
+    holed = bordered(255, PHOTOGRAPH // 2, OUTLINE & ~PATCH)
+    assert "is not joined" in find_gap(jpeg(holed, 90)).notes[0]
+    lamp = 900 * np.exp(-((X - 130) ** 2 + (Y - 200) ** 2) / 1000)
+    assert find_gap(jpeg(as_bytes(holed + lamp[..., None]), 90)).notes == ()
+
+
 @pytest.mark.parametrize("command", ["run", "fill", "predict"])
 def test_the_closing_message_names_the_border_and_its_share(tmp_path, command):
     source, share = save(tmp_path / "a.png", bordered(0)), 1 - OUTLINE.mean()

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import pyvips
 from outlines import DEPTH, OUTLINE, PHOTOGRAPH, X, Y, bordered, find_gap, transparent
-from stitches import within
+from scipy import ndimage
+from stitches import jpeg, within
 
 import panocrop
 
@@ -104,3 +105,24 @@ def test_no_remnant_of_a_lossy_border_stays_in_the_corners_of_its_steps(colour):
     saved = pyvips.Image.new_from_array(sky).jpegsave_buffer(Q=85)
     found = find_gap(pyvips.Image.new_from_buffer(saved, "").numpy()).known
     assert not found[~known].any()
+
+
+def test_a_black_hairline_in_texture_goes_with_a_certain_speck():
+    known = Y >= 20
+    texture = np.random.default_rng(0).integers(70, 200, X.shape)
+    scene = np.uint8(np.where(X < 100, 200, texture))[..., None].repeat(3, axis=2)
+    scene[20:23, 300::3] = 25  # Shadows, among which the edge does not prove dirty.
+    scene[20, 200:210] = 5
+    assert find_gap(transparent(scene, known)).known[20, 200:210].all()
+    scene[20, 50] = 0
+    found = find_gap(transparent(scene, known)).known
+    assert not found[20, 200:210].any()
+    assert found[20:, 300:].all()
+
+
+def test_taking_ringing_leaves_no_comb():
+    sky = bordered(0, np.full_like(PHOTOGRAPH, (200, 215, 240)))
+    top = find_gap(jpeg(sky, 80)).known[:100, 40:-40].argmax(axis=0)
+    teeth = ndimage.grey_closing(top, 4) - top
+    assert top.max() > OUTLINE[:100, 40:-40].argmax(axis=0).max() + 2
+    assert teeth.max() <= 2

@@ -25,7 +25,7 @@ pub enum Note {
     NothingMissing(Border),
     /// No pixel is missing, although there is a mask.
     EmptyMask,
-    /// Opaque pixels along the transparency were tainted, and count as gap.
+    /// Opaque pixels along the gap were tainted or shaded, and count as gap.
     Dirt(Dirt),
     /// A patch has the border's very colour but lies inside the picture, and counts as picture.
     EnclosedPatch(Patch),
@@ -76,12 +76,17 @@ impl fmt::Display for Note {
                 }
             }
             Self::EmptyMask => write!(f, "nothing was missing: the mask marks no pixel as missing"),
-            Self::Dirt(Dirt { fringe, specks }) => {
+            Self::Dirt(Dirt { fringe, specks, shades }) => {
                 let fringe = (*fringe > 0).then(|| format!("a tainted fringe {fringe} px wide"));
                 let specks = (*specks > 0).then(|| "black specks".to_owned());
-                let dirt: Vec<String> = fringe.into_iter().chain(specks).collect();
+                let shades = match shades {
+                    0 => None,
+                    1 => Some("a shaded corner".to_owned()),
+                    _ => Some(format!("{shades} shaded corners")),
+                };
+                let dirt: Vec<String> = [fringe, specks, shades].into_iter().flatten().collect();
                 let dirt = dirt.join(" and ");
-                write!(f, "the edge of the alpha had {dirt}, now part of the gap")
+                write!(f, "the edge of the picture had {dirt}, now part of the gap")
             }
             Self::EnclosedPatch(Patch { colour, bounds }) => write!(
                 f,

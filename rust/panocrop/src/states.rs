@@ -172,7 +172,7 @@ impl States {
 impl From<Gap> for States {
     fn from(gap: Gap) -> Self {
         let doubt = gap.colour.filter(|_| gap.doubtful).map(Note::DoubtfulBorder);
-        let dirt = (gap.transparent && gap.dirt != Dirt::default()).then_some(Note::Dirt(gap.dirt));
+        let dirt = (gap.dirt != Dirt::default()).then_some(Note::Dirt(gap.dirt));
         let notes = [doubt, dirt, gap.enclosed.map(Note::EnclosedPatch)];
         let notes = notes.into_iter().flatten().collect();
         Self { known: gap.known, leave: None, borders: gap.borders, notes }

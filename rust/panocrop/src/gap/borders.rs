@@ -139,7 +139,8 @@ fn take(
     }
     let hidden: usize = kept.iter().map(|patch| patch.on_gap).sum();
     gap.doubtful |= hidden > (size.width + size.height) / HIDDEN;
-    let hole = kept.iter().filter(|patch| patch.is_hole()).max_by_key(|patch| patch.cells);
+    let cells = kept.iter().map(|patch| patch.cells).sum();
+    let hole = kept.iter().filter(|patch| patch.is_hole(cells)).max_by_key(|patch| patch.cells);
     gap.enclosed = hole.map(|patch| Patch { colour, bounds: patch.core }).or(gap.enclosed);
 
     let mut known = patches.without(is_gap);

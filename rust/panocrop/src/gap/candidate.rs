@@ -20,6 +20,9 @@ const EXACT: f32 = 0.96;
 /// It ends suddenly if half of its rays make this share of their step at once.
 const SUDDEN: f32 = 0.6;
 
+/// It is flat if this share of its rays see no drift. Shading would follow a pale sky inwards.
+const FLAT: f32 = 0.8;
+
 /// Areas are measured on so many points each way.
 const LATTICE: usize = 40;
 
@@ -61,6 +64,8 @@ impl<'a> Candidate<'a> {
         let mut suddenness: Vec<f32> =
             self.hits().map(|(_, stop)| self.search.suddenness(stop)).collect();
         backdrop.sudden = quantile(&mut suddenness, 0.5) >= Some(SUDDEN);
+        let drifts = self.hits().map(|(_, stop)| distance(stop.shade, backdrop.rgb));
+        backdrop.shaded &= quantile(&mut drifts.collect::<Vec<_>>(), FLAT) > Some(backdrop.noise);
         let ripple = if self.seems_exact() { 0.0 } else { self.ripple(0.8) };
         backdrop.ringing = backdrop.ringing.min(0.05 + 3.0 * ripple);
         let entries = [0, 1, 2, 3].map(|side| Entries::new(known, side, stride));

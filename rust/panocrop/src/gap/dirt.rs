@@ -9,7 +9,7 @@ use super::halo::Halo;
 use super::levels::Levels;
 use super::marks::{Edge, VISIBLE};
 use super::probes::{Probe, probes};
-use super::{Colour, Dirt, grow};
+use super::{Colour, Dirt, feathers, grow};
 use crate::{Grid, Progress, Rect, Result, View};
 
 /// About how many rows, and how many columns, are searched for a sample of the outline.
@@ -21,6 +21,9 @@ const SCATTERED: usize = 16;
 
 /// The fringe of a lossy border is at least this wide, since its chroma is halved and blurred.
 const LOSSY_FRINGE: usize = 2;
+
+/// Marks that lie up to twice this far apart are joined. More rounds the picture's corners.
+const TEETH: usize = 4;
 
 /// An edge is dirty if one of so many possible specks is certain. Fewer are in any dark texture.
 const DIRTY: usize = 16;
@@ -54,7 +57,7 @@ pub(super) fn remove_beside_alpha(
     };
     let (certain, possible) = count(0);
     let is_dirty = certain * DIRTY > possible && certain > 2 * count(CLEAN_DEPTH).0;
-    let depth = |probe| Some(edge.speck(probe).filter(|speck| is_dirty || speck.is_certain)?.depth);
+    let depth = |probe| Some(edge.speck(probe).filter(|speck| is_dirty || speck.is_likely)?.depth);
     // Some touch the gap only by a corner.
     let specks = if certain > 0 { find(edge.known, 1, depth) } else { BTreeSet::new() };
     erase(known, &specks);
@@ -63,7 +66,7 @@ pub(super) fn remove_beside_alpha(
         erase(known, &find(edge.known, 0, |probe| edge.blemish(probe, STAIN)));
     }
     widen(known, fringe, progress)?;
-    Ok(Dirt { fringe, specks: specks.len() })
+    Ok(Dirt { fringe, specks: specks.len(), shades: 0 })
 }
 
 pub(super) fn remove_beside_border(
@@ -76,7 +79,9 @@ pub(super) fn remove_beside_border(
     let Some(sample) = sample(edge) else { return Ok(()) };
     let halo = Halo { levels, towards: border.rgb, is_certain: !border.sudden };
     let (width, line) = (halo.width(edge.known, &sample), edge.line_width(&sample));
-    let mark = |probe| edge.remnant(probe, border.rgb).max(edge.blemish(probe, VISIBLE));
+    // Ringing ends where it is last seen, so the pixel that `erase` adds is not counted.
+    let ringing = |probe| edge.blemish(probe, VISIBLE).map(|depth| depth - 1);
+    let mark = |probe| edge.remnant(probe, border.rgb).max(ringing(probe));
     let (least, marks) = match border.is_exact() {
         true => (0, BTreeSet::new()),
         false => (LOSSY_FRINGE, find(edge.known, 0, mark)),
@@ -86,6 +91,14 @@ pub(super) fn remove_beside_border(
     }
     widen(known, width.max(line).max(least), progress)?;
     erase(known, &marks);
+    if border.colour == Colour::Black {
+        feathers::remove(levels, known);
+    }
+    if !marks.is_empty() {
+        // Ringing is seen on one line and not the next. The teeth between them go too.
+        let far = grow(known.view(), TEETH, progress)?.view().map(|known| !known);
+        *known = grow(far.view(), TEETH, progress)?.view().map(|far| !far);
+    }
     Ok(())
 }
 

@@ -42,6 +42,8 @@ pub(super) struct Speck {
     pub depth: usize,
     /// Whether it is black and alone in a smooth scene, as no shadow is.
     pub is_certain: bool,
+    /// Whether it is that, or black and one pixel thin in any light scene.
+    pub is_likely: bool,
 }
 
 impl Edge<'_> {
@@ -69,7 +71,8 @@ impl Edge<'_> {
         let is_certain = own <= BLACK && is_smooth && low >= 4.0 * own + 16.0;
         let against =
             if own <= BLACK { scene.iter().sum::<f32>() / scene.len() as f32 } else { low };
-        (against >= 2.5 * own + 8.0).then_some(Speck { depth, is_certain })
+        let is_likely = is_certain || own <= BLACK && depth == 1 && low >= DISTINCT;
+        (against >= 2.5 * own + 8.0).then_some(Speck { depth, is_certain, is_likely })
     }
 
     /// The depth of a remnant of a `border`, as stays where a straight outline cuts a corner short.

@@ -6,7 +6,8 @@
 //! A border is known by its outline. For each guess at its colour (`backdrop`), `rays` run in from
 //! each `side` until they meet the picture, and an `outline` of straight pieces is fitted to where
 //! they stop. That makes a `candidate`, on whose `evidence` a learnt `verdict` decides. `borders`
-//! takes it, with the `patches` that are cut out like it and the `dirt` along it.
+//! takes it, with the `patches` that are cut out like it and the `dirt` along it. Last goes the
+//! `shade` that the frames' corners cast on smooth `light`.
 //!
 //! ```
 //! use panocrop::gap::{self, Border, Colour};
@@ -29,15 +30,18 @@ mod candidate;
 mod colour;
 mod dirt;
 mod evidence;
+mod feathers;
 mod grow;
 mod halo;
 mod levels;
+mod light;
 mod marks;
 mod masks;
 mod outline;
 mod patches;
 mod probes;
 mod rays;
+mod shade;
 mod side;
 mod verdict;
 mod wedges;
@@ -123,6 +127,8 @@ pub struct Dirt {
     pub fringe: usize,
     /// The number of pixels in black specks.
     pub specks: usize,
+    /// The number of stretches where a frame's dark corner shaded a smooth area.
+    pub shades: usize,
 }
 
 /// The gap of `picture`: its borders, the pixels that are not finite or not [opaque](OPAQUE), and
@@ -147,6 +153,9 @@ pub fn find<T: Sample>(
     }
     if gap.transparent {
         gap.dirt = dirt::remove_beside_alpha(&levels, &mut gap.known, progress)?;
+    }
+    if gap.transparent || gap.colour.is_some() {
+        gap.dirt.shades = shade::remove(&levels, &mut gap.known);
     }
     Ok(gap)
 }

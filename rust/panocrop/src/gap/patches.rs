@@ -41,6 +41,8 @@ pub(super) struct Patch {
     rim: usize,
     sharp: usize,
     crisp: usize,
+    /// Those that met it within the reach of ringing. A highlight fades for longer.
+    prompt: usize,
 }
 
 impl Patch {
@@ -51,9 +53,11 @@ impl Patch {
             || self.on_gap + self.on_frame > 0 && is_solid && self.is_cut_out()
     }
 
-    /// Whether it is sharp enough all round to be worth a note, although no border reaches it.
-    pub fn is_hole(&self) -> bool {
-        self.cells >= 4 && self.is_cut_out()
+    /// Whether it is worth a note, although no border reaches it. With ringing, it must have most
+    /// of `all` the cells of its colour, or it is one of the scene's highlights or shadows.
+    pub fn is_hole(&self, all: usize) -> bool {
+        let is_alone = 3 * self.prompt > self.rim && 2 * self.cells > all;
+        self.cells >= 4 && self.is_cut_out() && (self.is_crisp() || is_alone)
     }
 
     /// Whether it is a thin line right across a frame of this `size`.
@@ -147,6 +151,7 @@ impl<'a> Patches<'a> {
                     patch.rim += 1;
                     patch.sharp += usize::from(is_sharp);
                     patch.crisp += usize::from(stop.depth == 1);
+                    patch.prompt += usize::from(stop.depth <= CELL);
                 }
             }
         }
