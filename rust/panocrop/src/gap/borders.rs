@@ -51,13 +51,8 @@ pub(super) fn judge<'a>(
     let judge = |candidate: Candidate<'a>| {
         let (evidence, share) = (evidence::gather(&candidate), candidate.share());
         let log_odds = verdict::log_odds(&evidence);
-        Judged {
-            candidate,
-            evidence,
-            log_odds,
-            share,
-            verdict: Verdict::of(log_odds, share, is_outermost),
-        }
+        let verdict = Verdict::of(log_odds, share, is_outermost);
+        Judged { candidate, evidence, log_odds, share, verdict }
     };
     let mut judged: Vec<_> = candidates.into_iter().map(judge).collect();
     let borders = judged.iter().filter(|judged| judged.verdict == Verdict::Border);
@@ -81,14 +76,8 @@ pub(super) fn detect(levels: &dyn Levels, gap: &mut Gap, progress: &Progress) ->
             return Err(Error::UnsureOfBorder { colour, share: best.share.into() });
         }
         let border = best.candidate.tightened();
-        take(
-            levels,
-            border.search.backdrop,
-            border.inside(),
-            patches::Patch::is_notch,
-            gap,
-            progress,
-        )?;
+        let (backdrop, inside) = (border.search.backdrop, border.inside());
+        take(levels, backdrop, inside, patches::Patch::is_notch, gap, progress)?;
     }
     if gap.borders.is_empty() {
         remove_cracks(levels, gap);
@@ -104,10 +93,8 @@ pub(super) fn remove_colour(
     progress: &Progress,
 ) -> Result<()> {
     let best = judge(levels, gap, |backdrop| backdrop.is(levels, colour)).into_iter().next();
-    let (backdrop, mut inside) = match best
-        .filter(|best| best.verdict != Verdict::Scene)
-        .map(|best| best.candidate.tightened())
-    {
+    let best = best.filter(|best| best.verdict != Verdict::Scene);
+    let (backdrop, mut inside) = match best.map(|best| best.candidate.tightened()) {
         Some(candidate) => (Backdrop { colour, ..candidate.search.backdrop }, candidate.inside()),
         None => (Backdrop { sudden: true, ..Backdrop::pure(levels, colour) }, gap.known.clone()),
     };

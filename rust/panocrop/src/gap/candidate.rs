@@ -61,11 +61,9 @@ impl<'a> Candidate<'a> {
     /// The same border, surveyed again with no more tolerance than it has shown that it needs.
     pub fn tightened(self) -> Self {
         let Search { known, mut backdrop, stride, .. } = self.search;
-        let mut suddenness: Vec<f32> =
-            self.hits().map(|(_, stop)| self.search.suddenness(stop)).collect();
-        backdrop.sudden = quantile(&mut suddenness, 0.5) >= Some(SUDDEN);
-        let drifts = self.hits().map(|(_, stop)| distance(stop.shade, backdrop.rgb));
-        backdrop.shaded &= quantile(&mut drifts.collect::<Vec<_>>(), FLAT) > Some(backdrop.noise);
+        let Backdrop { rgb, noise, .. } = backdrop;
+        backdrop.sudden = self.ranked(0.5, |stop| self.search.suddenness(stop)) >= SUDDEN;
+        backdrop.shaded &= self.ranked(FLAT, |stop| distance(stop.shade, rgb)) > noise;
         let ripple = if self.seems_exact() { 0.0 } else { self.ripple(0.8) };
         backdrop.ringing = backdrop.ringing.min(0.05 + 3.0 * ripple);
         let entries = [0, 1, 2, 3].map(|side| Entries::new(known, side, stride));
@@ -135,14 +133,19 @@ impl<'a> Candidate<'a> {
         corners.into_iter().filter(|&corner| distance(corner, backdrop.rgb) <= 32.0).count()
     }
 
+    /// The `measure` below which this `share` of the stops on the outline lie.
+    fn ranked(&self, share: f32, measure: impl Fn(Stop) -> f32) -> f32 {
+        let mut values: Vec<f32> = self.hits().map(|(_, stop)| measure(stop)).collect();
+        quantile(&mut values, share).unwrap_or(0.0)
+    }
+
     fn seems_exact(&self) -> bool {
         self.ripple(WITHOUT_RIPPLE) == 0.0
     }
 
     /// Whether it is a thin, even line in a lossy file, as finished photographs often keep.
     fn is_keyline(&self) -> bool {
-        let mut depths: Vec<f32> = self.hits().map(|(_, stop)| stop.depth as f32).collect();
-        let [low, high] = [0.2, 0.9].map(|share| quantile(&mut depths, share).unwrap_or(0.0));
+        let [low, high] = [0.2, 0.9].map(|share| self.ranked(share, |stop| stop.depth as f32));
         let stride = self.search.stride as f32;
         // A line of two pixels has no room to ripple, so it seems exact in any file.
         let thickest = if self.seems_exact() { 2.0 } else { HAIRLINE as f32 * stride };

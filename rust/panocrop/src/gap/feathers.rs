@@ -30,9 +30,11 @@ pub(super) fn remove(levels: &dyn Levels, known: &mut Grid<bool>) {
         let along = |probe: Probe| if side < 2 { probe.x } else { probe.y };
         let juts = HAIRLINE * stride..=length_and_depth(size, side).1 / DEEPEST;
         for _direction in 0..2 {
-            for corner in 0..rays.len().saturating_sub(2) {
-                let [outline, next, after] = [0, 1, 2].map(|ahead| rays[corner + ahead].1);
-                if next + stride >= outline || !juts.contains(&outline.saturating_sub(after)) {
+            for corner in 1..rays.len().saturating_sub(2) {
+                let [before, outline, next, after] = [0, 1, 2, 3].map(|at| rays[corner + at - 1].1);
+                // The outline runs along the side up to here, and then turns outwards.
+                let turns = before.abs_diff(outline) < *juts.start() && next + stride < outline;
+                if !turns || !juts.contains(&outline.saturating_sub(after)) {
                     continue;
                 }
                 let steps = follow(levels, &rays[corner + 1..], outline).unwrap_or_default();

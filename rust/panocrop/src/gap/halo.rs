@@ -4,6 +4,7 @@
 //! is what most stretches of the outline show, over the same width.
 
 use std::iter::successors;
+use std::ops::Range;
 
 use super::levels::{Levels, Rgb, distance};
 use super::probes::{Probe, length_and_depth};
@@ -47,7 +48,7 @@ impl Halo<'_> {
     /// Its width in pixels, or 0.
     pub fn width(&self, known: View<'_, bool>, probes: &[Probe]) -> usize {
         let shorter = known.size().width.min(known.size().height);
-        let rises = |from, to| self.rises(known, probes, from, to);
+        let rises = |from, to| self.rises(known, probes, from..to);
         let rise = |from, to| quantile(&mut rises(from, to).concat(), 0.5).unwrap_or(0.0);
         let levels_off = |&width: &usize| {
             let (whole, further) = (rise(0, width), width / 2 + 1);
@@ -87,19 +88,13 @@ impl Halo<'_> {
     }
 
     /// For each side, the relative rise between two depths in each of its stretches.
-    fn rises(
-        &self,
-        known: View<'_, bool>,
-        probes: &[Probe],
-        from: usize,
-        to: usize,
-    ) -> [Vec<f32>; 4] {
+    fn rises(&self, known: View<'_, bool>, probes: &[Probe], span: Range<usize>) -> [Vec<f32>; 4] {
         let size = known.size();
         let mut sums = [[[0.0f32; 3]; STRETCHES]; 4];
         // Where the frame cuts a blend short, it does not show its width.
         for probe in probes.iter().filter(|p| p.beside(size, -2, 0) != p.beside(size, -3, 0)) {
             let read = |ahead| probe.point(size, ahead).filter(|&point| known[point]);
-            let (Some(outer), Some(inner)) = (read(from), read(to)) else { continue };
+            let (Some(outer), Some(inner)) = (read(span.start), read(span.end)) else { continue };
             let along = if probe.side < 2 { probe.x } else { probe.y };
             let sum =
                 &mut sums[probe.side][along * STRETCHES / length_and_depth(size, probe.side).0];

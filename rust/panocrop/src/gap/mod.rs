@@ -6,8 +6,8 @@
 //! A border is known by its outline. For each guess at its colour (`backdrop`), `rays` run in from
 //! each `side` until they meet the picture, and an `outline` of straight pieces is fitted to where
 //! they stop. That makes a `candidate`, on whose `evidence` a learnt `verdict` decides. `borders`
-//! takes it, with the `patches` that are cut out like it and the `dirt` along it. Last goes the
-//! `shade` that the frames' corners cast on smooth `light`.
+//! takes it, with the `patches` that are cut out like it, and the `dirt` and `feathers` along it.
+//! Last goes the `shade` that the frames' corners cast on smooth `light`.
 //!
 //! ```
 //! use panocrop::gap::{self, Border, Colour};
@@ -155,6 +155,7 @@ pub fn find<T: Sample>(
         gap.dirt = dirt::remove_beside_alpha(&levels, &mut gap.known, progress)?;
     }
     if gap.transparent || gap.colour.is_some() {
+        progress.check()?;
         gap.dirt.shades = shade::remove(&levels, &mut gap.known);
     }
     Ok(gap)

@@ -141,9 +141,8 @@ impl<'a> Patches<'a> {
             match probe.point(size, 1) {
                 None => patch.on_frame += 1,
                 Some(next) if !search.known[next] => patch.on_gap += 1,
-                Some(_)
-                    if (probe.x + probe.y) % SAMPLING != 0 || patch.rim > 2 * patch.sharp + 200 => {
-                }
+                Some(_) if (probe.x + probe.y) % SAMPLING != 0 => {}
+                Some(_) if patch.rim > 2 * patch.sharp + 200 => {}
                 Some(_) => {
                     let Some(stop) = self.end(probe) else { continue };
                     let rise = search.height(stop, 0).max(search.height(stop, 1));
