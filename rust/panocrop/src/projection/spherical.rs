@@ -13,20 +13,29 @@ use crate::{Error, Filler, Grid, Image, Picture, Rect, Result, Sample, Size, Tas
 /// A gap within this angle of a pole is too stretched to be filled where it is.
 const STRETCHED: f64 = PI / 6.0;
 
-/// A cap ends at this angle from its pole at the latest. Nearer to the horizon, things stand
-/// upright, which only the unrotated picture shows.
+/// A cap ends at this angle from its pole. Nearer to the horizon, things stand upright, which only
+/// the unrotated picture shows.
 const WIDEST_CAP: f64 = PI / 3.0;
+
+/// The nadir's cap goes on to this angle, over rows that show nothing at all and so are taken for
+/// ground. More leaves less ground to copy from.
+const WIDEST_GROUND: f64 = PI * 5.0 / 12.0;
 
 /// How far beyond its cap a view reaches for sources. More takes longer.
 const SURROUNDINGS: f64 = PI / 6.0;
+
+/// The view down is shrunk to this radius, in radians at the picture's scale. It loses little, as
+/// far ground is coarse. More takes longer.
+const WIDEST_VIEW: f64 = 2.0;
 
 /// The part of a cap's time in which its view is filled. Before and after, it is resampled.
 const VIEW_TIME: Range<f32> = 0.3..0.9;
 
 /// Fills an equirectangular picture of the whole sphere, with no seam and no pinch at the poles.
 ///
-/// The belt around the horizon is filled as by [`Wrapped`]. Each cap is then filled in a
-/// stereographic view from straight below or above, which keeps local shapes, and mapped back.
+/// The belt around the horizon is filled as by [`Wrapped`]. Each cap is then filled in a view
+/// straight up or down, and mapped back. The view up is stereographic, which keeps local shapes.
+/// The view down is in perspective: the ground is a plane, and there its paving has one size.
 #[derive(Debug)]
 pub struct Spherical<'a, F>(pub &'a F);
 
@@ -86,16 +95,16 @@ impl<F: Filler> Spherical<'_, F> {
         cap: Cap,
     ) -> Result<Image<T>> {
         let inner = cap.radius(cap.angle(cap.depth as f64)).ceil() as usize + 2;
-        let outer = (cap.radius(cap.angle(cap.depth as f64) + SURROUNDINGS) as usize).max(inner);
+        let outer = (cap.radius(cap.reach()) as usize).max(inner);
         let (size, colours) = (Size::new(2 * outer, 2 * outer), sphere.colours());
-        let mut view = Image::from_rows(size, colours, |_, _| {});
+        let (mut view, lens) = (Image::from_rows(size, colours, |_, _| {}), cap.lens());
         let (mut known, mut avoid) = (Grid::new(size, false), Grid::new(size, false));
         let rows = view.par_rows_mut().zip(known.par_rows_mut()).zip(avoid.par_rows_mut());
         rows.enumerate().try_for_each(|(v, ((view, known), avoid))| {
             for (u, colour) in view.chunks_mut(colours).enumerate() {
                 let from_pole = |pixel: usize| pixel as f64 + 0.5 - outer as f64;
                 let (x, y) = (from_pole(u), from_pole(v));
-                let (columns, rows) = cap.taps(x, y);
+                let (columns, rows) = cap.taps(lens, x, y);
                 let is_known =
                     |y| belt.contains(&y) || columns.pixels.iter().all(|&x| task.known[(x, y)]);
                 known[u] = rows.pixels.into_iter().all(is_known);
@@ -131,6 +140,13 @@ enum Pole {
     Nadir,
 }
 
+/// A point at an angle from the pole lies `focal * tan(pace * angle)` pixels from a view's middle.
+#[derive(Debug, Clone, Copy)]
+struct Lens {
+    pace: f64,
+    focal: f64,
+}
+
 /// The rows around a pole, and the projection of the view from there.
 #[derive(Debug, Clone, Copy)]
 struct Cap {
@@ -150,6 +166,9 @@ impl Cap {
         let has_gap = |depth: &usize| task.known.row(cap.row(*depth)).contains(&false);
         let last = (0..rows(STRETCHED)).rfind(has_gap)?;
         let depth = last + (last..rows(WIDEST_CAP)).take_while(has_gap).count();
+        let is_ground =
+            |depth: &usize| pole == Pole::Nadir && !task.known.row(cap.row(*depth)).contains(&true);
+        let depth = depth + (depth..rows(WIDEST_GROUND)).take_while(is_ground).count();
         let wanted = (0..depth).any(|depth| task.area.rows().contains(&cap.row(depth)));
         wanted.then_some(Self { depth, ..cap })
     }
@@ -163,16 +182,35 @@ impl Cap {
         depth / self.size.height as f64 * PI
     }
 
-    /// How far from the middle of the view this `angle` from the pole is. In the middle a pixel
-    /// is as large as a row is high, and further out it is smaller.
+    /// The angle from the pole at which the view ends. The ground has no end at the horizon, so
+    /// its view goes halfway there at most.
+    fn reach(self) -> f64 {
+        let rim = self.angle(self.depth as f64);
+        match self.pole {
+            Pole::Zenith => rim + SURROUNDINGS,
+            Pole::Nadir => rim + SURROUNDINGS.min((PI / 2.0 - rim) / 2.0),
+        }
+    }
+
+    /// Unless the view is shrunk, a pixel in its middle is as large as a row is high.
+    fn lens(self) -> Lens {
+        let (pace, radians) = match self.pole {
+            Pole::Zenith => (0.5, 2.0),
+            Pole::Nadir => (1.0, (WIDEST_VIEW / self.reach().tan()).min(1.0)),
+        };
+        Lens { pace, focal: radians / self.angle(1.0) }
+    }
+
+    /// How far from the middle of the view this `angle` from the pole is.
     fn radius(self, angle: f64) -> f64 {
-        (angle / 2.0).tan() * 2.0 / self.angle(1.0)
+        let Lens { pace, focal } = self.lens();
+        focal * (pace * angle).tan()
     }
 
     /// The columns and rows of the picture that are seen at (`x`, `y`) from the middle of the view.
-    fn taps(self, x: f64, y: f64) -> (Taps, Taps) {
+    fn taps(self, Lens { pace, focal }: Lens, x: f64, y: f64) -> (Taps, Taps) {
         let Size { width, height } = self.size;
-        let depth = ((x * x + y * y).sqrt() * self.angle(0.5)).atan() / self.angle(0.5);
+        let depth = ((x * x + y * y).sqrt() / focal).atan() / self.angle(pace);
         let row = if self.pole == Pole::Zenith { depth } else { height as f64 - depth };
         let column = (y.atan2(x) / TAU + 0.5) * width as f64;
         (Taps::cyclic(column, width), Taps::clamped(row, height))

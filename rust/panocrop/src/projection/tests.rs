@@ -113,9 +113,12 @@ fn all_columns_agree_at_the_poles() {
 #[test]
 fn a_cap_comes_back_where_it_belongs() {
     let known = Grid::from_fn(SIZE, |_, y| (5..57).contains(&y));
-    let filled = fill(&Spherical(&Relaxing), &grey(SIZE, sideways), &known, None).unwrap();
+    // A smooth fill restores an even slope. Below, that is one along the flat ground.
+    let downwards = |y: usize| -((y as f32 + 0.5) / 64.0 * PI as f32).cos();
+    let slope = |x, y| if y < 48 { sideways(x, y) } else { sideways(x, y) / downwards(y) };
+    let filled = fill(&Spherical(&Relaxing), &grey(SIZE, slope), &known, None).unwrap();
     for (x, y) in SIZE.frame().points() {
-        assert!((filled.picture().pixel(x, y)[0] - sideways(x, y)).abs() < 0.01, "{x}, {y}");
+        assert!((filled.picture().pixel(x, y)[0] - slope(x, y)).abs() < 0.01, "{x}, {y}");
     }
 }
 
@@ -179,4 +182,31 @@ fn the_progress_is_shared_among_the_fills_of_a_sphere() {
     assert_eq!(positions.len(), 4, "the seam, the rest of the belt, and two caps");
     assert!(positions.windows(2).all(|pair| pair[1] > pair[0] + 0.1), "{positions:?}");
     assert!((0.7..0.95).contains(&positions[3]));
+}
+
+#[test]
+fn the_ground_has_one_scale_in_the_view_down() {
+    /// Keeps the known part of the row that runs from the middle of its view to the right.
+    struct Looking(std::sync::Mutex<Vec<f32>>);
+    impl Filler for Looking {
+        fn fill<T: Sample>(&self, task: &Task<'_, T>) -> Result<Image<T>> {
+            let middle = task.known.size().width / 2;
+            let known = (middle..2 * middle).filter(|&x| task.known[(x, middle)]);
+            let seen = known.map(|x| task.picture.pixel(x, middle)[0].to_f32());
+            *self.0.lock().unwrap() = seen.collect();
+            Nearest.fill(task)
+        }
+    }
+    let size = Size::new(720, 360);
+    // Each pixel of the ground holds its distance from the camera's foot.
+    let image = grey(size, |_, y| ((359.5 - y as f32).to_radians() / 2.0).tan().clamp(0.0, 99.0));
+    for gap in [30, 110] {
+        let filler = Looking(Vec::new().into());
+        let known = Grid::from_fn(size, |_, y| y < 360 - gap);
+        fill(&Spherical(&filler), &image, &known, None).unwrap();
+        let distances = filler.0.into_inner().unwrap();
+        let steps: Vec<f32> = distances.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        assert!(steps.len() > 50);
+        assert!(steps.iter().all(|step| (step / steps[0] - 1.0).abs() < 0.05), "{steps:?}");
+    }
 }
