@@ -168,6 +168,11 @@ impl Rect {
         Self::new(self.x - outer.x, self.y - outer.y, self.width, self.height)
     }
 
+    /// The same pixels in a larger frame, in which theirs lies at `place`.
+    pub(crate) const fn placed(self, place: Self) -> Self {
+        Self::new(self.x + place.x, self.y + place.y, self.width, self.height)
+    }
+
     /// The squares of `side` pixels that it touches.
     pub(crate) fn in_cells(self, side: usize) -> Self {
         Self::spanning(

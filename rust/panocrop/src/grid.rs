@@ -234,7 +234,10 @@ impl View<'_, bool> {
     }
 
     /// A larger mask of `size`, which has this one at `place` and is false elsewhere.
-    pub(crate) fn padded(self, size: Size, place: Rect) -> Grid<bool> {
+    ///
+    /// # Panics
+    /// If `place` does not have this size, or reaches outside.
+    pub fn padded(self, size: Size, place: Rect) -> Grid<bool> {
         Grid::from_rows(size, |y, row| {
             if place.rows().contains(&y) {
                 row[place.columns()].copy_from_slice(self.row(y - place.y));

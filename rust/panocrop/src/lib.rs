@@ -2,6 +2,7 @@
 
 // Each group of modules uses only those above it.
 mod error;
+mod frame;
 mod geometry;
 mod grid;
 mod image;
@@ -13,6 +14,7 @@ mod random;
 mod math;
 
 mod exposure;
+mod padded;
 mod panorama;
 mod working_image;
 
@@ -23,6 +25,7 @@ pub mod gap;
 pub mod projection;
 
 pub mod crop;
+mod extend;
 pub mod quality;
 
 mod warp;
@@ -40,16 +43,19 @@ mod testing;
 pub use backend::Backend;
 pub use error::{Error, Result};
 pub use exposure::{Exposure, Opacity};
+pub use extend::Extend;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub use fill::bench;
 pub use fill::{Effort, Filler, PatchMatch, Smooth, Task};
+pub use frame::{Area, Frame};
 pub use geometry::{Rect, Size};
 pub use grid::{Grid, View};
 pub use image::{Image, Picture, Sample};
 pub use mapping::Mapping;
 pub use mesh::Mesh;
 pub use notes::{Note, Weight};
+pub use padded::{PaddedPanorama, PaddedPixels};
 pub use panorama::{Panorama, Projection};
 pub use pipeline::{Analysis, FillOptions, Options, Outcome, analyze, fill, render, run};
 pub use progress::{Progress, Stage};

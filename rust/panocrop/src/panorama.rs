@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::check_size;
-use crate::{Error, Exposure, Picture, Rect, Result, Sample, Size, View};
+use crate::{Error, Exposure, Frame, Picture, Rect, Result, Sample, Size, View};
 
 /// How the edges of a picture meet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
@@ -44,6 +44,8 @@ pub struct Panorama<'a, T> {
     pub(crate) avoid: Option<View<'a, bool>>,
     pub(crate) subjects: &'a [Rect],
     pub(crate) projection: Projection,
+    /// All of it, unless it is extended.
+    pub(crate) input: Rect,
 }
 
 impl<'a, T: Sample> Panorama<'a, T> {
@@ -77,8 +79,9 @@ impl<'a, T: Sample> Panorama<'a, T> {
     }
 
     fn bare(picture: Picture<'a, T>, known: View<'a, bool>, exposure: Exposure) -> Self {
-        let projection = Projection::Flat;
-        Self { picture, known, exposure, leave: None, avoid: None, subjects: &[], projection }
+        let (projection, input) = (Projection::Flat, picture.size().frame());
+        let (leave, avoid) = (None, None);
+        Self { picture, known, exposure, leave, avoid, subjects: &[], projection, input }
     }
 
     /// A flat panorama of other pixels, which were made from this one's and so have its exposure.
@@ -88,6 +91,21 @@ impl<'a, T: Sample> Panorama<'a, T> {
         known: View<'b, bool>,
     ) -> Panorama<'b, T> {
         Panorama::bare(picture, known, self.exposure)
+    }
+
+    /// An `area` of it that holds the input. It has no subjects, and only the whole is a sphere.
+    pub(crate) fn part(&self, area: Rect) -> Self {
+        let is_cut_sphere = self.projection == Projection::Sphere && area.size() != self.size();
+        Self {
+            picture: self.picture.part(area),
+            known: self.known.part(area),
+            exposure: self.exposure,
+            leave: self.leave.map(|leave| leave.part(area)),
+            avoid: self.avoid.map(|avoid| avoid.part(area)),
+            subjects: &[],
+            projection: if is_cut_sphere { Projection::Circle } else { self.projection },
+            input: self.input.within(area),
+        }
     }
 
     /// The same, but where `leave` is true a missing pixel is never filled: a crop leaves it out,
@@ -120,6 +138,37 @@ impl<'a, T: Sample> Panorama<'a, T> {
     #[must_use]
     pub fn projected(self, projection: Projection) -> Self {
         Self { projection, ..self }
+    }
+
+    /// The same, as one that was [extended](crate::Extend) earlier from the pixels in `input`.
+    ///
+    /// # Errors
+    /// If they do not lie inside it.
+    pub fn extending(self, input: Rect) -> Result<Self> {
+        if input.is_empty() || !self.size().frame().contains(input) {
+            return Err(Error::Invalid(format!("the input {input} is not inside {}", self.size())));
+        }
+        Ok(Self { input, ..self })
+    }
+
+    /// Its size, and where the input lies in it.
+    pub fn frame(&self) -> Frame {
+        Frame { size: self.size(), input: self.input }
+    }
+
+    /// The picture as it was before any extension.
+    pub fn input(&self) -> Picture<'a, T> {
+        self.picture.part(self.input)
+    }
+
+    /// The areas that any chosen crop holds.
+    pub fn subjects(&self) -> &'a [Rect] {
+        self.subjects
+    }
+
+    /// How its edges meet.
+    pub fn projection(&self) -> Projection {
+        self.projection
     }
 
     /// The scale of its samples.

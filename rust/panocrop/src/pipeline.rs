@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::crop::{self, Crop, CropOptions};
 use crate::projection::{Spherical, Wrapped};
-use crate::quality::{Prediction, checked_map, doubts, downgraded_map, quality_map};
+use crate::quality::{Prediction, checked_map, doubts, downgraded_map, extended_map};
 use crate::{
     Backend, Doubt, Effort, Error, Filler, Grid, Image, Mapping, Model, Note, Panorama, Progress,
 };
@@ -72,8 +72,8 @@ pub fn run<T: Sample>(
     options: &Options<'_>,
     progress: &Progress,
 ) -> Result<Outcome<T>> {
-    let keep = [options.crop.keep, panorama.subjects].concat();
-    let asked = completed(&options.crop, &keep, panorama, backend.model());
+    let wishes = Wishes::new(&options.crop, panorama);
+    let asked = wishes.options(panorama, backend.model());
     asked.check(panorama.size())?;
     let analysis = analyze(panorama, backend.model(), progress)?;
     let (mut crop, prediction) = analysis.choose(&asked, progress)?;
@@ -114,7 +114,7 @@ pub fn analyze<'a, T: Sample>(
     model: &'a Model,
     progress: &Progress,
 ) -> Result<Analysis<'a, T>> {
-    Ok(Analysis::new(panorama, model, quality_map(panorama, model, progress)?))
+    Ok(Analysis::new(panorama, model, extended_map(panorama, model, progress)?))
 }
 
 impl<'a, T: Sample> Analysis<'a, T> {
@@ -129,8 +129,8 @@ impl<'a, T: Sample> Analysis<'a, T> {
     /// # Errors
     /// If the options cannot be met, or `progress` is cancelled.
     pub fn best_crop(&self, options: &CropOptions<'_>, progress: &Progress) -> Result<Crop> {
-        let keep = [options.keep, self.panorama.subjects].concat();
-        Ok(self.choose(&completed(options, &keep, &self.panorama, self.model), progress)?.0)
+        let wishes = Wishes::new(options, &self.panorama);
+        Ok(self.choose(&wishes.options(&self.panorama, self.model), progress)?.0)
     }
 
     fn choose(&self, options: &CropOptions<'_>, progress: &Progress) -> Result<(Crop, Prediction)> {
@@ -182,11 +182,29 @@ impl<'a, T: Sample> Analysis<'a, T> {
     }
 }
 
-/// `options` with what the panorama and the model say, where they leave it open. `keep` has the
-/// areas of both.
+/// What a chosen crop is to hold, by the options and by the panorama.
+struct Wishes<'a> {
+    given: CropOptions<'a>,
+    keep: Vec<Rect>,
+    /// Over the frame, if that is more than the input.
+    importance: Option<Grid<f32>>,
+}
+
+impl<'a> Wishes<'a> {
+    fn new<T: Sample>(given: &CropOptions<'a>, panorama: &Panorama<'_, T>) -> Self {
+        let importance = given.importance.and_then(|map| panorama.frame().map(map));
+        Self { given: *given, keep: [given.keep, panorama.subjects].concat(), importance }
+    }
+
+    fn options<T: Sample>(&'a self, panorama: &Panorama<'a, T>, model: &Model) -> CropOptions<'a> {
+        let importance = self.importance.as_ref().map(Grid::view).or(self.given.importance);
+        CropOptions { keep: &self.keep, importance, ..completed(&self.given, panorama, model) }
+    }
+}
+
+/// `options` with what the panorama and the model say, where they leave it open.
 pub(crate) fn completed<'a, T: Sample>(
     options: &CropOptions<'a>,
-    keep: &'a [Rect],
     panorama: &Panorama<'a, T>,
     model: &Model,
 ) -> CropOptions<'a> {
@@ -195,7 +213,7 @@ pub(crate) fn completed<'a, T: Sample>(
         veto: options.veto.or(model.veto()),
         hole_weight: options.hole_weight.or(model.hole_weight()),
         leave_out: options.leave_out.or(panorama.leave),
-        keep,
+        input: panorama.frame().is_extended().then_some(panorama.input).or(options.input),
         wrap: options.wrap || panorama.projection != Projection::Flat,
         ..*options
     }
@@ -217,7 +235,17 @@ pub fn render<T: Sample>(
         fill_area(panorama, area, wanted, filler, options, progress)
     };
     progress.stage(Stage::Fill, || match mapping {
-        Mapping::Cut(area) => fill(panorama, *area, None),
+        Mapping::Cut(area) => {
+            // Canvas that is not shown would only take time. A sphere needs its poles.
+            let (frame, is_sphere) =
+                (panorama.size().frame(), panorama.projection == Projection::Sphere);
+            if !frame.contains(*area) || area.is_empty() {
+                let size = frame.size();
+                return Err(Error::Invalid(format!("the area {area} is not inside {size}")));
+            }
+            let needed = if is_sphere { frame } else { area.union(panorama.input) };
+            fill(&panorama.part(needed), area.within(needed), None)
+        }
         Mapping::Mesh(mesh) => warp::render(panorama, mesh, fill, progress),
     })
 }
@@ -246,9 +274,6 @@ fn fill_area<T: Sample>(
     progress: &Progress,
 ) -> Result<Image<T>> {
     let Panorama { picture, known, exposure, leave, avoid, projection, .. } = *panorama;
-    if area.is_empty() || !picture.size().frame().contains(area) {
-        return Err(Error::Invalid(format!("the area {area} is not inside {}", picture.size())));
-    }
     let task = Task { picture, known, exposure, avoid, area, wanted, effort, seed, progress };
     let mut filled = match projection {
         Projection::Flat => task.run(filler),

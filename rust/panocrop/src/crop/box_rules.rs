@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::outline::Sides;
-use crate::{Error, Rect, Result, Size};
+use crate::{Error, Frame, Rect, Result};
 
 /// The rules along the width or the height.
 #[derive(Debug, Clone)]
@@ -83,15 +83,15 @@ pub(super) struct BoxRules {
 }
 
 impl BoxRules {
-    pub fn new(size: Size, keep: &[Rect], aspect: Option<f64>, wrap: bool) -> Result<Self> {
-        let kept = keep.iter().copied().reduce(Rect::union);
+    pub fn new(frame: Frame, keep: &[Rect], aspect: Option<f64>, wrap: bool) -> Result<Self> {
+        let (size, kept) = (frame.size, keep.iter().copied().reduce(Rect::union));
         let columns = if wrap { Some(0..size.width) } else { kept.map(Rect::columns) };
         let axes = [
             Axis { start: 0, length: size.width, held: columns },
             Axis { start: 0, length: size.height, held: kept.map(Rect::rows) },
         ];
         Self::with(axes, aspect).ok_or_else(|| {
-            let (demand, remedy) = match (wrap, kept) {
+            let (demand, remedy) = match (wrap, kept.map(|kept| frame.named(kept))) {
                 (true, None) => (" and keeps its whole width".into(), " or turn wrap off"),
                 (true, Some(kept)) => {
                     (format!(" and keeps its whole width and {kept}"), " or turn wrap off")

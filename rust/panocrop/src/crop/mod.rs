@@ -32,6 +32,7 @@ mod outline;
 mod polish;
 mod problem;
 mod retreat;
+mod room;
 mod scaled_map;
 mod search;
 mod shape;
@@ -47,6 +48,7 @@ pub(crate) use options::HOLE_WEIGHTS;
 pub use options::{CropOptions, PAPER_MIN_QUALITY};
 pub use outline::Outline;
 pub(crate) use retreat::retreat;
+pub(crate) use room::room;
 pub(crate) use shape::is_only_a_rectangle;
 pub use shape::{Ellipse, LShape, Polygon, Rectangle, Shape, TShape, Trapezoid};
 pub(crate) use survey::{Cell, Figures, Survey};
@@ -163,13 +165,11 @@ fn best_crop_by(
     options.check(known.size())?;
     let gaps = Gaps::new(known, options.wrap)?;
     let conservative = conservative::without_gaps(&gaps, options.wrap, progress)?;
-    let mut rules = BoxRules::new(known.size(), options.keep, options.aspect, options.wrap)?;
+    let frame = options.frame(known.size());
+    let mut rules = BoxRules::new(frame, options.keep, options.aspect, options.wrap)?;
     if conservative.is_empty() {
         // Some fill is unavoidable, and the best mean would be that of a useless sliver.
         rules = rules.also_holding(gaps.middle_half());
-    }
-    if let Some(room) = search.room {
-        rules = rules.within(room);
     }
 
     let sums = |map| ExactSums::new(&gaps, map, options.importance, options.hole_weight);
@@ -182,8 +182,14 @@ fn best_crop_by(
     let barred = barred.transpose()?;
     let mut landmarks = vec![conservative, gaps.known_bounds(), known.size().frame()];
     landmarks.extend(barred.as_ref().map(|barred| barred.clear));
-    let (bounds, outline) =
-        search::search(searched, barred.as_ref(), rules, &landmarks, options, progress)?;
+    let search_in = |room: Option<Rect>| {
+        let rules = room.map_or(rules.clone(), |room| rules.clone().within(room));
+        search::search(searched, barred.as_ref(), rules, &landmarks, options, progress)
+    };
+    let (bounds, outline) = match search.room {
+        None => room::in_least_room(options, known.size(), search_in),
+        room => search_in(room),
+    }?;
 
     let inside = exact.inside(&outline);
     Ok(Crop {

@@ -6,7 +6,7 @@ use super::box_rules::BoxRules;
 use super::shape::is_only_a_rectangle;
 use super::{Rectangle, Shape};
 use crate::error::check_size;
-use crate::{Error, Rect, Result, Size, View};
+use crate::{Error, Frame, Rect, Result, Size, View};
 
 /// The threshold that did best in the paper's study.
 pub const PAPER_MIN_QUALITY: f64 = 0.9925;
@@ -36,7 +36,8 @@ pub struct CropOptions<'a> {
     /// Areas that stay inside the crop, even if the quality then falls short.
     #[serde(skip)]
     pub keep: &'a [Rect],
-    /// What each known pixel is worth, from 0 up. Stretched over the picture like the quality.
+    /// What each known pixel is worth, from 0 up. Stretched over the picture like the quality; in
+    /// an [`Analysis`](crate::Analysis) that is extended, over its input.
     #[serde(skip)]
     pub importance: Option<View<'a, f32>>,
     /// This rectangle, in place of a chosen one. It overrules `keep` and `wrap`.
@@ -45,6 +46,10 @@ pub struct CropOptions<'a> {
     /// Missing pixels that must stay outside the crop. It has the picture's size.
     #[serde(skip)]
     pub leave_out: Option<View<'a, bool>>,
+    /// Where the input lies, if the frame is [extended](crate::Extend). The crop then reaches
+    /// beyond it only as far as `keep` and `aspect` need.
+    #[serde(skip)]
+    pub input: Option<Rect>,
     /// The picture spans 360 degrees, so the crop keeps its whole width.
     #[serde(skip)]
     pub wrap: bool,
@@ -68,6 +73,7 @@ impl Default for CropOptions<'_> {
             importance: None,
             fixed: None,
             leave_out: None,
+            input: None,
             wrap: false,
             warp: 0.0,
             rotate: 0.0,
@@ -138,11 +144,12 @@ impl CropOptions<'_> {
         }
         let kept = self.keep.iter().map(|&area| ("keep", area));
         for (name, area) in kept.chain(self.fixed.map(|area| ("the crop", area))) {
+            let named = self.frame(size).named(area);
             if area.is_empty() {
-                return refuse(format!("{name} {area} is empty; give it a width and a height"));
+                return refuse(format!("{name} {named} is empty; give it a width and a height"));
             }
             if !size.frame().contains(area) {
-                return refuse(format!("{name} {area} reaches outside the {size} picture"));
+                return refuse(format!("{name} {named} reaches outside the {size} picture"));
             }
         }
         if self.wrap && !is_only_a_rectangle(self.shape) {
@@ -152,7 +159,12 @@ impl CropOptions<'_> {
                     .into(),
             );
         }
-        BoxRules::new(size, self.keep, self.aspect, self.wrap).map(drop)
+        BoxRules::new(self.frame(size), self.keep, self.aspect, self.wrap).map(drop)
+    }
+
+    /// The frame of this `size`, by which messages give positions in the input's pixels.
+    pub(super) fn frame(&self, size: Size) -> Frame {
+        Frame { size, input: self.input.unwrap_or(size.frame()) }
     }
 
     /// The highest mean loss that the veto allows a window, if it can forbid anything.

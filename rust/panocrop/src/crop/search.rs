@@ -12,7 +12,7 @@ use super::polish::{Scored, polish};
 use super::problem::{Candidate, Problem};
 use super::veto::Windows;
 use super::{CropOptions, Outline, Rectangle, Shape};
-use crate::{Error, Progress, Rect, Result};
+use crate::{Error, Frame, Progress, Rect, Result};
 
 /// With more parameters than this, an octagon's, random starts rarely beat the simpler shape's
 /// crop. The search then mostly refines that, with less effort.
@@ -30,7 +30,7 @@ pub(super) fn search(
     progress: &Progress,
 ) -> Result<(Rect, Outline)> {
     if let Some(bounds) = options.fixed {
-        return fixed(bounds, barred);
+        return fixed(bounds, barred, options.frame(exact.size));
     }
     let limit = options.veto_limit();
     let windows = limit.map(|_| Windows::new(exact));
@@ -104,9 +104,10 @@ fn solve_shape<'a>(
 }
 
 /// The crop that the user gave, unless it holds what must not be filled.
-fn fixed(bounds: Rect, barred: Option<&Barred>) -> Result<(Rect, Outline)> {
+fn fixed(bounds: Rect, barred: Option<&Barred>, frame: Frame) -> Result<(Rect, Outline)> {
     let outline = Outline::new(Rectangle.corners(0, &[]), bounds).expect("it is not empty");
     if barred.is_some_and(|barred| barred.inside(&outline) > 0.0) {
+        let bounds = frame.named(bounds);
         let problem = format!("the crop {bounds} holds gap that must not be filled; move it");
         return Err(Error::Invalid(problem));
     }

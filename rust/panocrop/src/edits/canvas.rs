@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::stroke::painted;
 use super::{Brush, Stroke};
-use crate::{Error, Grid, Image, Mapping, Panorama, Projection, Rect, Result, Sample, Size, View};
+use crate::{Error, Frame, Grid, Image, Mapping, Panorama, Projection, Rect, Result};
+use crate::{Sample, Size, View};
 
 /// A retouch copies from as far as its own size, and this many pixels more. Further finds more to
 /// copy, and takes longer.
@@ -29,6 +30,8 @@ struct Base<T> {
     known: Grid<bool>,
     avoid: Option<Grid<bool>>,
     projection: Projection,
+    /// The panorama's, to which the mapping leads.
+    frame: Frame,
     mapping: Mapping,
     automatic: Rect,
 }
@@ -69,7 +72,8 @@ impl<T: Sample> Canvas<T> {
             Mapping::Mesh(_) => (result.size().frame(), result, shown, projection),
         };
         let (known, avoid) = (mapping.carry(known), avoid.map(|avoid| mapping.carry(avoid)));
-        let base = Base { id: new_id(), image, known, avoid, projection, mapping, automatic };
+        let (id, frame) = (new_id(), panorama.frame());
+        let base = Base { id, image, known, avoid, projection, frame, mapping, automatic };
         Ok(Self { base: Arc::new(base), patches: Vec::new() })
     }
 
@@ -157,12 +161,12 @@ impl<T: Sample> Canvas<T> {
     /// Where strokes, which are painted on the input, fall on the canvas.
     pub(super) fn under<'a>(&self, strokes: impl IntoIterator<Item = &'a Stroke>) -> Grid<bool> {
         let Mapping::Mesh(mesh) = self.mapping() else {
-            return painted(strokes, (0, 0), self.size());
+            return painted(strokes, self.base.frame);
         };
         // The corners of a turned picture lie beyond the input's frame, and can be painted too.
-        let (size, frame) = mesh.input().extended(mesh.extremes(), usize::MAX);
-        let mask = painted(strokes, (-(frame.x as i64), -(frame.y as i64)), size);
-        mesh.placed(size, frame).carry(mask.view())
+        let (size, place) = mesh.input().extended(mesh.extremes(), usize::MAX);
+        let mask = painted(strokes, Frame { size, input: self.base.frame.input.placed(place) });
+        mesh.placed(size, place).carry(mask.view())
     }
 
     /// The canvas with the pixels under `stroke` filled anew; for a refill, only those that were

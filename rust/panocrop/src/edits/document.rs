@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
 use super::{Brush, Edges, Stroke};
-use crate::{Error, GapOptions, Options, Picture, Projection, Result, Sample, Size};
+use crate::{Error, Extend, GapOptions, Options, Picture, Projection, Result, Sample, Size};
 
 const FORMAT: &str = "panocrop-edits";
 const VERSION: u64 = 1;
@@ -181,6 +181,14 @@ impl Settings {
     /// If one has a wrong type.
     pub fn options(&self) -> Result<Options<'static>> {
         Ok(Options { crop: read(self.0.clone())?, fill: read(self.0.clone())? })
+    }
+
+    /// The canvas to add before the replay. A horizon that a file's tags gave is not among them.
+    ///
+    /// # Errors
+    /// If it has a wrong type.
+    pub fn extend(&self) -> Result<Extend> {
+        read(self.0.clone())
     }
 
     /// The projection of a picture of this `size`, whose file may have `stated` one.

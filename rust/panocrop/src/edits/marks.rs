@@ -26,7 +26,7 @@ impl Marks {
         };
         let missing =
             |mask: Grid<bool>| mask.view().zip(panorama.known, |mask, known| mask & !known);
-        let around = |mark: &Stroke| painted([mark], (0, 0), panorama.size()).view().bounds();
+        let around = |mark: &Stroke| painted([mark], panorama.frame()).view().bounds();
         let kept = edits.by_brush(Brush::Keep).into_iter().map(around).filter(|a| !a.is_empty());
         Self {
             leave: with(panorama.leave, Brush::NoFill).map(missing),
@@ -56,5 +56,5 @@ impl Edits {
 /// The pixels under the strokes of one brush, if there are such strokes.
 fn under<T: Sample>(edits: &Edits, brush: Brush, panorama: &Panorama<'_, T>) -> Option<Grid<bool>> {
     let strokes = edits.by_brush(brush);
-    (!strokes.is_empty()).then(|| painted(strokes, (0, 0), panorama.size()))
+    (!strokes.is_empty()).then(|| painted(strokes, panorama.frame()))
 }

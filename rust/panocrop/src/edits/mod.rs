@@ -57,7 +57,7 @@ impl Edits {
         options: &Options<'_>,
         progress: &Progress,
     ) -> Result<Outcome<T>> {
-        self.check_picture(panorama.picture)?;
+        self.check_picture(panorama.input())?;
         if self.retouches().next().is_none() && self.edges.is_unmoved() {
             // Nothing needs a canvas.
             return run(&Marks::new(self, panorama).on(panorama), backend, options, progress);

@@ -86,7 +86,7 @@ impl<T: Sample> Replayer<T> {
         let is_idle = done > 0 && canvas.steps().eq(stages.canvases[done - 1].steps());
 
         let marked = run.marks.on(panorama);
-        let options = completed(&options.crop, options.crop.keep, &marked, backend.model());
+        let options = completed(&options.crop, &marked, backend.model());
         let (edges, area) = hand_area(edits, &canvas, &options, panorama.size());
         let notes = Vec::from_iter((edges != edits.edges).then_some(Note::EdgeWentBack));
         let (automatic, prediction) = (&run.crop, &run.prediction);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Grid, Rect, Result, Size};
+use crate::{Error, Frame, Grid, Rect, Result, Size};
 
 /// The most points that a stroke may have.
 pub const MAX_POINTS: usize = 2000;
@@ -69,16 +69,16 @@ impl Stroke {
     }
 }
 
-/// Which pixels of a mask of `size` are under `strokes`. Its top left pixel is `origin`.
+/// Which pixels of a `frame` are under `strokes`.
 pub(super) fn painted<'a>(
     strokes: impl IntoIterator<Item = &'a Stroke>,
-    origin: Pixel,
-    size: Size,
+    frame: Frame,
 ) -> Grid<bool> {
+    let Frame { size, input } = frame;
     let mut mask = Grid::new(size, false);
     let within = |at: i64, length: usize| at.clamp(0, length as i64) as usize;
     for &Stroke { radius, ref points, .. } in strokes {
-        let points = points.iter().map(|&(x, y)| (x - origin.0, y - origin.1));
+        let points = points.iter().map(|&(x, y)| (x + input.x as i64, y + input.y as i64));
         for (start, end) in points.clone().take(1).chain(points.clone()).zip(points) {
             let (top, bottom) = (start.1.min(end.1) - radius, start.1.max(end.1) + radius);
             for y in within(top, size.height)..within(bottom + 1, size.height) {

@@ -33,7 +33,7 @@ proptest! {
             let mut legs = points[..1].iter().chain(&points).zip(&points);
             legs.any(|(&start, &end)| distance((x, y), start, end) <= radius as f64 + 1e-9)
         });
-        prop_assert_eq!(painted([&Stroke::new(Brush::Keep, radius, points)], (0, 0), size), expected);
+        prop_assert_eq!(painted([&Stroke::new(Brush::Keep, radius, points)], crate::Frame::of(size)), expected);
     }
 }
 

@@ -4,11 +4,13 @@
 //! adaptors show them views in which the seam, or a pole, is an ordinary place in the middle.
 
 mod bicubic;
+mod horizon;
 mod spherical;
 mod wrapped;
 
 #[cfg(test)]
 mod tests;
 
+pub use horizon::horizon;
 pub use spherical::Spherical;
 pub use wrapped::Wrapped;

@@ -17,7 +17,6 @@ mod distortion;
 mod gain;
 mod interior;
 mod lines;
-mod padded;
 mod render;
 mod resample;
 mod solver;
@@ -33,17 +32,23 @@ pub(crate) use render::render;
 
 use crate::crop::{self, Crop, CropOptions, Outline};
 use crate::geometry::Point;
-use crate::quality::{Prediction, quality_map};
-use crate::{Grid, Mesh, Model, Panorama, Progress, Rect, Result, Sample, Stage, View};
+use crate::quality::{Prediction, extended_map, quality_map};
+use crate::{
+    Grid, Mesh, Model, PaddedPanorama, Panorama, Progress, Rect, Result, Sample, Stage, View,
+};
 use bend::Bender;
 use constraints::Bent;
 use lines::Line;
-use padded::PaddedPanorama;
 use turn::Turn;
 
 /// How far beyond the frame a fill is predicted, as a share of the side of a square picture. Any
 /// further it counts as hopeless. More lets a steep turn keep more, and takes more memory.
 const PREDICTED_BEYOND: f64 = 0.15;
+
+/// A curved side needs room to pass a kept area in an extension: this share of the side of a square
+/// picture, and at least so many pixels. With less, no warp is found.
+const KEPT_MARGIN: f64 = 0.012;
+const LEAST_KEPT_MARGIN: f64 = 8.0;
 
 /// What a warp is chosen from. All of it is in one frame, which is already turned.
 #[derive(Debug, Clone, Copy)]
@@ -92,10 +97,10 @@ pub(crate) fn predict_beyond<T: Sample>(
     progress: &Progress,
 ) -> Result<Prediction> {
     let depth = PREDICTED_BEYOND * (panorama.size().area() as f64).sqrt();
-    let padded = PaddedPanorama::new(panorama, extremes, depth as usize);
-    let (padded, frame) = (padded.panorama(), padded.place);
-    let map = quality_map(&padded, model, progress)?;
-    Ok(Prediction { map, size: padded.size(), frame })
+    let (size, frame) = panorama.size().extended(extremes, depth as usize);
+    let predict = if panorama.frame().is_extended() { extended_map } else { quality_map };
+    let map = predict(&PaddedPanorama::new(panorama, size, frame).panorama(), model, progress)?;
+    Ok(Prediction { map, size, frame })
 }
 
 /// The best crop or warp without a turn.
@@ -112,8 +117,7 @@ fn upright(
         return Ok(plain);
     }
     let fills_nothing = options.threshold() == 1.0;
-    let fillable = (options.leave_out.filter(|_| !fills_nothing))
-        .map(|leave_out| known.zip(leave_out, |known, leave| known | !leave));
+    let fillable = (!fills_nothing).then(|| fillable(known, options, plain.bounds)).flatten();
     let allowed = if fills_nothing { Some(known) } else { fillable.as_ref().map(Grid::view) };
     let input = WarpInput { known, allowed, quality, options, lines, plain: plain.bounds };
     let amount = options.warp.ceil() as u32;
@@ -121,6 +125,22 @@ fn upright(
         Bender::new(input, progress)?.map_or(Ok(None), |bender| amount::bend(&bender, amount))
     })?;
     Ok(bent.map(|Bent { mesh, figures }| plain.through(mesh, figures)).unwrap_or(plain))
+}
+
+/// The pixels that a warp of the `plain` crop may show, unless that is all of them. It takes no
+/// more of an extension than a crop may.
+fn fillable(known: View<'_, bool>, options: &CropOptions<'_>, plain: Rect) -> Option<Grid<bool>> {
+    let size = known.size();
+    let margin = (KEPT_MARGIN * (size.area() as f64).sqrt()).max(LEAST_KEPT_MARGIN) as usize;
+    let needed = options.keep.iter().map(|area| area.grown(margin, size)).fold(plain, Rect::union);
+    let room = crop::room(options, size).map(|room| room.union(needed));
+    (room.is_some() || options.leave_out.is_some()).then(|| {
+        Grid::from_fn(size, |x, y| {
+            let is_left_out = options.leave_out.is_some_and(|leave_out| leave_out[(x, y)]);
+            let has_room = room.is_none_or(|room| room.contains(Rect::new(x, y, 1, 1)));
+            known[(x, y)] || has_room && !is_left_out
+        })
+    })
 }
 
 /// The best crop or warp in the turned frame, in the input's pixels.
@@ -142,6 +162,7 @@ fn turned<T: Sample>(
     let keep: Vec<Rect> = options.keep.iter().map(|&area| turn.area(area)).collect();
     let options = CropOptions {
         keep: &keep,
+        input: options.input.map(|input| turn.area(input)),
         importance: importance.as_ref().map(Grid::view),
         leave_out: leave_out.as_ref().map(Grid::view),
         ..*options

@@ -1,9 +1,10 @@
 //! Makes a warped or turned result. The gap is filled in the input's own geometry, where the
 //! prediction holds, and the picture is then resampled once.
 
-use super::padded::PaddedPanorama;
 use super::resample::{REACH, resample};
-use crate::{Grid, Image, Mesh, Panorama, Progress, Rect, Result, Sample, Size, View};
+use crate::{
+    Grid, Image, Mesh, PaddedPanorama, Panorama, Progress, Rect, Result, Sample, Size, View,
+};
 
 /// The fill's share of the progress.
 const FILL_SHARE: f32 = 0.8;
@@ -25,9 +26,9 @@ pub(crate) fn render<T: Sample>(
     }
     // The padded copy goes out of memory before the result is made.
     let (filled, usable, mesh) = {
-        let padded = PaddedPanorama::new(panorama, mesh.extremes(), usize::MAX);
-        let (padded, place) = (padded.panorama(), padded.place);
-        let mesh = mesh.placed(padded.size(), place);
+        let (size, place) = panorama.size().extended(mesh.extremes(), usize::MAX);
+        let padded = PaddedPanorama::new(panorama, size, place);
+        let (padded, mesh) = (padded.panorama(), mesh.placed(size, place));
         let area = mesh.bounds().grown(REACH, padded.size());
         let wanted = footprint(&mesh, padded.size());
         let usable = padded.leave.map(|leave| leave.part(area).map(|&leave| !leave));

@@ -1,5 +1,6 @@
 //! The frame in which a turned picture is cropped: the box around the input after its turn.
 
+use crate::frame::MAP_PIXELS;
 use crate::geometry::{Point, extremes};
 use crate::{Error, Grid, Mesh, Rect, Result, Size, View};
 
@@ -7,9 +8,6 @@ use crate::{Error, Grid, Mesh, Rect, Result, Size, View};
 /// at a steep angle needs more.
 const MOST_PIXELS: usize = 1 << 28;
 const MOST_GROWTH: usize = 4;
-
-/// Maps are turned at about this many pixels, which is finer than a prediction.
-const MAP_PIXELS: usize = 400_000;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Turn {

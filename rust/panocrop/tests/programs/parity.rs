@@ -62,6 +62,8 @@ fn process<T: Sample, const N: usize>(
     };
     let states = States::settle(picture, &options, &progress)?;
     let panorama = states.panorama(picture)?.projected(settings.projection(None, size));
+    let extended = settings.extend()?.apply(&panorama)?;
+    let (panorama, size) = (extended.panorama(), extended.frame().size);
     let mut options = settings.options()?;
     options.crop.shape = match settings.0.get("shape").and_then(|shape| shape.as_str()) {
         Some("ellipse") => &Ellipse,
