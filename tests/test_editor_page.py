@@ -255,3 +255,18 @@ def test_a_warped_and_turned_result_is_painted_where_it_is_shown_and_replays(edi
     assert editor.crop.x == pytest.approx(40, abs=1)
     assert_replays(editor.input, output)
     editor.assert_shows_at_full_size(load(output))
+
+
+def test_a_stroke_on_added_canvas_lies_beyond_the_input(tab, tmp_path):
+    input = save(tmp_path / "a.png", panorama(4))
+    editor = Editor(tab, open_session(input, extend=(30, 0, 0, 10), effort="fast"), input)
+    frame = editor.session.scene.frame
+    with served(editor.session) as address:
+        tab.open(address)
+        editor.settle()
+        tab.press("k")
+        editor.drag((200, 40))
+        ((x, y),) = editor.edits.strokes[0]["points"]
+        assert (x, y) == pytest.approx((200 + frame.x, 40 + frame.y), abs=2)
+        assert editor.session.exact().layout.crop.y < y < 0
+        editor.assert_shows_at_full_size(load(editor.save()))

@@ -17,6 +17,7 @@ STITCH = STITCH[..., :3] * (STITCH[..., 3:] == 255)
 PARAMETERS = {"max-content-boost": [4.0] * 3, "min-content-boost": [1.0] * 3, "gamma": [1.0] * 3}
 PARAMETERS |= {"offset-sdr": [0.0] * 3, "offset-hdr": [0.0] * 3}
 PARAMETERS |= {"hdr-capacity-min": 1.0, "hdr-capacity-max": 4.0}
+EXTENDED = {"extend": (20, 0, 0, 5), "crop": (-40, -60, 900, 500)}
 
 
 def small(pixels, scale=4):
@@ -54,7 +55,15 @@ def pictures(path):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"warp": 60}, {"rotate": 4}, {"min_quality": 0}, {"max_side": 400}, {"strip": True}],
+    [
+        {},
+        {"warp": 60},
+        {"rotate": 4},
+        {"min_quality": 0},
+        {"max_side": 400},
+        {"strip": True},
+        EXTENDED,
+    ],
     ids=str,
 )
 @pytest.mark.parametrize("channels", [1, slice(3)], ids=["grey", "colour"])

@@ -18,10 +18,10 @@ from panocrop.values.options import OPTIONS
 
 RUN = (
     "known missing border grow no_fill avoid faces wrap min_quality aspect shape sides keep "
-    "importance crop warp rotate straighten backend model effort seed threads"
+    "extend horizon importance crop warp rotate straighten backend model effort seed threads"
 )
-FILL = "known missing border grow avoid faces wrap backend effort seed threads"
-PREDICT = "known missing border grow avoid faces wrap backend model threads"
+FILL = "known missing border grow extend horizon avoid faces wrap backend effort seed threads"
+PREDICT = "known missing border grow extend horizon avoid faces wrap backend model threads"
 WRITE = "gpano horizon format save_quality max_side srgb strip filled_mask overwrite max_pixels"
 CROP = "min_quality aspect shape sides keep importance"
 

@@ -201,3 +201,18 @@ def test_a_warped_result_is_shown_as_it_was_written(tab, folder, report, tmp_pat
     assert np.abs(shown.astype(int) - files.read(output).pixels[..., :3]).mean() < 6
     tab.open(report)
     assert not tab["#resampled"].is_displayed()
+
+
+def test_the_report_of_an_extended_picture_is_drawn_in_the_input_s_pixels(tab, folder, tmp_path):
+    page, given = tmp_path / "page.html", ["--extend", "20,0,0,10", "--keep", "-5,-9,40,40"]
+    words = "run", folder / "b.png", "-o", tmp_path / "out.png", "--report", page, "--json"
+    told = json.loads(succeed(*words, *given).stdout)
+    tab.open(page)
+    for key, drawn in ("crop", ".chosen"), ("frame", "[data-layer=filled]"), ("frame", ".outside"):
+        element = tab[f"#result {drawn}"]
+        box = tab.browser.execute_script("return arguments[0].getBBox()", element)
+        assert {side: box[side] for side in told[key]} == told[key]
+    assert tab["#result"].get_dom_attribute("viewBox").split() == [
+        *map(str, told["frame"].values())
+    ]
+    assert "--extend 20,0,0,10" in tab["#command"].text

@@ -74,6 +74,8 @@ def by_the_crate(image, *masks, **case):
         ("fill", "alpha", "missing", {"grow": 2}),
         ("fill", "sphere", None, {"wrap": True}),
         ("fill", "12-bit", None, {}),
+        ("run", "alpha", "missing", {"extend": [40, 5, 0, 5], "aspect": 1.5, "min_quality": 0.9}),
+        ("fill", "whole", None, {"extend": "sphere", "wrap": True, "effort": "fast"}),
     ],
 )
 def test_the_crate_gives_the_bytes_of_the_package(call, name, mask, options):

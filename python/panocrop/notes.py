@@ -53,6 +53,11 @@ class Kind(Enum):
         "remark",
         "no warp keeps more; raise the minimum quality, or mark gap that must never be filled",
     )
+    NOT_EXTENDED = (
+        "remark",
+        "the crop took none of the added canvas; it takes what --keep needs, or what --aspect "
+        "needs and --min-quality allows; `fill` fills it all",
+    )
     IDLE_RETOUCH = (
         "remark",
         "the last retouch covers no filled pixel; to replace real ones, use Remove",
@@ -102,6 +107,11 @@ REMEDIES = {
     "enclosed_patch": "; if it is gap too, add --border '{colour}'",
 }
 """For the kinds of the crate's notes."""
+
+
+def with_gap(notes: Notes) -> Notes:
+    """Those that stay true once a whole picture has a gap: by a turn, an extension or a removal."""
+    return tuple(note for note in notes if note.kind not in ("nothing_missing", "no_border"))
 
 
 def from_core(notes: Iterable[dict[str, Any]]) -> Notes:

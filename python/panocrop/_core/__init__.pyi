@@ -13,6 +13,7 @@ from panocrop.values.scene import Scene
 
 from . import crop as crop
 from . import edits as edits
+from . import extend as extend
 from . import gap as gap
 from . import quality as quality
 from .quality import Model
@@ -37,6 +38,7 @@ class Mapping:
         mesh: ArrayLike | None = None,
         size: tuple[int, int] | None = None,
         threads: int | None = None,
+        frame: Bounds | None = None,
     ) -> None: ...
     @staticmethod
     def of(crop: Iterable[int]) -> Mapping: ...
@@ -52,7 +54,7 @@ class Mapping:
     def carry(self, mask: ArrayLike) -> Mask: ...
     def filled(self, result: Pixels, known: Mask) -> Mask: ...
 
-def check_options(options: Options, border: str) -> None: ...
+def check_options(options: Options) -> None: ...
 def run(
     scene: Scene, filler: _Filler, model: Model, options: Options, edits: _Fields | None, call: Call
 ) -> _Fields: ...

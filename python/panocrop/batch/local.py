@@ -14,6 +14,7 @@ from panocrop.batch.outcomes import Outcome
 from panocrop.batch.tracker import WAKE, Tracker
 from panocrop.files import limits, reading
 from panocrop.jobs.job import Job
+from panocrop.pipeline.extension import extended_layout
 from panocrop.values.calls import Token
 
 # More runs larger files side by side, which hides their serial coding but takes memory.
@@ -38,7 +39,7 @@ def run_here(job: Job, tracker: Tracker) -> None:
     with ThreadPoolExecutor(slots) as pool:
         try:
             for index, task in tracker.tasks.items():
-                taken = slots_for(_pixels(task.input), slots, files=len(tracker.tasks))
+                taken = slots_for(_pixels(task.input, job), slots, files=len(tracker.tasks))
                 wait_until_free(taken)
                 share = job.but(threads=cores * taken // slots)
                 running[pool.submit(attempt, share, task, token.check)] = index, taken
@@ -54,9 +55,9 @@ def slots_for(pixels: int, slots: int, files: int) -> int:
     return slots // side_by_side
 
 
-def _pixels(path: Path) -> int:
+def _pixels(path: Path, job: Job) -> int:
     try:
-        layout = reading.inspect(path).layout
+        layout = extended_layout(reading.inspect(path).layout, job.options)
     except Exception:  # The job will report it.
         return 0
     return layout.width * layout.height

@@ -44,6 +44,7 @@ def routes(session: Session, on_saved: Callable[[FileResult], None]) -> list[Bas
         return {
             "name": session.input.source.path.name,
             "size": (session.scene.frame.width, session.scene.frame.height),
+            "origin": (session.scene.frame.x, session.scene.frame.y),
             "wraps": session.scene.projection != "flat",
             "thresholds": THRESHOLDS,
             "usualThreshold": session.usual_threshold,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from panocrop.errors import InputError, OptionError
-from panocrop.files.codecs import Header
+from panocrop.files.codecs import Header, Layout
 from panocrop.files.formats import Format
 from panocrop.values.options import OPTIONS
 
@@ -40,43 +40,67 @@ class Needs:
     turned: bool = False
     copies: int = 0
     """Of the whole picture and a mask, beyond those of a plain job."""
+    frame: Layout | None = None
+    """Of the picture that is worked on, if that is extended."""
 
 
 def check_size(header: Header, format: Format, max_pixels: int, needs: Needs) -> None:
     """Refuses a picture of more than `max_pixels`, or one whose job would not fit in memory."""
     if max_pixels < 1:
         raise OptionError(f"max_pixels is {max_pixels}; it must be 1 or more")
-    layout = header.layout
-    size = f"{layout.width}x{layout.height}"
+    needed = needed_memory(header, format, needs)
+    _check(needs.frame or header.layout, max_pixels, needed, extended=needs.frame is not None)
+
+
+def check_extension(frame: Layout, max_pixels: int, *, sphere: bool) -> None:
+    """The same for the `frame` to which a picture that is in memory would be extended."""
+    needed = _working(frame, Needs(sphere=sphere)) + _overhead(frame)
+    _check(frame, max_pixels, needed, extended=True)
+
+
+def _check(layout: Layout, max_pixels: int, needed: int, *, extended: bool) -> None:
+    size = f"{'extended to ' * extended}{layout.width}x{layout.height}{', it' * extended}"
+    remedy = f"{'extend it less, ' * extended}scale it down"
     if layout.width * layout.height > max_pixels:
         raise InputError(
             f"{size} is more than the limit of {max_pixels:,} pixels; "
-            "scale it down or raise --max-pixels"
+            f"{remedy} or raise --max-pixels"
         )
-    if (needed := needed_memory(header, format, needs)) > (available := available_memory()):
+    if needed > (available := available_memory()):
         raise InputError(
             f"{size} needs about {needed / 1e9:.2f} GB of memory but there is only "
-            f"{available / 1e9:.2f} GB; scale it down or allow more memory"
+            f"{available / 1e9:.2f} GB; {remedy} or allow more memory"
         )
 
 
 def needed_memory(header: Header, format: Format, needs: Needs) -> int:
     """The bytes that a job takes at the worst of its three steps."""
-    layout = header.layout
+    stored, layout = header.layout, needs.frame or header.layout
+    reading = stored.nbytes + header.buffer_bytes + format.reading_bytes * _plane(stored)
+    planes = needs.shaped + (needs.output.writing_bytes if needs.output else 0)
+    writing = layout.nbytes + planes * _plane(layout)
+    return max(reading, _working(layout, needs), writing) + _overhead(layout)
+
+
+def _working(layout: Layout, needs: Needs) -> int:
     pixels = layout.width * layout.height
-    plane = layout.nbytes // layout.channels
-    result = layout.nbytes + (plane if needs.shaped else 0)
-    reading = layout.nbytes + header.buffer_bytes + format.reading_bytes * plane
     search = SEARCH_BYTES_PER_PIXEL * min(pixels, SEARCHED_PIXELS)
-    finishing = result + (layout.nbytes if needs.shaped else 0)  # A shape is cut from a copy.
+    # A shape has alpha, and is cut from a copy.
+    finishing = layout.nbytes + (layout.nbytes + _plane(layout)) * needs.shaped
     if needs.warped or needs.turned:
         finishing = max(finishing, 2 * layout.nbytes)  # It is resampled from a filled copy.
     working = layout.nbytes + pixels + max(search, finishing)
     working += int(TURN_GROWTH * (layout.nbytes + pixels)) * needs.turned
     working += (layout.nbytes + pixels) * needs.copies
-    working += SPHERE_BYTES_PER_PIXEL * plane * needs.sphere
-    writing = result + (needs.output.writing_bytes * plane if needs.output else 0)
-    return max(reading, working, writing) + min(WORK_BYTES, WORK_BYTES_PER_PIXEL * pixels)
+    return working + SPHERE_BYTES_PER_PIXEL * _plane(layout) * needs.sphere
+
+
+def _plane(layout: Layout) -> int:
+    return layout.nbytes // layout.channels
+
+
+def _overhead(layout: Layout) -> int:
+    return min(WORK_BYTES, WORK_BYTES_PER_PIXEL * layout.width * layout.height)
 
 
 def available_memory() -> int:

@@ -20,9 +20,17 @@ from panocrop.files.reading import Source, inspect
 from panocrop.jobs.opening import Input, naming, open_input
 from panocrop.jobs.preview import make_preview
 from panocrop.jobs.result import FileResult
-from panocrop.jobs.writing import Finished, as_grey, check_output, map_layout, write_result
-from panocrop.notes import Kind, Notes
+from panocrop.jobs.writing import (
+    Finished,
+    as_grey,
+    check_output,
+    extended_frame,
+    map_layout,
+    write_result,
+)
+from panocrop.notes import Kind, Notes, with_gap
 from panocrop.pipeline.analysis import analyze_scene
+from panocrop.pipeline.extension import extended_layout
 from panocrop.pipeline.filling import fill_area
 from panocrop.pipeline.recipes import run_scene
 from panocrop.values.calls import Watcher
@@ -142,7 +150,7 @@ class FillJob(Job):
 
     def do(self, source: Source, output: Path, progress: Watcher | None) -> FileResult:
         options, call = self.options, _core.Call(self.options["threads"], progress)
-        check_output(output, source.layout, options, transparent=False)
+        check_output(output, extended_layout(source.layout, options), options, transparent=False)
         format = formats.by_suffix(output)
         input, scene = open_input(source, options, Needs(format), progress, leave_own_gap=True)
         if scene.leave is not None and not format.alpha:
@@ -151,11 +159,12 @@ class FillJob(Job):
         finished = Finished(
             fill_area(scene, scene.frame, options, call),
             scene.mapping(scene.frame, call.threads),
-            scene.known if scene.leave is None else scene.known | scene.leave,
+            scene.of_input(scene.known if scene.leave is None else scene.known | scene.leave),
             scene.missing_share,
             {"fill": call.seconds["fill"]},
-            scene.notes,
+            _notes(scene),
             scene.borders,
+            frame=extended_frame(scene),
         )
         del scene
         return write_result(input, finished, output, options, progress)
@@ -171,11 +180,12 @@ class PredictJob(Job):
         model = choose_model(self.options["backend"], self.options["model"])[1]
         options = self.options | {"model": model}
         call = _core.Call(options["threads"], progress)
-        layout = map_layout(source.layout, output)
+        layout = map_layout(extended_layout(source.layout, options), output)
         check_output(output, layout, options, transparent=False)
         input, scene = open_input(source, options, Needs(formats.by_suffix(output)), progress)
-        quality = analyze_scene(scene, options, call).quality
-        missing, notes, borders = scene.missing_share, scene.notes, scene.borders
+        quality = analyze_scene(scene, options, call).frame_quality
+        missing, notes = scene.missing_share, _notes(scene)
+        borders, frame = scene.borders, extended_frame(scene)
         del scene
         start, grey = time.perf_counter(), as_grey(quality, layout)
         files.write(
@@ -184,4 +194,11 @@ class PredictJob(Job):
         seconds = {stage: call.seconds[stage] for stage in ("regions", "predict")}
         seconds = {"read": input.seconds, **seconds, "write": time.perf_counter() - start}
         size = layout.width, layout.height
-        return FileResult(source.path, output, missing, seconds, notes, size=size, borders=borders)
+        return FileResult(
+            source.path, output, missing, seconds, notes, size=size, borders=borders, frame=frame
+        )
+
+
+def _notes(scene: Scene) -> Notes:
+    """Those on the whole frame."""
+    return with_gap(scene.notes) if scene.is_extended else scene.notes

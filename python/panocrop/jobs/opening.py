@@ -9,20 +9,21 @@ from pathlib import Path
 
 from panocrop import _core
 from panocrop.arrays import Mask
-from panocrop.errors import InputError, OptionError
+from panocrop.errors import InputError
 from panocrop.files.atomic import StrPath
 from panocrop.files.codecs import Layout
 from panocrop.files.limits import Needs
-from panocrop.files.metadata import Metadata, gpano
+from panocrop.files.metadata import Metadata
 from panocrop.files.metadata.gpano import Placement
 from panocrop.files.reading import Source, inspect
-from panocrop.jobs import tagging
-from panocrop.notes import Kind, Notes
+from panocrop.jobs.placing import Placing
+from panocrop.notes import Notes
+from panocrop.pipeline.extension import extended_layout
 from panocrop.pipeline.gap import scene_of
 from panocrop.values.calls import Watcher
 from panocrop.values.masks import as_mask
 from panocrop.values.options import Options, masks_in, replacing
-from panocrop.values.scene import Projection, Scene
+from panocrop.values.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Input:
     metadata: Metadata
     added_alpha: bool
     placement: Placement | None
-    """Where it lies on the sphere: as its tags say, or as `gpano` has them made."""
+    """Where it lies on the sphere: as its tags say, or as they are made for it."""
     tagged_anew: bool
     notes: Notes
     seconds: float
@@ -50,20 +51,15 @@ def open_input(
     leave_own_gap: bool = False,
 ) -> tuple[Input, Scene]:
     """Decodes the input and the masks that are files, and finds the gap."""
-    width, height = source.layout.width, source.layout.height
-    placement = gpano.read(source.metadata.xmp, width, height)
-    stated, notes = _projection(placement), Notes()
-    tagged_anew = options["gpano"] and (not placement or options["horizon"] is not None)
-    if tagged_anew and not options["wrap"] and stated in (None, "flat"):
-        raise OptionError("--gpano tags a 360-degree panorama; add --wrap if this is one")
-    named = tagging.projection(source.metadata)
-    if named not in (None, gpano.EQUIRECTANGULAR):
-        stated = "circle" if options["wrap"] or stated == "sphere" else stated
-        tagged_anew, notes = False, (Kind.NOT_TAGGED(projection=named),) * tagged_anew
-    if tagged_anew:
-        placement, notes = tagging.on_the_sphere(source.metadata, width, height, options["horizon"])
-    sphere = abs(width - 2 * height) <= gpano.ROUNDING and (options["wrap"] or stated == "sphere")
-    source.check_size(options["max_pixels"], replace(needs, sphere=sphere))
+    placing = Placing.of(source.metadata, source.layout, options)
+    options = replacing(options, {"horizon": placing.horizon})
+    stated, frame = placing.stated, extended_layout(source.layout, options)
+    size = source.layout.height, source.layout.width
+    projection = _core.gap.infer_projection(options["wrap"], stated, size)
+    _core.extend.check_projection(options, projection)
+    sphere = projection == "sphere" or options["extend"] == "sphere"
+    needs = replace(needs, sphere=sphere, frame=None if frame == source.layout else frame)
+    source.check_size(options["max_pixels"], needs)
 
     start = time.perf_counter()
     masks = {
@@ -72,20 +68,21 @@ def open_input(
         if isinstance(path, str | os.PathLike)
     }
     picture = source.decode(progress, options["threads"])
+    seconds = time.perf_counter() - start
+    call, options = _core.Call(options["threads"], progress), replacing(options, masks)
+    scene = scene_of(picture.pixels, options, call, stated=stated, leave_own_gap=leave_own_gap)
+    placement, notes = placing.placement(scene, options, call)
     opened = Input(
         source,
         Layout.of(picture.pixels),
         picture.metadata,
         picture.added_alpha,
         placement,
-        tagged_anew,
+        placing.anew,
         notes + picture.losses,
-        time.perf_counter() - start,
+        seconds,
     )
-    call, options = _core.Call(options["threads"], progress), replacing(options, masks)
-    return opened, scene_of(
-        picture.pixels, options, call, stated=stated, leave_own_gap=leave_own_gap
-    )
+    return opened, scene
 
 
 @contextmanager
@@ -97,12 +94,6 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
     except MemoryError as error:
         raise InputError(f"{path}: out of memory; scale it down or allow more") from error
-
-
-def _projection(placement: Placement | None) -> Projection | None:
-    if placement is None:
-        return None
-    return "sphere" if placement.is_sphere else "circle" if placement.wraps else "flat"
 
 
 def _read_mask(path: StrPath, name: str, layout: Layout, options: Options) -> Mask:

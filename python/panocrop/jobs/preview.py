@@ -56,7 +56,7 @@ class Preview:
 
 
 def make_preview(result: Result, name: str, metadata: Metadata | None = None) -> Preview:
-    analysis, (height, width) = result.analysis, result.known.shape
+    analysis, (height, width) = result.analysis, result.analysis.scene.known.shape
     show = partial(as_rgb8, exposure=analysis.scene.exposure, metadata=metadata)
     size = _fitting((height, width), PICTURE_PIXELS)
     small = shrunk(analysis.scene, size)
@@ -65,6 +65,8 @@ def make_preview(result: Result, name: str, metadata: Metadata | None = None) ->
         "name": name,
         "width": width,
         "height": height,
+        "left": analysis.frame.x,
+        "top": analysis.frame.y,
         "notes": result.notes,
         "crop": _describe(result.crop),
         "doubts": [_place(result, doubt) for doubt in result.doubts],
@@ -182,12 +184,12 @@ def _conservative(rect: Rect, known: Mask) -> dict[str, Any]:
 
 def _regions(analysis: Analysis) -> dict[str, Any] | None:
     columns, rows, sources = restriction_regions(
-        analysis.image,
-        analysis.known,
+        analysis.scene.pixels,
+        analysis.scene.known,
         working_pixels=analysis.model.working_pixels,
         threads=analysis.threads,
     )
-    missing = ~_wholly(analysis.known, (rows, columns)).ravel()
+    missing = ~_wholly(analysis.scene.known, (rows, columns)).ravel()
     tiles = [tile for tile in sorted(sources) if missing[tile]]
     gaps = []
     for tile in tiles[:: len(tiles) // REGIONS + 1]:

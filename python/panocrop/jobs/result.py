@@ -32,6 +32,8 @@ class FileResult:
     """The width and height that were written, which `max_side` may make less than the crop's."""
     borders: dict[str, float] = field(default_factory=dict)
     """The share of the frame that was taken for a border of each colour."""
+    frame: Rect | None = None
+    """The input with the canvas that `extend` added, if any. A fill or a map shows all of it."""
 
     def __repr__(self) -> str:
         size = "" if self.size is None else " {}x{}".format(*self.size)
@@ -53,6 +55,8 @@ class FileResult:
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints."""
         report: dict[str, Any] = {"input": str(self.input), "output": str(self.output)}
+        if self.frame:
+            report["frame"] = _box(self.frame)
         if self.crop:
             report |= {
                 "crop": _box(self.crop),

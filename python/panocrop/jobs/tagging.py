@@ -3,36 +3,9 @@
 from dataclasses import replace
 
 from panocrop._core import VERSION, Mapping
-from panocrop.files.metadata import Metadata, exif, gpano, xmp
+from panocrop.files.metadata import Metadata, gpano, xmp
 from panocrop.files.metadata.gpano import Placement
 from panocrop.notes import Kind, Notes
-
-
-def projection(metadata: Metadata) -> str | None:
-    """The one that the tags name, or else the stitcher's comment."""
-    return gpano.projection(metadata.xmp) or gpano.hugin_projection(_comments(metadata))
-
-
-def on_the_sphere(
-    metadata: Metadata, width: int, height: int, horizon: int | None
-) -> tuple[Placement, Notes]:
-    """The placement of a full circle, by its `horizon` or else by its stitcher's canvas."""
-    if horizon is not None:
-        return gpano.full_circle(width, height, horizon), ()
-    canvas = metadata.canvas or gpano.StitcherCanvas(0, None)
-    if rows := canvas.height or gpano.canvas_height(_comments(metadata), width):
-        return gpano.full_circle(width, height, rows / 2 - canvas.top), ()
-    # An offset on a canvas of unknown height: that of a 360 is usually the whole sphere.
-    row = width / 4 - canvas.top if 0 < canvas.top <= width / 2 - height else height / 2
-    return gpano.full_circle(width, height, row), (Kind.HORIZON_GUESSED(row=row),)
-
-
-def _comments(metadata: Metadata) -> bytes:
-    """From wherever Hugin, or a program after it, may have put one."""
-    tags = exif.parsed(metadata.exif)
-    found = exif.find(tags, exif.PHOTO, exif.COMMENT), exif.find(tags, exif.DESCRIPTION)
-    texts = [tag.data for tag in found if tag] + [text.value for text in metadata.comments]
-    return b"".join([*texts, metadata.xmp or b""]).replace(b"\0", b"")
 
 
 def following(

@@ -25,10 +25,11 @@ from panocrop.notes import Notes
 from panocrop.pipeline.result import Result
 from panocrop.values import doubts
 from panocrop.values.calls import Watcher
-from panocrop.values.crops import Crop
+from panocrop.values.crops import Crop, Rect
 from panocrop.values.doubts import Doubt
 from panocrop.values.masks import PackedMask
 from panocrop.values.options import Options
+from panocrop.values.scene import Scene
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,8 @@ class Finished:
     crop: Crop | None = None
     doubts: tuple[Doubt, ...] = ()
     preview: Preview | None = None
+    frame: Rect | None = None
+    """If the input was extended."""
 
     @classmethod
     def of(cls, result: Result, preview: Preview | None = None) -> Self:
@@ -58,7 +61,12 @@ class Finished:
             result.crop,
             result.doubts,
             preview,
+            extended_frame(result.analysis.scene),
         )
+
+
+def extended_frame(scene: Scene) -> Rect | None:
+    return scene.frame if scene.is_extended else None
 
 
 def check_output(output: Path, layout: Layout, options: Options, *, transparent: bool) -> None:
@@ -79,8 +87,9 @@ def write_result(
     places = tuple(doubt.scaled(image.shape, size) for doubt in finished.doubts)
     notes = tuple(doubts.notes(places)[0] if n.kind == "likely_flaw" else n for n in finished.notes)
 
-    is_whole = layout == input.layout and mapping.mesh is None and finished.missing_share == 0
-    if is_whole and _keeps_the_file(input, output, options):
+    is_whole = layout == input.layout and mapping.bounds == Rect(0, 0, layout.width, layout.height)
+    is_untouched = is_whole and mapping.mesh is None and finished.settled.all()
+    if is_untouched and _keeps_the_file(input, output, options):
         # A copy loses nothing, where a JPEG that is coded again would.
         with replacing(output, overwrite=options["overwrite"]) as temporary:
             shutil.copyfile(input.source.path, temporary)
@@ -112,6 +121,7 @@ def write_result(
         filled,
         (layout.width, layout.height),
         finished.borders,
+        finished.frame,
     )
 
 
@@ -124,7 +134,7 @@ def _keeps_the_file(input: Input, output: Path, options: Options) -> bool:
 
 def _metadata(input: Input, finished: Finished, options: Options) -> tuple[Metadata, Notes]:
     if options["strip"]:  # GPano tags that are asked for are written all the same.
-        placement = input.placement if options["gpano"] else None
+        placement = input.placement if options["gpano"] or options["extend"] == "sphere" else None
         return tagging.following(input.metadata.stripped(), placement, finished.mapping)
     metadata, notes = tagging.following(input.metadata, input.placement, finished.mapping)
     share = finished.crop.filled_share if finished.crop else finished.missing_share

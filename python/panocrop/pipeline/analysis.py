@@ -16,7 +16,7 @@ from panocrop.pipeline.filling import fill_area
 from panocrop.pipeline.gap import scene_of
 from panocrop.values import doubts
 from panocrop.values.calls import Watcher
-from panocrop.values.crops import Crop
+from panocrop.values.crops import Crop, Rect
 from panocrop.values.doubts import Doubt
 from panocrop.values.keywords import with_keywords
 from panocrop.values.model import Model
@@ -47,27 +47,38 @@ class Analysis:
 
     @property
     def image(self) -> Pixels:
-        return self.scene.like_input(self.scene.pixels, self.scene.frame)
+        whole = Rect(0, 0, *self.scene.input[2:])
+        return self.scene.like_input(self.scene.of_input(self.scene.pixels), whole)
+
+    @property
+    def frame(self) -> Rect:
+        """The input and the canvas that `extend` has added, in the input's pixels."""
+        return self.scene.frame
 
     @property
     def known(self) -> Mask:
         """The mask that was used: true where the picture is known."""
-        return self.scene.known
+        return self.scene.of_input(self.scene.known)
 
     @property
     def notes(self) -> Notes:
         """What the user should hear about the gap."""
         return self.scene.notes
 
-    @cached_property
+    @property
     def quality(self) -> Floats:
-        """For each pixel, the probability that it will look good: 1 where it is known."""
+        """For each pixel of the input, the probability that it will look good: 1 where known."""
+        return self.scene.of_input(self.frame_quality)
+
+    @cached_property
+    def frame_quality(self) -> Floats:
+        """The same for the whole `frame`."""
         rows, columns = (
             np.arange(full) * small // full
-            for full, small in zip(self.known.shape, self.coarse_quality.shape, strict=True)
+            for full, small in zip(self.scene.known.shape, self.coarse_quality.shape, strict=True)
         )
         quality: Floats = self.coarse_quality.take(columns, axis=1).take(rows, axis=0)
-        np.copyto(quality, 1, where=self.known)
+        np.copyto(quality, 1, where=self.scene.known)
         quality.flags.writeable = False
         return quality
 

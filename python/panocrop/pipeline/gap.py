@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from panocrop import _core, notes
 from panocrop.arrays import as_array, as_picture
 from panocrop.errors import InputError
+from panocrop.pipeline.extension import extended
 from panocrop.values import parsing
 from panocrop.values.crops import Rect
 from panocrop.values.masks import as_mask, digest
@@ -23,7 +24,7 @@ def scene_of(
     stated: Projection | None = None,
     leave_own_gap: bool = False,
 ) -> Scene:
-    """Finds the gap of `image`, whose file may have `stated` a projection.
+    """Finds the gap of `image`, whose file may have `stated` a projection, and extends it.
 
     A mask adds to the gap that the picture shows by itself, unless `leave_own_gap`.
     """
@@ -50,10 +51,11 @@ def scene_of(
     for face in faces:
         avoid = np.zeros(size, bool) if avoid is None else avoid
         avoid[face.slices] = True
-    return Scene(
+    scene = Scene(
         pixels,
         known,
         exposure,
+        (0, 0, size[1], size[0]),
         leave,
         avoid,
         projection=_core.gap.infer_projection(options["wrap"], stated, size),
@@ -64,3 +66,4 @@ def scene_of(
         has_channel_axis=array.ndim == 3,
         precise=array.reshape(pixels.shape) if is_odd_float else None,
     )
+    return extended(scene, options, call)

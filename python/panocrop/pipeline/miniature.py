@@ -7,6 +7,7 @@ import numpy as np
 from panocrop.arrays import Mask
 from panocrop.files import resized
 from panocrop.values import parsing
+from panocrop.values.parsing import Bounds
 from panocrop.values.scene import Scene
 
 
@@ -16,13 +17,20 @@ def shrunk(scene: Scene, size: tuple[int, int]) -> Scene:
     def touched(mask: Mask) -> Mask:
         return resized(mask * np.uint8(255), size, "linear") > 0
 
-    pixels, scale = resized(scene.pixels, size, "linear"), size[1] / scene.frame.width
+    def scaled(area: Bounds) -> Bounds:
+        corner, sides = np.reshape(area, (2, 2))
+        start = corner * size[::-1] // scene.known.shape[::-1]
+        end = -((corner + sides) * size[::-1] // -np.array(scene.known.shape[::-1]))
+        return parsing.area("an area", [*start, *(end - start)])
+
+    pixels = resized(scene.pixels, size, "linear")
     return replace(
         scene,
         pixels=pixels,
         known=~touched(~scene.known) & np.isfinite(pixels).all(axis=2),
         leave=None if scene.leave is None else touched(scene.leave),
         avoid=None if scene.avoid is None else touched(scene.avoid),
-        subjects=parsing.areas("subjects", np.multiply(scene.subjects, scale).astype(int)),
+        input=scaled(scene.input),
+        subjects=tuple(map(scaled, scene.subjects)),
         precise=None,
     )

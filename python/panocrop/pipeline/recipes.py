@@ -61,7 +61,7 @@ def fill(
     progress: Watcher | None = None,
     **given: Unpack[FillOptions],
 ) -> Pixels:
-    """Fill every gap of `image`, and return a new array of the same shape and type.
+    """Fill every gap of `image`, and return a new array of its type. Only `extend` resizes it.
 
         clean = panocrop.fill(photo, missing=object_mask, grow=3)
 

@@ -69,9 +69,10 @@ class Result:
     @property
     def notes(self) -> Notes:
         """What the user should hear."""
-        # A whole picture has a gap too, once it is turned or a thing is removed from it.
-        untrue = ("nothing_missing", "no_border") if self.filled_share else ()
-        found = tuple(note for note in self.analysis.notes if note.kind not in untrue)
+        found = notes.with_gap(self.analysis.notes) if self.filled_share else self.analysis.notes
+        is_inside = self.known[self.crop.slices].size == self.crop.width * self.crop.height
+        if self.analysis.scene.is_extended and is_inside:
+            found += (Kind.NOT_EXTENDED(),)
         if self.options["straighten"] and self.crop.angle is None:
             found += (Kind.NOT_STRAIGHTENED(),)
         if self.meets_quality:

@@ -24,8 +24,12 @@ class Rect:
 
     @property
     def slices(self) -> tuple[slice, slice]:
-        """Its rows and columns: `image[rect.slices]` is that part of an image."""
-        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
+        """Its rows and columns: `image[rect.slices]` is as much of it as lies in an image."""
+        rows, columns = (
+            slice(max(start, 0), max(start + length, 0))
+            for start, length in ((self.y, self.height), (self.x, self.width))
+        )
+        return rows, columns
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Crop(Rect):
     """If the result is warped or turned: rows of (x, y), as `Mapping.mesh` describes them."""
     angle: float | None = None
     """The anticlockwise turn in degrees, if one was asked for or found."""
+    input_size: tuple[int, int] | None = field(default=None, repr=False)
+    """The input's width and height. The crop reaches beyond an input that was extended."""
 
     @classmethod
     def from_core(cls, fields: dict[str, Any], shape: ShapeName) -> Self:

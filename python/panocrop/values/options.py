@@ -29,7 +29,7 @@ MaskSource: TypeAlias = ArrayLike | os.PathLike[str] | None
 """A mask of the picture's size. The calls on files also take the path of one."""
 
 Area: TypeAlias = Iterable[SupportsIndex] | str
-"""A `Rect`, or any x, y, width and height in whole pixels."""
+"""A `Rect`, or any x, y, width and height in the input's pixels."""
 
 MASK = Option(None, "FILE")
 CHOOSING = "aspect", "warp", "rotate", "straighten"
@@ -66,6 +66,17 @@ class SceneOptions(WrapOptions, ThreadOptions, total=False):
     ]
     grow: Annotated[
         int, Option(0, "PX", parsing.radius, stored=True), "Widen the gap by this many pixels."
+    ]
+    extend: Annotated[
+        float | Iterable[float] | str | None,
+        Option(None, "TOP[,RIGHT,BOTTOM,LEFT]", parsing.extension, stored=True, frames=True),
+        "More canvas to fill, in percent of the height or width; a crop takes what it needs. "
+        "Or `sphere`, which closes a 360-degree picture at both poles.",
+    ]
+    horizon: Annotated[
+        int | None,
+        Option(None, "ROW", number, usual="by its tags, or by the picture", stored=True),
+        "The input's row that is the horizon, for a sphere and for GPano tags.",
     ]
     avoid: Annotated[MaskSource, MASK, "A mask that is white where nothing may be copied from."]
     faces: Annotated[
@@ -119,7 +130,7 @@ class CropOptions(TypedDict, total=False):
     importance: Annotated[
         ArrayLike | None,
         Option(None, parse=lambda _, weights: as_map(weights, "importance map")),
-        "A map of what each known pixel is worth, from 0 up, stretched over the frame.",
+        "A map of what each known pixel is worth, from 0 up, stretched over the input.",
     ]
 
 
@@ -210,9 +221,6 @@ class ResultOptions(ExportOptions, FileOptions, total=False):
         Option(False, parse=flag),
         "Tag a 360-degree result for panorama viewers, if it has no tags.",
     ]
-    horizon: Annotated[
-        int | None, Option(None, "ROW"), "For those tags: the input's row that is the horizon."
-    ]
     filled_mask: Annotated[
         str | os.PathLike[str] | None,
         Option(None, "FILE|FOLDER/", material=False),
@@ -254,11 +262,19 @@ def settled(given: Mapping[str, object]) -> Options:
     defaults = {name: option.default for name, option in OPTIONS.items()}
     parsed = {name: OPTIONS[name].parsed(name, value) for name, value in given.items()}
     options = cast(Options, defaults | parsed)
-    _core.check_options(options, options["border"])
+    _core.check_options(options)
     if options["known"] is not None and options["missing"] is not None:
         raise OptionError("both a known and a missing mask were given; give one of them")
-    if options["horizon"] is not None and not options["gpano"]:
-        raise OptionError("--horizon goes into the tags that --gpano writes; add --gpano")
+    closes = options["extend"] == "sphere"
+    if options["horizon"] is not None and not (options["gpano"] or closes):
+        raise OptionError(
+            "--horizon places a picture on the sphere; add --gpano or --extend sphere"
+        )
+    if closes and (options["shape"] != "rectangle" or any(map(options.get, CHOOSING))):
+        raise OptionError(
+            "--extend sphere keeps the whole sphere as it is; "
+            "drop it, or drop the ratio, shape, warp or turn"
+        )
     if options["gpano"] and options["warp"]:
         raise OptionError("GPano tags cannot describe a warped picture; drop --gpano or --warp")
     return options

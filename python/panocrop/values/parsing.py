@@ -71,13 +71,30 @@ def ratio(name: str, value: str | float) -> float:
     return width / height
 
 
+def extension(name: str, value: object) -> list[float] | str | None:
+    """The word "sphere", or the percent at the top, right, bottom and left. One is the top's."""
+    if isinstance(value, str) and value == "sphere":
+        return value
+    parts: Any = value.replace("%", " ").split(",") if isinstance(value, str) else value
+    try:
+        sides = list(map(float, parts if isinstance(parts, Iterable) else [parts]))
+    except (TypeError, ValueError, OverflowError):
+        sides = []
+    if len(sides) not in (1, 4) or isinstance(value, bool | bytes):
+        raise OptionError(
+            f"{name} is {value!r}; give TOP or TOP,RIGHT,BOTTOM,LEFT in percent, "
+            "as in 30 or 30,0,10,0, or sphere"
+        )
+    return [*sides, 0.0, 0.0, 0.0][:4] if any(sides) else None
+
+
 def area(name: str, value: object) -> Bounds:
     """An x, y, width and height, from any four whole numbers or from text such as "4,1,30,20"."""
     parts = tuple(value) if isinstance(value, Iterable) else ()
-    if isinstance(value, str) and re.fullmatch(r" *\d{1,10} *(, *\d{1,10} *)*", value):
+    if isinstance(value, str) and re.fullmatch(r" *-?\d{1,10} *(, *-?\d{1,10} *)*", value):
         parts = tuple(map(int, value.split(",")))
     whole = [operator.index(part) for part in parts if isinstance(part, SupportsIndex)]
-    if not len(parts) == len(whole) == 4 or not 0 <= min(whole) <= max(whole) <= LARGEST:
+    if not len(parts) == len(whole) == 4 or min(whole[2:]) < 0 or max(map(abs, whole)) > LARGEST:
         raise OptionError(
             f"{name} is {value!r}; give X,Y,W,H in whole pixels inside the picture, "
             "as in 40,10,300,200"

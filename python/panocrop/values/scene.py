@@ -2,10 +2,10 @@
 
 from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from panocrop import _core
 from panocrop._core import Mapping
@@ -17,6 +17,8 @@ from panocrop.values.masks import as_mask
 from panocrop.values.options import Area
 from panocrop.values.parsing import Bounds
 
+T = TypeVar("T", bound=np.generic)
+
 Projection: TypeAlias = Literal["flat", "circle", "sphere"]
 """How the edges meet: not at all, left with right, or also at the poles."""
 
@@ -26,14 +28,16 @@ class Scene:
     """What the crate calls a `Panorama`. A pixel is known, to be left, or else to be filled."""
 
     pixels: Pixels
-    """Height x width x channels."""
+    """Height x width x channels. Like the masks, it covers the whole `frame`."""
     known: Mask
     exposure: Exposure
+    input: Bounds
+    """Where the input lies among the pixels: it is all of them, unless it was extended."""
     leave: Mask | None = None
     avoid: Mask | None = None
     projection: Projection = "flat"
     subjects: tuple[Bounds, ...] = ()
-    """The areas that a chosen crop holds, such as faces."""
+    """The areas that a chosen crop holds, such as faces. They count from the frame's corner."""
     borders: dict[str, float] = field(default_factory=dict)
     """The share of the frame that was taken for a border of each colour, from the outside in."""
     notes: Notes = ()
@@ -53,11 +57,21 @@ class Scene:
         size = pixels.shape[:2]
         mask = as_mask(known, size, "known mask", threads)
         avoided = None if avoid is None else as_mask(avoid, size, "avoid mask", threads)
-        return cls(pixels, mask, _core.gap.exposure(pixels, mask), avoid=avoided)
+        exposure = _core.gap.exposure(pixels, mask)
+        return cls(pixels, mask, exposure, (0, 0, size[1], size[0]), avoid=avoided)
 
     @property
     def frame(self) -> Rect:
-        return Rect(0, 0, self.known.shape[1], self.known.shape[0])
+        """All of its pixels, as an area of the input."""
+        return Rect(-self.input[0], -self.input[1], self.known.shape[1], self.known.shape[0])
+
+    @property
+    def is_extended(self) -> bool:
+        return tuple(self.frame) != self.input
+
+    def of_input(self, array: NDArray[T]) -> NDArray[T]:
+        """The input's part of an array that covers the frame."""
+        return array[Rect(*self.input).slices] if self.is_extended else array
 
     @property
     def missing_share(self) -> float:
@@ -68,8 +82,8 @@ class Scene:
     def mapping(self, area: Area, threads: int | None) -> Mapping:
         """The mapping of a `Crop` of it, or of any rectangle."""
         mesh, size = (area.mesh, area.size) if isinstance(area, Crop) else (None, None)
-        frame = self.frame.width, self.frame.height
-        return Mapping(parsing.area("the crop", area), frame, mesh, size, threads)
+        bounds, frame = parsing.area("the crop", area), parsing.area("the frame", self.frame)
+        return Mapping(bounds, self.input[2:], mesh, size, threads, frame)
 
     def detached(self) -> Self:
         """The same with a copy of the picture, which the caller's changes cannot reach."""
@@ -80,6 +94,7 @@ class Scene:
     def like_input(self, pixels: Pixels, area: Rect) -> Pixels:
         """`pixels`, which show `area`, with the type and the axes of the caller's picture."""
         if self.precise is not None:
+            area = Rect(area.x - self.frame.x, area.y - self.frame.y, area.width, area.height)
             before, pixels = self.pixels[area.slices], pixels.astype(self.precise.dtype)
             if pixels.shape[:2] == before.shape[:2]:
                 # Samples that did not change get back the digits that float32 dropped.

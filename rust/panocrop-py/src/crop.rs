@@ -1,20 +1,19 @@
 //! A crop as Python holds it, and `panocrop._core.crop`.
 
-use panocrop::Rect;
 use panocrop::crop::Point;
+use panocrop::{Area, Frame};
 use pyo3::prelude::*;
 
-use crate::plain::Plain;
-
-/// A [`panocrop::crop::Crop`], as a dictionary.
+/// A [`panocrop::crop::Crop`], as a dictionary in the input's pixels.
 #[derive(IntoPyObject)]
 pub struct Crop {
-    bounds: Plain<Rect>,
+    bounds: Area,
     outline: Vec<Point>,
     size: (usize, usize),
     mesh: Option<Vec<Vec<Point>>>,
     angle: Option<f64>,
-    conservative: Plain<Rect>,
+    conservative: Area,
+    input_size: (usize, usize),
     known_kept: f64,
     filled_share: f64,
     mean_quality: f64,
@@ -22,16 +21,18 @@ pub struct Crop {
     meets_quality: bool,
 }
 
-impl From<panocrop::crop::Crop> for Crop {
-    fn from(crop: panocrop::crop::Crop) -> Self {
+impl Crop {
+    pub fn new(crop: panocrop::crop::Crop, frame: Frame) -> Self {
+        let points = |points: &[Point]| points.iter().map(|&at| frame.point_to_input(at)).collect();
         let size = crop.mapping().size();
         Self {
-            bounds: Plain(crop.bounds),
+            bounds: frame.to_input(crop.bounds),
             size: (size.width, size.height),
-            mesh: crop.mesh.map(|mesh| mesh.corners().rows().map(Vec::from).collect()),
+            mesh: crop.mesh.map(|mesh| mesh.corners().rows().map(points).collect()),
             angle: crop.angle,
-            outline: crop.outline.corners().to_vec(),
-            conservative: Plain(crop.conservative),
+            outline: points(crop.outline.corners()),
+            conservative: frame.to_input(crop.conservative),
+            input_size: (frame.input.width, frame.input.height),
             known_kept: crop.known_kept,
             filled_share: crop.filled_share,
             mean_quality: crop.mean_quality,
@@ -44,7 +45,7 @@ impl From<panocrop::crop::Crop> for Crop {
 #[pymodule(submodule)]
 pub mod crop {
     use numpy::PyReadonlyArray2;
-    use panocrop::{Rect, crop};
+    use panocrop::{Frame, Rect, crop};
     use pyo3::prelude::*;
 
     use super::Crop;
@@ -61,13 +62,15 @@ pub mod crop {
         py: Python<'_>,
         known: Mask<'_>,
         quality: PyReadonlyArray2<'_, f32>,
-        options: Options<'_>,
+        mut options: Options<'_>,
         wrap: bool,
         call: &Call,
     ) -> PyResult<Crop> {
         let (known, quality) = (view(&known)?, view(&quality)?);
-        let options = crop::CropOptions { wrap, ..options.native()?.crop };
-        call.run(py, |progress| crop::best_crop(known, quality, &options, progress)).map(Crop::from)
+        let frame = Frame::of(known.size());
+        let options = crop::CropOptions { wrap, ..options.native(frame)?.crop };
+        let crop = call.run(py, |progress| crop::best_crop(known, quality, &options, progress))?;
+        Ok(Crop::new(crop, frame))
     }
 
     #[pyfunction]

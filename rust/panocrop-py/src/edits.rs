@@ -27,7 +27,9 @@ pub mod edits {
         earlier: Plain<Option<Edits>>,
         call: &Call,
     ) -> PyResult<Plain<Edits>> {
+        let input = scene.frame()?.input;
         with_picture!(scene.pixels, |picture| {
+            let picture = picture.part(input);
             call.run(py, |_| match earlier.0 {
                 Some(edits) => edits.check_picture(picture).map(|()| Plain(edits)),
                 None => Ok(Plain(Edits::new(picture))),

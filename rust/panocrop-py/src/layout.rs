@@ -42,19 +42,19 @@ impl Replayer {
         scene: Scene<'_>,
         filler: Choice,
         model: &Bound<'_, Model>,
-        options: Options<'_>,
+        mut options: Options<'_>,
         edits: Plain<Edits>,
         call: &Call,
     ) -> PyResult<Layout> {
-        let (py, model, options) = (model.py(), &model.get().0, options.native()?);
+        let (py, model, options) = (model.py(), &model.get().0, options.native(scene.frame()?)?);
         let (summary, typed) = with_panorama!(py, scene, call, |panorama, progress, caller| {
             let backend = Chosen { choice: &filler, caller, model };
             let layout = self.of_type().layout(&edits.0, panorama, &backend, &options, progress)?;
             let summary = Summary {
                 steps: Plain(layout.canvas.steps().collect()),
-                mapping: Mapping::wrapping(layout.canvas.mapping().clone(), panorama.size(), call),
+                mapping: Mapping::wrapping(layout.canvas.mapping().clone(), panorama.frame(), call),
                 area: Plain(layout.area),
-                crop: layout.crop.clone().into(),
+                crop: crate::crop::Crop::new(layout.crop.clone(), panorama.frame()),
                 quality: layout.quality().clone().into(),
                 is_idle: layout.is_idle,
             };
@@ -130,7 +130,7 @@ impl Layout {
         call: &Call,
     ) -> PyResult<Outcome> {
         with_panorama!(py, scene, call, |panorama, _, _| {
-            Ok(self.of(panorama)?.outcome(panorama, &model.0).into())
+            Ok(Outcome::new(self.of(panorama)?.outcome(panorama, &model.0), panorama.frame()))
         })
     }
 }

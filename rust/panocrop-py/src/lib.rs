@@ -6,6 +6,7 @@ mod call;
 mod crop;
 mod edits;
 mod errors;
+mod extend;
 mod gap;
 mod layout;
 mod mapping;
@@ -26,6 +27,7 @@ mod _core {
         call::Call,
         crop::crop,
         edits::edits,
+        extend::extend,
         gap::gap,
         mapping::Mapping,
         options::check_options,

@@ -2,7 +2,7 @@
 
 use numpy::{Element, PyReadonlyArray2};
 use panocrop::crop::{Outline, Point};
-use panocrop::{Analysis, Doubt, Error, Sample};
+use panocrop::{Analysis, Doubt, Error, Frame, Sample};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, picture, view, with_picture};
@@ -27,11 +27,11 @@ pub struct Outcome {
     notes: Vec<Note>,
 }
 
-impl<T: Sample + Element> From<panocrop::Outcome<T>> for Outcome {
-    fn from(outcome: panocrop::Outcome<T>) -> Self {
+impl Outcome {
+    pub fn new<T: Sample + Element>(outcome: panocrop::Outcome<T>, frame: Frame) -> Self {
         Self {
             image: outcome.image.into(),
-            crop: outcome.crop.into(),
+            crop: Crop::new(outcome.crop, frame),
             quality: outcome.quality.into(),
             doubts: Plain(outcome.doubts),
             notes: notes(&outcome.notes),
@@ -46,18 +46,18 @@ pub fn run(
     scene: Scene<'_>,
     filler: Choice,
     model: &Model,
-    options: Options<'_>,
+    mut options: Options<'_>,
     edits: Plain<Option<panocrop::edits::Edits>>,
     call: &Call,
 ) -> PyResult<Outcome> {
-    let options = options.native()?;
+    let options = options.native(scene.frame()?)?;
     with_panorama!(py, scene, call, |panorama, progress, caller| {
         let backend = Chosen { choice: &filler, caller, model: &model.0 };
         let outcome = match &edits.0 {
             Some(edits) => edits.replay(panorama, &backend, &options, progress),
             None => panocrop::run(panorama, &backend, &options, progress),
         };
-        outcome.map(Outcome::from)
+        Ok(Outcome::new(outcome?, panorama.frame()))
     })
 }
 
@@ -76,13 +76,13 @@ pub fn best_crop(
     scene: Scene<'_>,
     model: &Model,
     quality: PyReadonlyArray2<'_, f32>,
-    options: Options<'_>,
+    mut options: Options<'_>,
     call: &Call,
 ) -> PyResult<Crop> {
-    let (quality, options) = (view(&quality)?, options.native()?.crop);
+    let (quality, options) = (view(&quality)?, options.native(scene.frame()?)?.crop);
     with_panorama!(py, scene, call, |panorama, progress, _| {
         let analysis = Analysis::new(panorama, &model.0, quality.map(|&value| value));
-        analysis.best_crop(&options, progress).map(Crop::from)
+        Ok(Crop::new(analysis.best_crop(&options, progress)?, panorama.frame()))
     })
 }
 
@@ -120,6 +120,7 @@ pub fn fill(
 ) -> PyResult<Array> {
     let (mapping, options) = (&mapping.native, options.fill);
     let no_area = || raise(Error::Invalid("the crop's outline has no area".into()));
+    // It is stretched over what the mapping shows, so it does not matter where it counts from.
     let outline = outline.map(|corners| Outline::shown(&corners, mapping).ok_or_else(no_area));
     let outline = outline.transpose()?;
     with_panorama!(py, scene, call, |panorama, progress, caller| {

@@ -1,6 +1,6 @@
 //! A picture with its masks, as `panocrop.values.scene.Scene` passes it.
 
-use panocrop::{Exposure, Panorama, Picture, Projection, Rect, Sample};
+use panocrop::{Exposure, Frame, Panorama, Picture, Projection, Rect, Sample};
 use pyo3::prelude::*;
 
 use crate::arrays::{Mask, Pixels, optional_view, view};
@@ -15,9 +15,16 @@ pub struct Scene<'py> {
     avoid: Option<Mask<'py>>,
     subjects: Plain<Vec<Rect>>,
     projection: Plain<Projection>,
+    /// Where the input lies among the pixels.
+    input: Plain<Rect>,
 }
 
 impl Scene<'_> {
+    /// Python's positions are in the input's pixels, and this leads to the crate's.
+    pub fn frame(&self) -> PyResult<Frame> {
+        Ok(Frame { size: view(&self.known)?.size(), input: self.input.0 })
+    }
+
     /// What makes the [`Panorama`] of `picture`. Its checks read every pixel, so it is meant to be
     /// called on the pool.
     pub fn opener<'a, T: Sample>(
@@ -26,11 +33,11 @@ impl Scene<'_> {
     ) -> PyResult<impl FnOnce() -> panocrop::Result<Panorama<'a, T>> + Send + use<'a, T>> {
         let (exposure, projection, subjects) =
             (self.exposure.0, self.projection.0, &self.subjects.0);
-        let known = view(&self.known)?;
+        let (known, input) = (view(&self.known)?, self.input.0);
         let (leave, avoid) = (optional_view(&self.leave)?, optional_view(&self.avoid)?);
         Ok(move || {
             let panorama = Panorama::with_exposure(picture, known, exposure)?;
-            let panorama = panorama.projected(projection).keeping(subjects);
+            let panorama = panorama.projected(projection).keeping(subjects).extending(input)?;
             let panorama = leave.map_or(Ok(panorama), |leave| panorama.leaving(leave))?;
             avoid.map_or(Ok(panorama), |avoid| panorama.avoiding(avoid))
         })

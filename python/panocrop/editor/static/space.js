@@ -3,13 +3,14 @@
 const NEWTON_STEPS = 8;
 
 export class Space {
-  /** `mesh` has rows of [x, y] in the input, for a regular grid on this space. */
-  constructor([width, height], mesh = null) {
-    Object.assign(this, { width, height, mesh });
+  /** `mesh` has rows of [x, y] in the input, for a regular grid on this space. Without one, its
+   * corner lies at `origin`, which is beyond an input that was extended. */
+  constructor([width, height], mesh = null, origin = [0, 0]) {
+    Object.assign(this, { width, height, mesh, origin });
   }
 
   toInput([x, y]) {
-    if (!this.mesh) return [x, y];
+    if (!this.mesh) return [x + this.origin[0], y + this.origin[1]];
     const [column, across] = locate(x / this.width, this.mesh[0].length);
     const [row, down] = locate(y / this.height, this.mesh.length);
     const along = (corners) => between(corners[column], corners[column + 1], across);
@@ -17,7 +18,7 @@ export class Space {
   }
 
   fromInput([inputX, inputY]) {
-    let [x, y] = [inputX, inputY];
+    let [x, y] = [inputX - this.origin[0], inputY - this.origin[1]];
     for (let step = 0; this.mesh && step < NEWTON_STEPS; step++) {
       const [here, right, below] = [[x, y], [x + 1, y], [x, y + 1]].map((at) => this.toInput(at));
       const [a, b, c, d] = [right[0] - here[0], below[0] - here[0], right[1] - here[1], below[1] - here[1]];

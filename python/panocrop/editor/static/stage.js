@@ -5,7 +5,7 @@ import { Space } from "./space.js";
 import { Viewport } from "./viewport.js";
 
 export const surface = byId("canvas");
-export const inputSpace = new Space(picture.size);
+export const inputSpace = new Space(picture.size, null, picture.origin);
 export const viewport = new Viewport(inputSpace);
 
 export const stage = {

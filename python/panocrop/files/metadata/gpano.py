@@ -57,7 +57,24 @@ class Placement:
         return self.equirectangular and self.wraps and poles and whole
 
     def cropped(self, x: int, y: int, width: int, height: int) -> "Placement":
-        return replace(self, left=self.left + x, top=self.top + y, width=width, height=height)
+        """That of an area of the picture, which may reach beyond it, and so around the circle."""
+        left = (self.left + x) % self.full_width if x < 0 else self.left + x
+        return replace(self, left=left, top=self.top + y, width=width, height=height)
+
+    def check_room(self, x: int, y: int, width: int, height: int) -> None:
+        """Refuses a frame around the picture that adds more than the panorama has room for."""
+        below = self.full_height - self.top - self.height
+        for where, added, room, length in (
+            ("at the top", -y, self.top, self.height),
+            ("at the bottom", y + height - self.height, below, self.height),
+            ("at the sides", width - self.width, self.full_width - self.width, self.width),
+        ):
+            if added > max(room, 0):
+                most = math.floor(max(room, 0) / length * 1000) / 10
+                raise OptionError(
+                    f"the picture has room for {most:g}% {where} of its sphere; extend it less"
+                    + ", or give --extend sphere" * self.wraps
+                )
 
     def resized(self, width: int, height: int) -> "Placement":
         """That of the picture scaled evenly to this size."""
@@ -114,23 +131,6 @@ def canvas_height(comment: bytes, width: int) -> float | None:
     """That of a full circle's canvas, from the comment in which Hugin gives its angles."""
     found = re.search(rb"Equirectangular \(2\)\s+FOV: 360 x (\d+)", comment)
     return int(found[1]) * width / 360 if found else None
-
-
-def full_circle(width: int, height: int, horizon: float) -> Placement:
-    """The placement of a 360-degree picture whose horizon lies so many rows below its top."""
-    full_height = (width + 1) // 2
-    if height > full_height:
-        raise OptionError(
-            f"{width}x{height} is too tall for a full circle, which is at least 2:1; "
-            "leave out --gpano"
-        )
-    top, room = math.floor(full_height / 2 - horizon), full_height - height
-    if not -ROUNDING <= top <= room + ROUNDING:
-        raise OptionError(
-            f"a horizon on row {horizon:.0f} puts the picture past a pole; give --horizon a row "
-            f"from {height - full_height // 2} to {full_height // 2}"
-        )
-    return Placement(0, min(max(top, 0), room), width, height, width, full_height)
 
 
 def written(packet: bytes | None, placement: Placement) -> bytes:

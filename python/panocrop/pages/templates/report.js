@@ -1,10 +1,11 @@
 const polygon = (points) => `M${points.join("L")}Z`;
+const viewBox = ({ left, top, width, height }) => `${left} ${top} ${width} ${height}`;
 const chance = (doubt) => `${Math.round(100 * doubt.quality)}% likely to look right`;
 
-function drawCrop(root, { width, height, doubts, crop: own }, crop) {
+function drawCrop(root, { left, top, width, height, doubts, crop: own }, crop) {
   const outline = polygon(crop.outline);
   for (const path of root.querySelectorAll(".chosen")) path.setAttribute("d", outline);
-  root.querySelector(".outside").setAttribute("d", `M0,0H${width}V${height}H0Z${outline}`);
+  root.querySelector(".outside").setAttribute("d", `M${left},${top}h${width}v${height}h${-width}Z${outline}`);
   const doubted = crop.threshold === own.threshold ? doubts : []; // Another crop has another fill.
   root.querySelector(".doubted").setAttribute("d", doubted.map((doubt) => polygon(doubt.outline)).join(""));
 }
@@ -12,8 +13,8 @@ function drawCrop(root, { width, height, doubts, crop: own }, crop) {
 function card(picture, index) {
   const item = byId("card").content.cloneNode(true);
   const { crop } = picture;
-  item.querySelector("svg").setAttribute("viewBox", `0 0 ${picture.width} ${picture.height}`);
-  item.querySelector("image").setAttribute("href", picture.thumbnail);
+  item.querySelector("svg").setAttribute("viewBox", viewBox(picture));
+  setAttributes(item.querySelector("image"), { href: picture.thumbnail, x: picture.left, y: picture.top });
   drawCrop(item, picture, crop);
   const title = document.createElement(picture.detail ? "a" : "span");
   if (picture.detail) title.href = `#${index + 1}`;
@@ -64,7 +65,7 @@ function showLayers() {
 }
 
 // Regions are drawn in units of tiles. A gap's sources are one bit for each tile, row by row.
-function showRegion({ width, height, detail: { regions } }) {
+function showRegion({ left, top, width, height, detail: { regions } }) {
   const { columns, rows, gaps } = regions;
   const gap = gaps[byId("gap").value];
   const bits = atob(gap.sources);
@@ -73,7 +74,7 @@ function showRegion({ width, height, detail: { regions } }) {
     const isSource = bits.charCodeAt(tile >> 3) & (128 >> (tile & 7));
     if (isSource) path += `M${tile % columns},${Math.floor(tile / columns)}h1v1h-1Z`;
   }
-  byId("region").setAttribute("transform", `scale(${width / columns} ${height / rows})`);
+  byId("region").setAttribute("transform", `translate(${left} ${top}) scale(${width / columns} ${height / rows})`);
   byId("sources").setAttribute("d", path);
   setAttributes(byId("target"), { cx: gap.x + 0.5, cy: gap.y + 0.5, r: Math.max(columns, rows) / 90 });
 }
@@ -98,7 +99,7 @@ function showOwn({ href, box }) {
 }
 
 function showDetail(picture) {
-  const { width, height, detail } = picture;
+  const { left, top, width, height, detail } = picture;
   byId("name").textContent = picture.name;
   byId("facts").textContent =
     `${width} × ${height} · ${percent(detail.missing)} missing · ${detail.backend} backend`;
@@ -108,10 +109,11 @@ function showDetail(picture) {
   byId("figures").style.setProperty("--aspect", width / height);
   byId("figures").style.setProperty("--shadow", `${width / 500}px`); // In the picture's pixels.
   byId("figures").classList.toggle("paired", width / height < 2.2);
-  for (const id of ["prediction", "result"]) byId(id).setAttribute("viewBox", `0 0 ${width} ${height}`);
+  for (const id of ["prediction", "result"]) byId(id).setAttribute("viewBox", viewBox(picture));
+  setAttributes(byId("before"), { x: left, y: top });
   for (const image of document.querySelectorAll("[data-layer]")) {
     const href = detail.layers[image.dataset.layer];
-    setAttributes(image, { href, width, height, preserveAspectRatio: "none" });
+    setAttributes(image, { href, x: left, y: top, width, height, preserveAspectRatio: "none" });
   }
   showOwn(detail.own);
   byId("conservative").setAttribute("d", polygon(detail.conservative.outline));
