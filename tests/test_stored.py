@@ -31,7 +31,7 @@ SHAPED_BY = {
     "^(draft|wide_draft)_": "quality/drafts.rs",
     "^drafted_": "quality/draft_detail.rs",
     "^(drafted|fill)_": "quality/finished.rs quality/detail.rs math/diffuse.rs",
-    "draft": "fill/* regions/* math/diffuse.rs",
+    "draft": "fill/*.rs regions/* math/diffuse.rs",
 }
 
 
@@ -147,8 +147,9 @@ def replayed(name, tmp_path):
 def test_stored_edits_show_the_same_picture_and_make_up_the_same_pixels(name, tmp_path):
     report, then = replayed(name, tmp_path), load(STORED / "edits" / f"{name}.png")
     assert np.array_equal(report.filled_mask, then[..., 3] == 0)
-    # Resampling mixes fill, which changes between releases, into the pixels beside it.
-    apart = ~binary_dilation(report.filled_mask, np.ones((9, 9)))
+    # Resampling mixes fill, which changes between releases, into the pixels beside it. That fill
+    # may lie just beyond the result.
+    apart = ~binary_dilation(report.filled_mask, np.ones((9, 9)), border_value=name == "turned")
     assert np.array_equal(load(report.output)[apart], then[apart])
 
 

@@ -122,6 +122,7 @@ impl Tone {
     }
 
     /// Writes the rounded levels of a row of pixels to the first three channels of `out`.
+    #[inline(always)]
     pub fn encode<T: Sample>(self, row: &[T], out: &mut [[u8; 4]]) {
         // One loop for each number of channels, so that it is a constant in each.
         match row.len() / out.len() {
@@ -132,6 +133,7 @@ impl Tone {
         }
     }
 
+    #[inline(always)]
     fn encode_pixels<T: Sample, const CHANNELS: usize>(self, row: &[T], out: &mut [[u8; 4]]) {
         for (pixel, out) in row.as_chunks::<CHANNELS>().0.iter().zip(out) {
             let byte = |channel: usize| match pixel[channel.min(if CHANNELS < 3 { 0 } else { 2 })] {

@@ -1,7 +1,8 @@
 //! The kernels, opened to the benchmarks. This is no part of the crate's interface.
 
-use super::kernel::{self, LANES, Simd, Target, Vectorised, VoteSums, add_vote, vectorised};
+use super::kernel::{self, LANES, Target, VoteSums, add_vote};
 use crate::Grid;
+use crate::math::simd::{Simd, Vectorised, vectorised};
 use crate::working_image::Pixel;
 
 /// The side of a patch.

@@ -33,9 +33,11 @@ const METHOD: Method = Method {
     travel: 3.0,
     climb: 3.0,
     seam: 0.05,
+    fine_seam: 0.05,
     reuse: 0.15,
     agreement: 0.5,
     settled: 0.0,
+    most_rest: 0,
 };
 
 const SCHEDULE: Schedule = Schedule::new([
@@ -89,10 +91,12 @@ impl Drafts {
         if !finest.has_sources() {
             return Ok(Self { smooth, fills: Vec::new() });
         }
-        let pyramid = Pyramid::new(finest, size.frame());
+        let pyramid = Pyramid::new(finest.with_halves(), size.frame());
         let solver = Solver {
             pyramid: &pyramid,
             regions: Some(regions),
+            lines: &[],
+            border: None,
             area: size.frame(),
             method: METHOD,
             schedule: SCHEDULE,

@@ -25,6 +25,8 @@ pub(super) struct Match {
     pub fit: Fit,
     /// The strength of its vote; positive.
     pub weight: f32,
+    /// For how many searches it has stayed as it is.
+    pub age: u8,
 }
 
 #[inline]

@@ -4,7 +4,7 @@
 //! The guide steers the search in three ways. Every pixel of the result is still a copy.
 //!
 //! - It gives each missing pixel an expected colour and a tolerance, and holds the estimate within
-//!   them. Both come from the nearest border: a plain one allows little, and a busy one much.
+//!   them. Both come from the nearest [border](super::border): a plain one allows little.
 //! - On a [line](super::lines) that enters the gap, both come from that line instead, and a target
 //!   is to copy from further along it.
 //! - A source that is more [salient](super::saliency) than the border costs more.
@@ -13,6 +13,7 @@ use std::array::from_fn;
 
 use rayon::prelude::*;
 
+use super::border::Border;
 use super::field::Offset;
 use super::kernel::PATCH;
 use super::lines::Line;
@@ -20,13 +21,10 @@ use super::moments::{Moments, OpponentColour, deviation, to_opponent, to_pixel};
 use super::pyramid::Level;
 use super::saliency::Saliency;
 use super::sources::Point;
-use crate::math::bilinear::{self, enlarged};
-use crate::math::diffuse::{Weighted, diffuse};
-use crate::math::distance::nearest;
-use crate::math::reduce::any_in_cells;
+use crate::math::bilinear;
 use crate::math::vector::Vector;
 use crate::random::Random;
-use crate::working_image::{Pixel, WHOLE};
+use crate::working_image::Pixel;
 use crate::{Grid, Rect};
 
 /// A line is continued with this many pixels of its surroundings on each side.
@@ -50,15 +48,6 @@ const LINE_END_SLACK: f32 = 30.0;
 const OFF_LINE_HANDICAP: f32 = 0.5;
 const MOST_OFF_LINE_HANDICAP: f32 = 2.0;
 
-/// The border is measured in cells, of which there are this many times fewer than guided pixels...
-const PIXELS_PER_CELL: usize = 12;
-/// ...to this many cells from the gap. More takes the roof below a thin sky for part of it.
-const RIM: f32 = 2.5;
-
-/// How much a known pixel at the gap counts, and one of a line. Less averages over a wider area.
-const KNOWN_WEIGHT: f32 = 0.7;
-const LINE_WEIGHT: f32 = 0.35;
-
 /// Levels with this many times fewer pixels than are guided decide what goes where.
 const COARSE: usize = 6;
 
@@ -71,6 +60,10 @@ const TEXTURE_TOLERANCE: f32 = 0.6;
 /// The expected texture lies this many deviations above the border's mean, because votes average
 /// some away. With less the fill blurs, and with more it is busier than the scene.
 const TEXTURE_BIAS: f32 = 1.0;
+
+/// How many times its excess an estimate is moved back. A colour that only came to the edge of its
+/// tolerance would match the same wrong source again.
+const REBOUND: OpponentColour = [2.0, 2.0, 2.0, 1.0];
 
 /// Levels that are added to each tolerance, so that a sky may still darken.
 const SLACK: f32 = 3.0;
@@ -97,23 +90,34 @@ impl Guide {
         level: &Level,
         area: Rect,
         lines: &[Line],
+        border: &Border,
         max_shift: f32,
         guided_pixels: usize,
     ) -> Self {
         let is_coarse = level.size().area() * COARSE <= guided_pixels;
-        let mut guide = Self {
-            expectations: Vec::new(),
-            lines: Vec::new(),
-            line_numbers: Grid::new(level.size(), 0),
-            saliency: is_coarse.then(|| Saliency::new(level, max_shift)),
-        };
+        let mut guide = Self::along(level, area, lines);
+        guide.saliency = is_coarse.then(|| Saliency::new(level, max_shift));
+        if level.size().area() <= guided_pixels {
+            let tolerance = if is_coarse { COARSE_TOLERANCE } else { FINE_TOLERANCE };
+            guide.add_border(level, area, border, tolerance);
+        }
+        guide
+    }
+
+    /// The colours that are expected along `lines` in the gap of `level`.
+    pub fn colours_along(level: &Level, lines: &[Line]) -> Vec<(Point, OpponentColour)> {
+        let expectations = Self::along(level, level.size().frame(), lines).expectations;
+        expectations.into_iter().map(|expected| (expected.at, expected.colour)).collect()
+    }
+
+    /// The guide that `lines` alone make.
+    fn along(level: &Level, area: Rect, lines: &[Line]) -> Self {
+        let line_numbers = Grid::new(level.size(), 0);
+        let mut guide =
+            Self { expectations: Vec::new(), lines: Vec::new(), line_numbers, saliency: None };
         let lines = lines.iter().map(|line| line.scaled(1.0 / level.scale as f32));
         for line in lines.filter(|line| line.length >= SHORTEST_LINE) {
             guide.add_line(level, area, line);
-        }
-        if level.size().area() <= guided_pixels {
-            let tolerance = if is_coarse { COARSE_TOLERANCE } else { FINE_TOLERANCE };
-            guide.add_border(level, area, guided_pixels / PIXELS_PER_CELL, tolerance);
         }
         guide
     }
@@ -130,7 +134,9 @@ impl Guide {
         for &Expectation { at, colour, tolerance } in &self.expectations {
             let found = to_opponent(estimate[at]);
             estimate[at] = to_pixel(from_fn(|c| {
-                found[c].max(colour[c] - tolerance[c]).min(colour[c] + tolerance[c])
+                let off = found[c] - colour[c];
+                let excess = (off.abs() - tolerance[c]).max(0.0);
+                colour[c] + (off.abs() - excess * REBOUND[c]).max(0.0).copysign(off)
             }));
         }
     }
@@ -147,12 +153,15 @@ impl Guide {
     fn add_line(&mut self, level: &Level, area: Rect, line: Line) {
         self.lines.push(line);
         let (sections, flank) = (cross_section(level, &line), FLANK as f32);
-        let steps = (0..).map(|step| step as f32 - flank).take_while(|&along| along < line.reach);
+        let steps = (0..)
+            .step_by(FLANK)
+            .map(|step| step as f32 - flank)
+            .take_while(|&along| along < line.reach);
         for [x, y] in steps.map(|along| line.at(along, 0.0)) {
-            let around = Rect::new(x as usize, y as usize, 1, 1).grown(FLANK, level.size());
+            let around = Rect::new(x as usize, y as usize, 1, 1).grown(FLANK + 1, level.size());
             for at in around.intersection(area).points() {
                 let (along, aside) = line.locate(at);
-                if aside.abs() > flank || self.line_numbers[at] > 0 || level.working.share[at] > 0 {
+                if self.line_numbers[at] > 0 || aside.abs() > flank || level.working.share[at] > 0 {
                     continue;
                 }
                 let section = &sections[((aside + flank) * SECTION_STEPS as f32 + 0.5) as usize];
@@ -168,28 +177,14 @@ impl Guide {
         }
     }
 
-    /// Diffuses the mean and the spread of the border, and of the lines, over the rest of the gap.
-    /// It works on about `cells` cells, and allows `deviations` from the mean.
-    fn add_border(&mut self, level: &Level, area: Rect, cells: usize, deviations: f32) {
-        let side = (level.size().area() as f32 / cells as f32).sqrt().ceil() as usize;
-        let mut cells = border(level, side);
-        for &Expectation { at: (x, y), colour, .. } in &self.expectations {
-            cells[(x / side, y / side)].add(colour, LINE_WEIGHT);
-        }
-        let diffused = |values: fn(&Moments) -> OpponentColour| {
-            let weight = |cell: &Moments| cell.weight / (side * side) as f32;
-            let weighted = |cell: &Moments| Weighted { values: values(cell), weight: weight(cell) };
-            diffuse(&cells.view().map(weighted))
-        };
-        let (means, squares) =
-            rayon::join(|| diffused(Moments::mean), || diffused(Moments::mean_square));
+    /// Expects the `border`'s colours in the rest of the gap, and allows `deviations` from them.
+    fn add_border(&mut self, level: &Level, area: Rect, border: &Border, deviations: f32) {
         let deviations = [deviations, deviations, deviations, TEXTURE_TOLERANCE];
-        let is_open = |&at: &Point| level.working.share[at] == 0 && self.line_numbers[at] == 0;
+        let is_open = |&at: &Point| level.open()[at] == 0 && self.line_numbers[at] == 0;
         let points =
             area.rows().into_par_iter().flat_map_iter(|y| area.columns().map(move |x| (x, y)));
         self.expectations.par_extend(points.filter(is_open).map(|at| {
-            let [mut colour, square] = [&means, &squares].map(|grid| enlarged(grid, side, at));
-            let deviation = deviation(colour, square);
+            let (mut colour, deviation) = border.at(at, level.scale);
             colour[3] += TEXTURE_BIAS * deviation[3];
             Expectation { at, colour, tolerance: from_fn(|c| deviations[c] * deviation[c] + SLACK) }
         }));
@@ -232,24 +227,6 @@ impl Advice<'_> {
 #[inline(always)]
 fn middle((x, y): Point) -> Point {
     (x + PATCH / 2, y + PATCH / 2)
-}
-
-/// The colours near the gap, in cells of `side`. What is avoided counts as gap.
-fn border(level: &Level, side: usize) -> Grid<Moments> {
-    let (size, working) = (level.size(), &level.working);
-    let unusable = Grid::from_fn(size, |x, y| !level.is_usable((x, y)));
-    let gaps = nearest(any_in_cells(unusable.view(), true, side).view());
-    Grid::from_fn(gaps.size(), |x, y| {
-        let (mut moments, nearness) = (Moments::default(), 1.0 - gaps[(x, y)].distance / RIM);
-        if nearness > 0.0 {
-            let cell = Rect::new(x * side, y * side, side, side).intersection(size.frame());
-            for at in cell.points().filter(|&at| !unusable[at]) {
-                let share = f32::from(working.share[at]) / f32::from(WHOLE);
-                moments.add(to_opponent(working.pixels[at]), KNOWN_WEIGHT * share * nearness);
-            }
-        }
-        moments
-    })
 }
 
 /// The colours along the known part of `line`, at each step from one flank to the other.

@@ -1,14 +1,13 @@
 //! The two inner loops, the patch distance and the vote, in portable vectors.
 //!
 //! A row of a patch is seven pixels of four bytes: one 256-bit vector, whose eighth is ignored.
-//! This is the only file that knows of SIMD. Every instruction set gives the same numbers.
+//! This is the only file that uses vectors by name. Every instruction set gives the same numbers.
 
-pub(super) use fearless_simd::Simd;
-use fearless_simd::{Level, dispatch, f32x4, f32x8, i16x16, i32x4, i32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, i16x16, i32x4, i32x8, prelude::*};
 use fearless_simd::{u8x32, u16x16, u32x8};
 
 use crate::Grid;
-use crate::working_image::Pixel;
+use crate::working_image::{Pixel, WHOLE};
 
 /// The side of a patch, as in the paper.
 pub(super) const PATCH: usize = 7; // Frozen.
@@ -18,19 +17,6 @@ pub(super) const LANES: usize = 8;
 
 /// The largest weight of a pixel in the distance; more would overflow the 16-bit sums.
 pub(super) const MAX_WEIGHT: u8 = 8; // Frozen.
-
-/// Work that is compiled once for each kind of processor. A closure in its place measured slower.
-pub(super) trait Vectorised {
-    type Output;
-
-    /// Must be `#[inline(always)]`, as must all that it passes `simd` to.
-    fn run<S: Simd>(self, simd: S) -> Self::Output;
-}
-
-/// Runs `work` with the best vectors that this processor has.
-pub(super) fn vectorised<W: Vectorised>(work: W) -> W::Output {
-    dispatch!(Level::new(), simd => work.run(simd))
-}
 
 /// Eight values from `start`. The last patch of a picture has no eighth.
 #[inline(always)]
@@ -172,8 +158,42 @@ pub(super) fn add_vote<S: Simd, const WIDTH: usize>(
     }
 }
 
+/// Writes the means of `row_sums` from column `x` to the first pixels of `out`, as far as they have
+/// votes. The `known` pixels and their shares begin at the same place, and keep those shares.
+#[inline(always)]
+pub(super) fn write_means<S: Simd, const WIDTH: usize>(
+    simd: S,
+    (row_sums, x): (&VoteSums<WIDTH>, usize),
+    known: (&[Pixel], &[u8]),
+    out: &mut [Pixel],
+) {
+    let shares = eight(known.1, 0);
+    if shares == [WHOLE; LANES] {
+        return;
+    }
+    let shares = f32x8::from_fn(simd, |x| f32::from(shares[x])) / f32::from(WHOLE);
+    let weights = f32x8::from_slice(simd, &row_sums[4][x..x + LANES]);
+    let scales = (f32x8::splat(simd, 1.0) - shares) / weights;
+    let (known, mut means): (i32x8<S>, _) =
+        (load(simd, known.0, 0).bitcast(), i32x8::splat(simd, 0));
+    for (channel, sums) in row_sums[..4].iter().enumerate() {
+        let own: f32x8<S> = (known >> (8 * channel as u32) & 0xFF).to_float();
+        let levels = f32x8::from_slice(simd, &sums[x..x + LANES]) * scales + own * shares + 0.5;
+        let levels: i32x8<S> = levels.max(0.0).min(255.0).to_int();
+        means |= levels << (8 * channel as u32);
+    }
+    let has_votes = shares.simd_lt(1.0) & weights.simd_gt(0.0);
+    let means: [i32; LANES] = has_votes.select(means, load(simd, out, 0).bitcast()).into();
+    match out.first_chunk_mut() {
+        Some(all) => *all = means.map(i32::to_le_bytes),
+        None => out.iter_mut().zip(means).for_each(|(out, mean)| *out = mean.to_le_bytes()),
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use fearless_simd::{Level, dispatch};
+
     use super::*;
     use crate::random::Random;
     use crate::{Rect, Size};

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use super::pyramid::Level;
 use crate::Grid;
-use crate::math::gradients::{flanks, gradients};
+use crate::math::gradients::{flanks, gradient};
+use crate::math::runs::runs;
 use crate::math::vector::{Vector, cross, dot, minus, norm};
 
 /// A line is followed from at most this many pixels from the gap. Gradients begin at two.
@@ -65,6 +66,8 @@ pub(super) struct Line {
     pub length: f32,
     /// How far it should go on beyond `end`.
     pub reach: f32,
+    /// The gradient across it at the border, in levels a pixel.
+    pub strength: f32,
 }
 
 impl Line {
@@ -113,17 +116,15 @@ impl Line {
 pub(super) fn entering(level: &Level) -> Vec<Line> {
     let size = level.size();
     let side = (size.area() as f32).sqrt();
-    let lumas = level.working.lumas();
     let tracker = Tracker {
-        gradients: gradients(&lumas),
-        lumas,
+        lumas: level.working.lumas(),
         share: &level.working.share,
         shortest: (side * SHORTEST_SHARE).max(SHORTEST_PIXELS),
         unit_length: side * UNIT_LENGTH,
     };
     let mut found: Vec<Line> = (0..size.height)
         .into_par_iter()
-        .flat_map_iter(|y| (0..size.width).map(move |x| (x, y)))
+        .flat_map_iter(|y| tracker.near_gap(y).into_iter().map(move |x| (x, y)))
         .filter(|&point| tracker.is_start(point))
         .flat_map_iter(|point| [1.0, -1.0].map(|sign| tracker.follow(point, sign)))
         .flatten_iter()
@@ -145,7 +146,6 @@ pub(super) fn entering(level: &Level) -> Vec<Line> {
 
 struct Tracker<'a> {
     lumas: Grid<f32>,
-    gradients: Grid<Vector>,
     share: &'a Grid<u8>,
     /// The shortest line and [`UNIT_LENGTH`], in pixels.
     shortest: f32,
@@ -164,33 +164,39 @@ impl Tracker<'_> {
         self.pixel(point).is_some_and(|pixel| self.share[pixel] == 0)
     }
 
-    /// Whether a pixel is just short of the gap, and on the crest of an edge.
-    #[inline]
+    /// The columns of row `y` that are just short of the gap.
+    fn near_gap(&self, y: usize) -> Vec<usize> {
+        let (row, height) = (self.share.row(y), self.share.size().height);
+        let mut near = vec![false; row.len()];
+        let mut mark = |first: usize, shares: &[u8]| {
+            near.iter_mut().skip(first).zip(shares).for_each(|(near, &share)| *near |= share == 0);
+        };
+        mark(START_DISTANCE, row);
+        mark(0, row.get(START_DISTANCE..).unwrap_or_default());
+        let others = [y.wrapping_sub(START_DISTANCE), y + START_DISTANCE].into_iter();
+        others.filter(|&y| y < height).for_each(|y| mark(0, self.share.row(y)));
+        near.iter_mut().zip(row).for_each(|(near, &share)| *near &= share > 0);
+        runs(&near, true).flatten().collect()
+    }
+
+    /// Whether a pixel is on the crest of an edge.
     fn is_start(&self, (x, y): (usize, usize)) -> bool {
-        let size = self.share.size();
-        let is_missing = |(x, y)| x < size.width && y < size.height && self.share[(x, y)] == 0;
-        let (left, up) = (x.wrapping_sub(START_DISTANCE), y.wrapping_sub(START_DISTANCE));
-        if ![(x + START_DISTANCE, y), (left, y), (x, y + START_DISTANCE), (x, up)]
-            .into_iter()
-            .any(is_missing)
-        {
-            return false;
-        }
-        let square = |at| dot(self.gradients[at], self.gradients[at]);
-        let (here, gradient) = (square((x, y)), self.gradients[(x, y)]);
+        let square = |at| gradient(&self.lumas, at).iter().map(|part| part * part).sum::<f32>();
+        let (here, gradient) = (square((x, y)), gradient(&self.lumas, (x, y)));
         here >= LEAST_GRADIENT * LEAST_GRADIENT
             && flanks((x, y), gradient).iter().all(|&at| square(at) <= here)
     }
 
     /// The line through `start`, if it enters the gap on the side of the gradient that `sign` says.
     fn follow(&self, start: (usize, usize), sign: f32) -> Option<Line> {
-        let [across, down] = self.gradients[start];
+        let [across, down] = gradient(&self.lumas, start);
         let strength = norm([across, down]);
         let guess = Line {
             end: [start.0 as f32 + 0.5, start.1 as f32 + 0.5],
             direction: [sign * down / strength, -sign * across / strength],
             length: 0.0,
             reach: 0.0,
+            strength,
         };
         let (mut fit, mut count) = (Regression::default(), 0.0);
         let mut best = (count, 0.0, fit);
@@ -216,7 +222,8 @@ impl Tracker<'_> {
         let (end, ahead) = (guess.at(0.0, fit.aside(0.0)), guess.at(1.0, fit.aside(1.0)));
         let step = (1.0 + fit.slope() * fit.slope()).sqrt();
         let direction = minus(ahead, end).map(|part| part / step);
-        let line = Line { end, direction, length, reach: count * count / self.unit_length };
+        let line =
+            Line { end, direction, length, reach: count * count / self.unit_length, strength };
 
         let is_missing = |&step: &usize| self.is_missing(line.at(step as f32, 0.0));
         let entry = (0..APPROACH).find(is_missing)?;
@@ -253,13 +260,13 @@ impl Tracker<'_> {
             true => [y.saturating_sub(1), y, (y + 1).min(size.height - 1)].map(|y| (x, y)),
             false => [x.saturating_sub(1), x, (x + 1).min(size.width - 1)].map(|x| (x, y)),
         };
-        let (slant, across) = line.split(self.gradients[(x, y)]);
+        let (slant, across) = line.split(gradient(&self.lumas, (x, y)));
         if across / strength < LEAST_STRENGTH_SHARE || slant.abs() > MOST_SLANT * across.abs() {
             return None;
         }
         let (mut total, mut sums) = (0.0, (0.0, 0.0));
         for pixel in beside {
-            let weight = (line.split(self.gradients[pixel]).1 / strength).max(0.0).powi(2);
+            let weight = (line.split(gradient(&self.lumas, pixel)).1 / strength).max(0.0).powi(2);
             let (along, aside) = line.locate(pixel);
             (total, sums) = (total + weight, (sums.0 + weight * along, sums.1 + weight * aside));
         }

@@ -11,10 +11,12 @@
 
 #[cfg(feature = "bench")]
 pub mod bench;
+mod border;
 mod draft;
 mod field;
 mod guide;
 mod kernel;
+mod light;
 mod lines;
 mod moments;
 mod patchmatch;

@@ -1,9 +1,13 @@
-//! The patch-based filler: it finds the matches for each [window](super::windows) of the picture,
-//! and then renders them all.
+//! The patch-based filler: it finds the [light](super::light) and the matches for each
+//! [window](super::windows) of the picture, and then renders them all.
 
+use super::border::Border;
 use super::field::Field;
+use super::guide::Guide;
 use super::kernel::PATCH;
-use super::pyramid::{Level, Pyramid};
+use super::light::{LIGHT_PIXELS, Light};
+use super::lines;
+use super::pyramid::{Level, Pyramid, within};
 use super::render::Render;
 use super::settings::{Method, Schedule};
 use super::solver::Solver;
@@ -12,16 +16,16 @@ use crate::progress::spans;
 use crate::random::Random;
 use crate::regions::Regions;
 use crate::working_image::{Original, WorkingImage};
-use crate::{Error, Filler, Image, Result, Sample, Task};
+use crate::{Error, Filler, Image, Progress, Result, Sample, Task, View};
 
-/// The regions are found on the finest level with at most this many pixels.
-const REGION_PIXELS: usize = 500_000;
+/// The paper's regions are found on the finest level with at most this many pixels.
+const PAPER_REGION_PIXELS: usize = 500_000;
 
 /// The share of a fill's time that passes before it is rendered.
 const SEARCH_TIME: f32 = 0.85;
 
 /// The [`Render::focus`] of the two fillers. More is sharper, and shows more seams.
-const FOCUS: f32 = 5.0;
+const FOCUS: f32 = 8.0;
 const PAPER_FOCUS: f32 = 1.5;
 
 /// Fills by copying patches from the picture itself.
@@ -76,13 +80,20 @@ impl Filler for PatchMatch {
         let channels = task.picture.channels();
         let mut image = Image::from_rows(task.area.size(), channels, |_, _| ());
         let focus = if self.as_published { PAPER_FOCUS } else { FOCUS };
-        for Solved { window, original, field, scale } in &solved {
+        for Solved { window, original, field, light, scale } in &solved {
             let place = window.area.within(task.area);
             let mut rows: Vec<_> = (image.rows_mut().skip(place.y).take(place.height))
                 .map(|row| &mut row[place.x * channels..place.right() * channels])
                 .collect();
-            Render { original: *original, field, scale: *scale, focus, progress }
-                .write(window.area.within(window.surroundings), &mut rows);
+            Render {
+                original: *original,
+                field,
+                light: light.as_ref(),
+                scale: *scale,
+                focus,
+                progress,
+            }
+            .write(window.area.within(window.surroundings), &mut rows);
         }
         progress.check().map(|()| image)
     }
@@ -93,6 +104,7 @@ struct Solved<'a, T> {
     window: Window,
     original: Original<'a, T>,
     field: Field,
+    light: Option<Light>,
     scale: usize,
 }
 
@@ -112,32 +124,59 @@ impl PatchMatch {
             texture_gain: method.texture_gain,
         };
 
-        let mut scale = 1;
-        while size.in_cells(scale).area() > schedule.searched_pixels(size.area()) {
-            scale *= 2;
+        let avoid = task.avoid.map(|avoid| avoid.part(part));
+        let finest =
+            finest_level(original, avoid, schedule.searched_pixels(size.area()), progress)?;
+        let (scale, random) = (finest.scale, Random::new(task.seed));
+        let (mut levels, survey) = (finest.with_halves(), schedule.survey());
+        let (mut lines, mut light, mut border) = (Vec::new(), None, None);
+        if !self.as_published {
+            lines = lines::entering(within(&levels, survey.lines));
+            light = Light::new(original, within(&levels, LIGHT_PIXELS), &lines, area, random);
+            light.iter().for_each(|light| light.paint(&mut levels));
+            let level = within(&levels, survey.border);
+            border = Some(Border::new(level, &Guide::colours_along(level, &lines)));
         }
-        // A picture riddled with holes may have whole patches only at a finer scale.
-        let finest = loop {
-            let avoid = task.avoid.map(|avoid| avoid.part(part));
-            let level = Level::finest(WorkingImage::reduced(original, scale), scale, size, avoid);
-            progress.check()?;
-            match (level.has_sources(), scale) {
-                (true, _) => break level,
-                (false, 1) => return Err(Error::NoSource { side: PATCH }),
-                (false, _) => scale /= 2,
-            }
-        };
-        let mut pyramid = Pyramid::new(finest, area);
+        let mut pyramid = Pyramid::new(levels, area);
         if let Some(wanted) = task.wanted {
             let frame = task.picture.size();
             pyramid.levels.iter_mut().for_each(|level| level.narrow(wanted, frame, part));
         }
-        let pyramid = &pyramid;
         let regions = self.restricted.then(|| {
-            Regions::new(&pyramid.level_within(REGION_PIXELS).working, Regions::tiling(size))
+            let (pixels, tiled) = match self.as_published {
+                true => (PAPER_REGION_PIXELS, size),
+                false => (survey.regions / 2, size.at_most(survey.regions)),
+            };
+            Regions::new(&within(&pyramid.levels, pixels).working, Regions::tiling(tiled))
         });
+        let (pyramid, regions, border) = (&pyramid, regions.as_ref(), border.as_ref());
         let solver =
-            Solver { pyramid, regions: regions.as_ref(), area, method, schedule, progress };
-        Ok(Solved { window, original, field: solver.solve(Random::new(task.seed))?, scale })
+            Solver { pyramid, regions, lines: &lines, border, area, method, schedule, progress };
+        let mut field = solver.solve(random)?;
+        light.iter().for_each(|light| light.blend(&mut field, &pyramid.levels[0]));
+        Ok(Solved { window, original, light, field, scale })
+    }
+}
+
+/// The finest level of at most `pixels`. A picture riddled with holes may need a finer one, to have
+/// any whole patch.
+fn finest_level<T: Sample>(
+    original: Original<'_, T>,
+    avoid: Option<View<'_, bool>>,
+    pixels: usize,
+    progress: &Progress,
+) -> Result<Level> {
+    let (size, mut scale) = (original.picture.size(), 1);
+    while size.in_cells(scale).area() > pixels {
+        scale *= 2;
+    }
+    loop {
+        let level = Level::finest(WorkingImage::reduced(original, scale), scale, size, avoid);
+        progress.check()?;
+        match (level.has_sources(), scale) {
+            (true, _) => return Ok(level),
+            (false, 1) => return Err(Error::NoSource { side: PATCH }),
+            (false, _) => scale /= 2,
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! The picture at halving sizes, from the finest that is searched to one where the gap is shallow.
 
+use std::iter::successors;
+
 use super::kernel::PATCH;
 use crate::math::distance::nearest;
 use crate::math::reduce::any_in_cells;
@@ -41,6 +43,12 @@ impl Level {
         let whole = Size::new(full.width / scale, full.height / scale);
         let sources = sources(&working, WHOLE, avoid.as_ref(), whole);
         Self { working, scale, sources, avoid, open: None }
+    }
+
+    /// This level, and its halves down to a tiny one.
+    pub fn with_halves(self) -> Vec<Self> {
+        let halved = |level: &Self| (level.size().area() > FEWEST_SOURCES).then(|| level.halved());
+        successors(Some(self), halved).collect()
     }
 
     fn halved(&self) -> Self {
@@ -132,14 +140,9 @@ pub(super) struct Pyramid {
 }
 
 impl Pyramid {
-    /// Halves `finest` until the gap in `area` is shallow or the sources run out.
-    pub fn new(finest: Level, area: Rect) -> Self {
-        let mut levels = vec![finest];
-        while levels[levels.len() - 1].size().area() > FEWEST_SOURCES {
-            levels.push(levels[levels.len() - 1].halved());
-        }
-        let small = levels.iter().find(|level| level.size().area() <= DEPTH_PIXELS);
-        let depth = Depth::new(small.expect("the last level is tiny"));
+    /// Keeps `levels` until the gap in `area` is shallow or the sources run out.
+    pub fn new(mut levels: Vec<Level>, area: Rect) -> Self {
+        let depth = Depth::new(within(&levels, DEPTH_PIXELS));
         let deepest = depth.deepest(area);
         let useful = levels.windows(2).take_while(|pair| {
             deepest / pair[0].scale as f32 > COARSEST_DEPTH
@@ -148,12 +151,12 @@ impl Pyramid {
         levels.truncate(1 + useful.count());
         Self { levels, depth }
     }
+}
 
-    /// The finest level with at most `pixels`, or else the coarsest.
-    pub fn level_within(&self, pixels: usize) -> &Level {
-        let small = self.levels.iter().find(|level| level.size().area() <= pixels);
-        small.unwrap_or(&self.levels[self.levels.len() - 1])
-    }
+/// The finest of `levels` with at most `pixels`, or else the coarsest.
+pub(super) fn within(levels: &[Level], pixels: usize) -> &Level {
+    let small = levels.iter().find(|level| level.size().area() <= pixels);
+    small.unwrap_or(&levels[levels.len() - 1])
 }
 
 /// Marks the patches inside `frame` whose pixels are all known to `least_share`, and not avoided.

@@ -5,20 +5,26 @@ use rayon::prelude::*;
 
 use super::field::{Field, Offset, moved};
 use super::kernel::PATCH;
+use super::light::Light;
+use crate::math::simd::autovectorised;
 use crate::working_image::Original;
 use crate::{Progress, Rect, Sample};
 
 /// The side of the cells that are rendered one at a time, in pixels of the field.
 const CELL: usize = 32;
 
+/// A pixel in a corner of the picture has only one patch's corner, whose vote must not underflow.
+const LEAST_WINDOW: f32 = 1e-6;
+
 /// How much a patch's vote counts at `at` of its `side` pixels.
 fn window(at: usize, side: usize, focus: f32) -> f32 {
-    (std::f32::consts::PI * (at as f32 + 0.5) / side as f32).sin().powf(focus)
+    (std::f32::consts::PI * (at as f32 + 0.5) / side as f32).sin().powf(focus).max(LEAST_WINDOW)
 }
 
 pub(super) struct Render<'a, T> {
     pub original: Original<'a, T>,
     pub field: &'a Field,
+    pub light: Option<&'a Light>,
     /// Full-size pixels to one of the field's.
     pub scale: usize,
     /// How strongly a patch's vote falls off from its middle.
@@ -39,14 +45,25 @@ impl<T: Sample> Render<'_, T> {
             let mut votes = Vec::new();
             for x in area.columns().step_by(cell) {
                 let cell = Rect::new(x, area.y + index * cell, cell, cell).intersection(area);
-                if self.field.reaches(cell.in_cells(self.scale)) && self.progress.check().is_ok() {
-                    self.gather(cell, &window, &mut votes);
-                    self.write_means(cell, &votes, range, cell.x - area.x, rows);
+                let light = self.light.filter(|light| light.reaches(cell));
+                let is_filled = light.is_some() || self.field.reaches(cell.in_cells(self.scale));
+                if is_filled && self.progress.check().is_ok() {
+                    autovectorised(
+                        #[inline(always)]
+                        || {
+                            self.gather(cell, &window, &mut votes);
+                            if let Some(light) = light {
+                                light.render(self.original, cell, &mut votes);
+                            }
+                            self.write_means(cell, &votes, range, cell.x - area.x, rows);
+                        },
+                    );
                 }
             }
         });
     }
 
+    #[inline(always)]
     fn gather(&self, cell: Rect, window: &[f32], votes: &mut Vec<Votes>) {
         let (Original { picture, tone, .. }, lattice) = (self.original, self.field.lattice);
         votes.clear();
@@ -94,6 +111,7 @@ impl<T: Sample> Render<'_, T> {
     }
 
     /// Writes the mean of the votes to the missing pixels of `cell`, which starts at column `left`.
+    #[inline(always)]
     fn write_means(
         &self,
         cell: Rect,
@@ -108,8 +126,16 @@ impl<T: Sample> Render<'_, T> {
             let known = &known.row(y)[cell.columns()];
             let missing = votes.iter().zip(pixels).zip(known).filter(|p| !p.1);
             for ((votes, pixel), _) in missing.filter(|((votes, _), _)| votes[3] > 0.0) {
-                for (sample, sum) in pixel[..picture.colours()].iter_mut().zip(votes) {
-                    *sample = T::from_f32(tone.sample(sum / votes[3]).clamp(range.0, range.1));
+                let means = votes.map(|sum| sum / votes[3]);
+                let samples = match T::DEEP {
+                    true => {
+                        means.map(|mean| T::from_f32(tone.sample(mean).clamp(range.0, range.1)))
+                    }
+                    false => means.map(T::from_f32),
+                };
+                match pixel {
+                    [red, green, blue, ..] => [*red, *green, *blue, _] = samples,
+                    _ => pixel[0] = samples[0],
                 }
             }
         }

@@ -6,10 +6,11 @@
 //! salient as the border near it, so an object that enters the gap can go on.
 
 use super::field::{Offset, moved};
-use super::kernel::{MAX_WEIGHT, Simd, Target, Vectorised, vectorised};
+use super::kernel::{MAX_WEIGHT, Target};
 use super::pyramid::Level;
 use super::sources::Point;
 use crate::math::diffuse::{Weighted, diffuse};
+use crate::math::simd::{Simd, Vectorised, vectorised};
 use crate::{Grid, Rect};
 
 /// Pixels between the patches that are measured.
@@ -22,7 +23,7 @@ const RING: [Offset; 8] = [(4, 0), (5, 2), (3, 3), (2, 5), (0, 4), (-2, 5), (-3,
 const SOURCE_WEIGHT: f32 = 0.3;
 
 /// The share of the usual saliency that costs nothing. Less draws the fill to calmer sources.
-const FREE_SHARE: f32 = 0.85;
+const FREE_SHARE: f32 = 0.9;
 
 /// The cost of each squared level beyond that. More clones fewer things, and flattens busy places.
 const EXCESS_COST: f32 = 2.0;

@@ -4,11 +4,12 @@
 
 use super::field::{Block, Field, Lattice, Match, Neighbours, Offset, moved, offset_between};
 use super::guide::{Advice, Guide};
-use super::kernel::{Fit, PATCH, Simd, Target, Vectorised, vectorised};
+use super::kernel::{Fit, PATCH, Target};
 use super::pyramid::{Depth, Level};
 use super::settings::{Method, Rounds};
 use super::sources::{Point, Sources};
 use super::usage::Usage;
+use crate::math::simd::{Simd, Vectorised, vectorised};
 use crate::random::Random;
 use crate::regions::TileSet;
 use crate::working_image::Pixel;
@@ -24,6 +25,8 @@ pub(super) struct Search<'a> {
     pub guide: Option<&'a Guide>,
     /// Targets whose matches cost less than this are left as they are.
     pub settled: f32,
+    /// Which matches rest goes by this number; see [`Method::most_rest`]. With 0, none does.
+    pub round: usize,
     /// The current fill, and how much each of its pixels counts in the distance.
     pub estimate: (&'a Grid<Pixel>, &'a Grid<u8>),
     pub method: Method,
@@ -64,9 +67,21 @@ impl Vectorised for BlockSearch<'_> {
         while let Some((index, point)) =
             if backwards { targets.next_back() } else { targets.next() }
         {
-            let Match { offset, fit, .. } = self.block.matches[index];
-            if fit.cost >= self.search.settled {
-                self.block.matches[index] = self.improved(simd, point, offset);
+            let Match { offset, fit, age, .. } = self.block.matches[index];
+            if fit.cost < self.search.settled {
+                continue;
+            }
+            let (mut around, mut is_stirred) = ([None; 4], false);
+            for (offset, step) in around.iter_mut().zip([(-1, 0), (0, -1), (1, 0), (0, 1)]) {
+                let neighbour = self.neighbours.get(self.block, moved(point, step));
+                *offset = neighbour.map(|found| found.offset);
+                is_stirred |= neighbour.is_some_and(|found| found.age == 0);
+            }
+            let rest = u32::from(age.min(self.search.method.most_rest));
+            if is_stirred || self.search.round.trailing_zeros() >= rest {
+                let found = self.improved(simd, point, offset, around);
+                let age = if found.offset == offset { age.saturating_add(1) } else { 0 };
+                self.block.matches[index] = Match { age, ..found };
             }
         }
     }
@@ -74,14 +89,16 @@ impl Vectorised for BlockSearch<'_> {
 
 impl BlockSearch<'_> {
     #[inline(always)]
-    fn improved<S: Simd>(&self, simd: S, point: Point, current: Offset) -> Match {
+    fn improved<S: Simd>(
+        &self,
+        simd: S,
+        point: Point,
+        current: Offset,
+        around: [Option<Offset>; 4],
+    ) -> Match {
         let Search { level, sources, guide, method, rounds, .. } = *self.search;
         let corner = self.lattice.corner(point);
         let start = corner.1 * level.size().width + corner.0;
-        let mut around = [None; 4];
-        for (offset, step) in around.iter_mut().zip([(-1, 0), (0, -1), (1, 0), (0, 1)]) {
-            *offset = self.neighbours.get(self.block, moved(point, step)).map(|found| found.offset);
-        }
         let texture = self.search.estimate.0[(corner.0 + PATCH / 2, corner.1 + PATCH / 2)][3];
         let flatness = (1.0 - f32::from(texture) / TEXTURED).max(0.0);
         let max_shift = method.max_shift + method.flat_shift * flatness;
@@ -125,7 +142,7 @@ impl BlockSearch<'_> {
         let depth = self.search.depth.at(centre(corner.0), centre(corner.1)) / level.scale as f32;
         let agreeing = around.iter().filter(|&&other| other == Some(offset)).count() as f32;
         let weight = (1.0 + method.agreement * agreeing) / (score * (1.0 + depth) * (1.0 + depth));
-        Match { offset, fit, weight }
+        Match { offset, fit, weight, age: 0 }
     }
 }
 

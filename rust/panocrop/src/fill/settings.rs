@@ -32,6 +32,8 @@ pub(super) struct Method {
     /// The handicap for each neighbour that copies from elsewhere. More gives larger, sharper
     /// copies, which fit each other less well.
     pub seam: f32,
+    /// The same at fine levels, where the search would otherwise trade stars for blank sky.
+    pub fine_seam: f32,
     /// The handicap for each time that a source is copied already, against visible repeats.
     pub reuse: f32,
     /// How much stronger a vote is for each neighbour that agrees with it. More keeps more grain.
@@ -39,6 +41,9 @@ pub(super) struct Method {
     /// A match that costs less than this is settled, and sits out most rounds. That saves in the
     /// sky what is spent on structure; more lets poor matches stand.
     pub settled: f32,
+    /// A match that has outlasted n searches, beside others that stay too, is searched in one round
+    /// of 2^n, up to this n. More is quicker, and slower to find a better match.
+    pub most_rest: u8,
 }
 
 impl Method {
@@ -53,25 +58,29 @@ impl Method {
         travel: 0.0,
         climb: 1.0,
         seam: 0.0,
+        fine_seam: 0.0,
         reuse: 0.0,
         agreement: 0.0,
         settled: 0.0,
+        most_rest: 0,
     };
 
     pub const IMPROVED: Self = Self {
-        texture_gain: 11,
-        noise: 12.0,
+        texture_gain: 13,
+        noise: 24.0,
         tint: 0.3,
         max_shift: 8.0,
-        flat_shift: 32.0,
+        flat_shift: 12.0,
         guess_weight: 3,
-        stray: 2.0,
-        travel: 3.0,
+        stray: 1.4,
+        travel: 4.0,
         climb: 3.0,
         seam: 0.05,
+        fine_seam: 0.3,
         reuse: 0.15,
         agreement: 1.0,
-        settled: 25.0,
+        settled: 60.0,
+        most_rest: 3,
     };
 }
 
@@ -106,6 +115,13 @@ pub(super) const fn rounds(count: usize, stride: usize, draws: usize, radius: us
 /// Coarse levels decide what goes where and cost little, so they get most.
 const MISSING_PIXELS: [usize; 4] = [2_000, 8_000, 32_000, 130_000]; // Frozen.
 
+/// More pixels find thinner things, and take longer.
+pub(super) struct Survey {
+    pub lines: usize,
+    pub regions: usize,
+    pub border: usize,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Schedule {
     rounds: [Rounds; MISSING_PIXELS.len() + 1],
@@ -130,14 +146,30 @@ impl Schedule {
     pub fn improved(effort: Effort) -> Self {
         let schedule = Self::basic(effort);
         match effort {
-            Effort::Fast => Self { guided_pixels: 60_000, ..schedule },
+            Effort::Fast => Self {
+                rounds: [
+                    rounds(8, 1, 2, 4),
+                    rounds(6, 2, 2, 4),
+                    rounds(4, 3, 1, 2),
+                    rounds(1, 4, 0, 2),
+                    rounds(1, 4, 0, 2),
+                ],
+                guided_pixels: 60_000,
+                ..schedule
+            },
+            // A search of the last level would change nothing that can be seen.
+            Effort::Normal => Self {
+                rounds: [
+                    rounds(32, 1, 3, 8),
+                    rounds(14, 1, 2, 4),
+                    rounds(12, 2, 2, 4),
+                    rounds(3, 2, 0, 2),
+                    rounds(1, 4, 0, 2),
+                ],
+                reduction: 4,
+                guided_pixels: 300_000,
+            },
             Effort::Best => Self { guided_pixels: 300_000, ..schedule },
-            // Settled matches leave time for more rounds where the structure is decided.
-            Effort::Normal => {
-                let mut schedule = Self { guided_pixels: 300_000, ..schedule };
-                schedule.rounds[2] = rounds(12, 2, 2, 4);
-                schedule
-            }
         }
     }
 
@@ -147,7 +179,7 @@ impl Schedule {
         Self { rounds: schedule.rounds.map(|rounds| Rounds { stride: 1, ..rounds }), ..schedule }
     }
 
-    /// What both fillers start from. A change here outdates the models of both.
+    /// The paper's rounds, which the default filler shares at its best.
     fn basic(effort: Effort) -> Self {
         let rounds = match effort {
             Effort::Fast => [
@@ -173,6 +205,12 @@ impl Schedule {
             ],
         };
         Self { reduction: if effort == Effort::Fast { 16 } else { 1 }, ..Self::new(rounds) }
+    }
+
+    /// The most pixels of the levels on which the picture is surveyed before the search.
+    pub fn survey(&self) -> Survey {
+        let guided = self.guided_pixels;
+        Survey { lines: 2 * guided, regions: guided * 3 / 2, border: guided / 6 }
     }
 
     pub fn rounds(&self, missing_pixels: usize) -> Rounds {

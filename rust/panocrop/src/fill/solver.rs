@@ -1,10 +1,11 @@
 //! Coarse-to-fine completion (section 4 of the paper, after Wexler et al. 2007): at each level of
 //! a pyramid, search and vote in turn; then carry the matches to the next.
 
+use super::border::Border;
 use super::field::{Field, Lattice, Match, moved, offset_between};
 use super::guide::Guide;
 use super::kernel::{MAX_WEIGHT, PATCH};
-use super::lines::{self, Line};
+use super::lines::Line;
 use super::pyramid::{Level, Pyramid};
 use super::search::Search;
 use super::settings::{Method, Rounds, Schedule};
@@ -29,12 +30,18 @@ const FULL_ROUND: usize = 4;
 /// which would otherwise leave its mark in the sources' colour shifts.
 const FREE_ROUND: usize = 4;
 
+/// A level with more pixels than this adds only detail.
+const FINE_PIXELS: usize = 150_000;
+
 /// Preparing this many pixels of a level takes as long as one target in one round.
 const PIXELS_PER_SEARCH: usize = 50;
 
 pub(super) struct Solver<'a> {
     pub pyramid: &'a Pyramid,
     pub regions: Option<&'a Regions>,
+    /// The lines that the guide continues.
+    pub lines: &'a [Line],
+    pub border: Option<&'a Border>,
     /// What is wanted, in full-size pixels.
     pub area: Rect,
     pub method: Method,
@@ -58,16 +65,12 @@ impl Solver<'_> {
     /// The matches at the finest level.
     pub fn solve(&self, random: Random) -> Result<Field> {
         let levels = &self.pyramid.levels;
-        // Only a shallow gap has no level this small, and lines cross that by themselves.
-        let line_pixels = 2 * self.schedule.guided_pixels;
-        let small = levels.iter().find(|level| level.size().area() <= line_pixels);
-        let lines = small.map(lines::entering).unwrap_or_default();
         let indices = (0..levels.len()).rev();
         let plans: Vec<_> = indices.clone().map(|index| self.plan(index)).collect();
         let spans = spans(plans.iter().map(|plan| plan.cost));
         let mut field = None;
         for ((index, plan), span) in indices.zip(&plans).zip(spans) {
-            field = Some(self.solve_level(plan, &lines, field, random.keyed(index))?);
+            field = Some(self.solve_level(plan, field, random.keyed(index))?);
             self.progress.report(span.end)?;
         }
         Ok(field.expect("a pyramid has a level"))
@@ -89,11 +92,15 @@ impl Solver<'_> {
     fn solve_level(
         &self,
         &Plan { level, area, rounds, restrained, .. }: &Plan<'_>,
-        lines: &[Line],
         coarser: Option<Field>,
         random: Random,
     ) -> Result<Field> {
         let (method, progress, working) = (self.method, self.progress, &level.working);
+        let method = if level.size().area() > FINE_PIXELS {
+            Method { seam: method.fine_seam, ..method }
+        } else {
+            method
+        };
         let sources = &Sources::new(level, self.regions);
         let lattice = Lattice { frame: level.size(), stride: rounds.stride };
         let mut field = Field::new(lattice, level.open(), area, |corner| {
@@ -115,7 +122,9 @@ impl Solver<'_> {
         let mut estimate =
             if coarser.is_some() { working.pixels.view().map(|&p| p) } else { working.diffused() };
         let pixels = self.schedule.guided_pixels;
-        let guide = (pixels > 0).then(|| Guide::new(level, area, lines, method.max_shift, pixels));
+        let guide = self
+            .border
+            .map(|border| Guide::new(level, area, self.lines, border, method.max_shift, pixels));
         let guide = guide.as_ref();
         for round in 0..rounds.count {
             if round > 0 || coarser.is_some() {
@@ -124,7 +133,8 @@ impl Solver<'_> {
             } else {
                 guide.inspect(|guide| guide.start(&mut estimate));
             }
-            let is_full = round % FULL_ROUND == 0 || round + 1 == rounds.count;
+            let counted = if round + 1 == rounds.count { 0 } else { round };
+            let is_full = counted % FULL_ROUND == 0;
             let settled = if is_full { 0.0 } else { method.settled };
             let (depth, estimate) = (&self.pyramid.depth, (&estimate, &weights));
             let (random, backwards) = (random.keyed(round), round % 2 == 1);
@@ -134,6 +144,7 @@ impl Solver<'_> {
                 depth,
                 guide,
                 settled,
+                round: counted,
                 estimate,
                 method,
                 rounds,
@@ -157,7 +168,7 @@ fn inherit(coarser: &Field, corner: Point, level: &Level) -> Option<Match> {
     let doubled = |point: Point| {
         let found = coarser.get(point)?;
         let offset = (2 * found.offset.0, 2 * found.offset.1);
-        level.has_source(moved(corner, offset)).then_some(Match { offset, ..*found })
+        level.has_source(moved(corner, offset)).then_some(Match { offset, age: 0, ..*found })
     };
     let (x, y) = (nearest(corner.0, size.width), nearest(corner.1, size.height));
     doubled((x, y)).or_else(|| Rect::new(x, y, 1, 1).grown(1, size).points().find_map(doubled))

@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use super::field::{Field, moved};
-use super::kernel::{LANES, PATCH, Simd, Vectorised, VoteSums, add_vote, vectorised};
-use crate::working_image::{Pixel, WHOLE, WorkingImage};
+use super::kernel::{LANES, PATCH, VoteSums, add_vote, write_means};
+use crate::math::simd::{Simd, Vectorised, vectorised};
+use crate::working_image::{Pixel, WorkingImage};
 use crate::{Grid, Rect, Size};
 
 /// One thread gathers the votes for a cell of this size. A row of cells is a unit of work.
@@ -63,19 +64,10 @@ impl Vectorised for CellVote<'_> {
             }
         }
         for ((y, row_sums), row) in cell.rows().zip(&rows).zip(band.chunks_mut(width)) {
-            let known =
-                (&working.pixels.row(y)[cell.columns()], &working.share.row(y)[cell.columns()]);
-            for (x, out) in row[cell.columns()].iter_mut().enumerate() {
-                let (weight, share) = (row_sums[4][LANES + x], known.1[x]);
-                if share < WHOLE && weight > 0.0 {
-                    let share = f32::from(share) / f32::from(WHOLE);
-                    let scale = (1.0 - share) / weight;
-                    for (c, out) in out.iter_mut().enumerate() {
-                        *out = (row_sums[c][LANES + x] * scale
-                            + f32::from(known.0[x][c]) * share
-                            + 0.5) as u8;
-                    }
-                }
+            let (pixels, shares) = (working.pixels.row(y), working.share.row(y));
+            for x in cell.columns().step_by(LANES) {
+                let sums = (row_sums, x + LANES - cell.x);
+                write_means(simd, sums, (&pixels[x..], &shares[x..]), &mut row[x..]);
             }
         }
     }

@@ -92,6 +92,6 @@ pub(super) fn surface(
         }
         (3..6).for_each(|row| matrix.add(row, row, stiffness));
     }
-    let factors = matrix.solve(right)?;
+    let [factors] = matrix.solve([right])?;
     Some(move |offset| terms(offset).iter().zip(&factors).map(|(a, b)| a * b).sum::<f64>() as f32)
 }

@@ -25,10 +25,14 @@ impl Banded {
         }
     }
 
-    /// The `x` for which the matrix times `x` is `right`; `None` if it is not positive definite.
-    pub fn solve(mut self, mut right: Vec<f64>) -> Option<Vec<f64>> {
-        for row in 0..right.len() {
-            let first = row.saturating_sub(self.reach);
+    /// For each of the right `sides`, the `x` that the matrix takes to it; `None` if the matrix is
+    /// not positive definite.
+    pub fn solve<const N: usize>(mut self, mut sides: [Vec<f64>; N]) -> Option<[Vec<f64>; N]> {
+        let rows = self.values.len() / (self.reach + 1);
+        for row in 0..rows {
+            // The zeros that a row starts with stay zeros.
+            let zeros = self.row(row).1.iter().take_while(|&&value| value == 0.0).count();
+            let first = row.saturating_sub(self.reach) + zeros;
             for column in first..=row {
                 let span = |row| &self.values[self.index(row, first)..self.index(row, column)];
                 let rest = self.values[self.index(row, column)] - dot(span(row), span(column));
@@ -38,18 +42,22 @@ impl Banded {
                     false => (rest > 0.0).then(|| rest.sqrt())?,
                 };
             }
-            let (diagonal, before) = self.row(row);
-            right[row] = (right[row] - dot(before, &right[first..row])) / diagonal;
         }
-        for row in (0..right.len()).rev() {
-            let (diagonal, before) = self.row(row);
-            let solved = right[row] / diagonal;
-            right[row] = solved;
-            for (other, factor) in right[row - before.len()..row].iter_mut().zip(before) {
-                *other -= factor * solved;
+        for side in &mut sides {
+            for row in 0..rows {
+                let (diagonal, before) = self.row(row);
+                side[row] = (side[row] - dot(before, &side[row - before.len()..row])) / diagonal;
+            }
+            for row in (0..rows).rev() {
+                let (diagonal, before) = self.row(row);
+                let solved = side[row] / diagonal;
+                side[row] = solved;
+                for (other, factor) in side[row - before.len()..row].iter_mut().zip(before) {
+                    *other -= factor * solved;
+                }
             }
         }
-        Some(right)
+        Some(sides)
     }
 
     /// A row's value on the diagonal, and those before it.
@@ -93,11 +101,11 @@ mod tests {
         for row in 0..rows {
             (row.saturating_sub(reach)..=row).for_each(|at| matrix.add(row, at, value(row, at)));
         }
-        let solution = matrix.solve((0..rows).map(|row| row as f64).collect()).unwrap();
+        let [solution] = matrix.solve([(0..rows).map(|row| row as f64).collect()]).unwrap();
         for row in 0..rows {
             let product: f64 = (0..rows).map(|at| value(row, at) * solution[at]).sum();
             assert!((product - row as f64).abs() < 1e-9);
         }
-        assert_eq!(Banded::zeros(2, 1).solve(vec![1.0; 2]), None);
+        assert_eq!(Banded::zeros(2, 1).solve([vec![1.0; 2]]), None);
     }
 }

@@ -1,6 +1,7 @@
 //! Bilinear interpolation. Beyond a grid, its outermost cells repeat.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use crate::geometry::Point;
 use crate::{Grid, Size};
@@ -30,9 +31,45 @@ pub(crate) fn weights(point: Point, size: Size) -> [((usize, usize), f64); 4] {
 /// The values at a pixel of a picture, of which each cell of `grid` covers a square of `side`.
 #[inline]
 pub(crate) fn enlarged(grid: &Grid<[f32; 4]>, side: usize, (x, y): (usize, usize)) -> [f32; 4] {
-    let centre = |at: usize| f64::from((at as f32 + 0.5) / side as f32 - 0.5);
-    let ([a, b, c, d], (across, down)) = around((centre(x), centre(y)), grid.size());
+    let ([a, b, c, d], (across, down)) = around((centre(x, side), centre(y, side)), grid.size());
     mix(mix(grid[a], grid[b], across as f32), mix(grid[c], grid[d], across as f32), down as f32)
+}
+
+/// [`enlarged`] for whole rows of some columns, which is quicker.
+pub(crate) struct Enlargement<'a> {
+    grid: &'a Grid<[f32; 4]>,
+    side: usize,
+    /// The cells on both sides of each column, and how far between them it lies.
+    columns: Vec<(usize, usize, f32)>,
+}
+
+impl<'a> Enlargement<'a> {
+    pub fn new(grid: &'a Grid<[f32; 4]>, side: usize, columns: Range<usize>) -> Self {
+        let between = |x: usize| {
+            let ([left, right, ..], (across, _)) = around((centre(x, side), 0.0), grid.size());
+            (left.0, right.0, across as f32)
+        };
+        Self { grid, side, columns: columns.map(between).collect() }
+    }
+
+    #[inline(always)]
+    pub fn write(&self, y: usize, row: &mut [[f32; 4]]) {
+        let ([top, .., bottom], (_, down)) = around((0.0, centre(y, self.side)), self.grid.size());
+        let (above, below) = (self.grid.row(top.1), self.grid.row(bottom.1));
+        for (out, &(left, right, across)) in row.iter_mut().zip(&self.columns) {
+            *out = mix(
+                mix(above[left], above[right], across),
+                mix(below[left], below[right], across),
+                down as f32,
+            );
+        }
+    }
+}
+
+/// Where a pixel lies among cells of `side`.
+#[inline]
+fn centre(pixel: usize, side: usize) -> f64 {
+    f64::from((pixel as f32 + 0.5) / side as f32 - 0.5)
 }
 
 /// The value at a point, where cell (0, 0) reaches from (0, 0) to (1, 1), and its gradient.
@@ -46,7 +83,7 @@ pub(crate) fn with_gradient(grid: &Grid<f32>, (x, y): Point) -> (f64, Point) {
 
 /// The values `share` of the way from some to others.
 #[inline]
-pub(super) fn mix(from: [f32; 4], to: [f32; 4], share: f32) -> [f32; 4] {
+pub(crate) fn mix(from: [f32; 4], to: [f32; 4], share: f32) -> [f32; 4] {
     from_fn(|c| from[c] + (to[c] - from[c]) * share)
 }
 

@@ -76,6 +76,13 @@ impl Components {
         totals
     }
 
+    /// The pixels of each component, in reading order.
+    pub fn points(&self) -> Vec<Vec<(usize, usize)>> {
+        let mut points = vec![Vec::new(); self.count];
+        self.runs().for_each(|(run, label)| points[label].extend(run.points()));
+        points
+    }
+
     /// The smallest rectangle around each component.
     pub fn bounds(&self) -> Vec<Rect> {
         self.fold(Rect::default(), |all, run| if all.is_empty() { run } else { all.union(run) })

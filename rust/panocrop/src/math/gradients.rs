@@ -7,11 +7,23 @@ use crate::Grid;
 
 /// The Sobel gradient in levels a pixel; zero where it would read an absent value.
 pub(crate) fn gradients(levels: &Grid<f32>) -> Grid<Vector> {
-    filtered(levels, [0.0; 2], |[a, h, b]| {
-        let across = (a[2] - a[0] + 2.0 * (h[2] - h[0]) + b[2] - b[0]) / 8.0;
-        let down = (b[0] - a[0] + 2.0 * (b[1] - a[1]) + b[2] - a[2]) / 8.0;
-        if (across + down).is_nan() { [0.0; 2] } else { [across, down] }
-    })
+    filtered(levels, [0.0; 2], sobel)
+}
+
+/// One of the [`gradients`].
+#[inline]
+pub(crate) fn gradient(levels: &Grid<f32>, (x, y): (usize, usize)) -> Vector {
+    let size = levels.size();
+    let is_inner = (1..size.width - 1).contains(&x) && (1..size.height - 1).contains(&y);
+    let row = |y: usize| &levels.row(y)[x - 1..x + 2];
+    if is_inner { sobel([row(y - 1), row(y), row(y + 1)]) } else { [0.0; 2] }
+}
+
+#[inline]
+fn sobel([above, here, below]: [&[f32]; 3]) -> Vector {
+    let across = (above[2] - above[0] + 2.0 * (here[2] - here[0]) + below[2] - below[0]) / 8.0;
+    let down = (below[0] - above[0] + 2.0 * (below[1] - above[1]) + below[2] - above[2]) / 8.0;
+    if (across + down).is_nan() { [0.0; 2] } else { [across, down] }
 }
 
 /// `levels` under a 3 x 3 binomial filter. The outermost pixels become absent.

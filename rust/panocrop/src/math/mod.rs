@@ -7,9 +7,11 @@ pub(crate) mod diffuse;
 pub(crate) mod distance;
 pub(crate) mod edges;
 pub(crate) mod gradients;
+pub(crate) mod morphology;
 pub(crate) mod reduce;
 pub(crate) mod runs;
 pub(crate) mod segments;
+pub(crate) mod simd;
 pub(crate) mod summed;
 pub(crate) mod vector;
 

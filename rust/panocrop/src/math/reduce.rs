@@ -14,7 +14,7 @@ pub(crate) fn halved<T: Copy + Sync, U: Clone + Default + Send>(
 
 /// The cells, in rows, behind each one of row `y` of the halved grid. An odd side's last repeat.
 #[inline]
-pub(crate) fn squares<T: Copy>(grid: &Grid<T>, y: usize) -> impl Iterator<Item = [T; 4]> {
+fn squares<T: Copy>(grid: &Grid<T>, y: usize) -> impl Iterator<Item = [T; 4]> {
     let [above, below] = [2 * y, (2 * y + 1).min(grid.size().height - 1)].map(|y| grid.row(y));
     (0..above.len().div_ceil(2)).map(move |x| {
         let (left, right) = (2 * x, (2 * x + 1).min(above.len() - 1));

@@ -70,7 +70,7 @@ impl<'a> System<'a> {
         let mut moved = self.spline.clone();
         let numbers: Vec<_> =
             moved.points.size().frame().points().map(|at| self.number(at)).collect();
-        let step = self.matrix.solve(self.downhill)?;
+        let [step] = self.matrix.solve([self.downhill])?;
         for (point, number) in moved.points.values_mut().iter_mut().zip(numbers) {
             *point = (point.0 + step[2 * number], point.1 + step[2 * number + 1]);
         }

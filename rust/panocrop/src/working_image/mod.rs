@@ -1,14 +1,15 @@
 //! The working image: an 8-bit copy of a picture, often smaller, that the prediction and the search
 //! read in its place. They thus need not know the picture's type of sample, nor its channels.
 
+mod halving;
 mod original;
 
+use halving::{Halver, halve};
 use original::Reader;
 pub(crate) use original::{Original, TEXTURE_GAIN};
 use rayon::prelude::*;
 
 use crate::math::diffuse::{Weighted, diffuse};
-use crate::math::reduce::squares;
 use crate::{Grid, Sample, Size};
 
 /// Red, green, blue, and texture: the strength of the gradient in the full-size picture.
@@ -42,12 +43,6 @@ impl WorkingImage {
             let mut weights = vec![0.0; full.width];
             let rows = pixels.chunks_mut(size.width).zip(shares.chunks_mut(size.width));
             for (y, (pixels, shares)) in (top..).zip(rows) {
-                if size == full {
-                    pixels.copy_from_slice(reader.row(y));
-                    let known = source.known.row(y);
-                    shares.iter_mut().zip(known).for_each(|(to, &k)| *to = WHOLE * u8::from(k));
-                    continue;
-                }
                 totals.fill([0.0; 4]);
                 weights.fill(0.0);
                 let down = Span::new(y, cell.1, full.height);
@@ -75,15 +70,23 @@ impl WorkingImage {
         })
     }
 
-    /// The working image of a picture with one pixel for each square of `scale`.
+    /// The working image of a picture with one pixel for each square of `scale`, a power of two.
     pub fn reduced<T: Sample>(source: Original<'_, T>, scale: usize) -> Self {
-        Self::new(source, source.picture.size().in_cells(scale), (scale as f64, scale as f64))
+        let size = source.picture.size().in_cells(scale);
+        Self::from_bands(size, |top, pixels, shares| {
+            let mut halver = Halver::new(source, scale);
+            let rows = pixels.chunks_mut(size.width).zip(shares.chunks_mut(size.width));
+            (top..).zip(rows).for_each(|(y, row)| halver.write(y, row));
+        })
     }
 
     /// The working image of a picture at about `pixels` pixels, or at its own size if that is smaller.
     pub fn at_most<T: Sample>(source: Original<'_, T>, pixels: usize) -> Self {
         let full = source.picture.size();
         let size = full.at_most(pixels);
+        if size == full {
+            return Self::reduced(source, 1);
+        }
         let cell = (full.width as f64 / size.width as f64, full.height as f64 / size.height as f64);
         Self::new(source, size, cell)
     }
@@ -124,11 +127,9 @@ impl WorkingImage {
         let size = self.size().in_cells(2);
         Self::from_bands(size, |top, pixels, shares| {
             let rows = pixels.chunks_mut(size.width).zip(shares.chunks_mut(size.width));
-            for (y, (pixels, shares)) in (top..).zip(rows) {
-                let squares = squares(&self.pixels, y).zip(squares(&self.share, y));
-                for ((pixel, share), square) in pixels.iter_mut().zip(shares).zip(squares) {
-                    (*pixel, *share) = mean(square.0, square.1);
-                }
+            for (y, row) in (top..).zip(rows) {
+                let pair = [2 * y, (2 * y + 1).min(self.size().height - 1)];
+                halve(pair.map(|y| (self.pixels.row(y), self.share.row(y))), row);
             }
         })
     }
@@ -142,26 +143,6 @@ impl WorkingImage {
             .for_each(|(band, (pixels, shares))| write(band * BAND, pixels, shares));
         working
     }
-}
-
-/// The mean of the known parts of four pixels, and how much of them is known.
-#[inline]
-fn mean(pixels: [Pixel; 4], shares: [u8; 4]) -> (Pixel, u8) {
-    if shares == [WHOLE; 4] {
-        // Two channels at a time, each with a byte of room for its sum.
-        let mean = |shift: u32| {
-            let sum: u32 = pixels.iter().map(|&p| u32::from_ne_bytes(p) >> shift & 0xFF_00FF).sum();
-            ((sum + 0x2_0002) >> 2 & 0xFF_00FF) << shift
-        };
-        return ((mean(0) | mean(8)).to_ne_bytes(), WHOLE);
-    }
-    let known: u32 = shares.iter().map(|&share| u32::from(share)).sum();
-    if known == 0 {
-        return ([0; 4], 0);
-    }
-    let sum =
-        |c: usize| (0..4).map(|i| u32::from(pixels[i][c]) * u32::from(shares[i])).sum::<u32>();
-    (std::array::from_fn(|c| ((sum(c) + known / 2) / known) as u8), (known / 4).max(1) as u8)
 }
 
 /// The distance between two colours, in levels.

@@ -2,6 +2,7 @@
 
 use super::{Pixel, luma};
 use crate::exposure::Tone;
+use crate::math::simd::autovectorised;
 use crate::{Panorama, Picture, Sample, View};
 
 /// The [`Original::texture_gain`] of the prediction.
@@ -47,15 +48,20 @@ impl<'a, T: Sample> Reader<'a, T> {
     pub fn row(&mut self, y: usize) -> &[Pixel] {
         if self.y != Some(y) {
             let before = y.saturating_sub(1);
-            if self.y != Some(before) {
-                self.encode(before);
-            }
-            self.encode(y);
-            self.add_texture(self.source.known.row(before), self.source.known.row(y));
+            autovectorised(
+                #[inline(always)]
+                || {
+                    for y in (self.y != Some(before)).then_some(before).into_iter().chain([y]) {
+                        self.encode(y);
+                    }
+                    self.add_texture(self.source.known.row(before), self.source.known.row(y));
+                },
+            );
         }
         &self.pixels
     }
 
+    #[inline(always)]
     fn encode(&mut self, y: usize) {
         self.y = Some(y);
         self.source.tone.encode(self.source.picture.row(y), &mut self.pixels);
@@ -64,6 +70,7 @@ impl<'a, T: Sample> Reader<'a, T> {
     }
 
     /// Measures the steps from the left and from above, between known pixels only.
+    #[inline(always)]
     fn add_texture(&mut self, known_above: &[bool], known: &[bool]) {
         let width = self.pixels.len();
         let (above, here) = (&self.lumas[0][..width], &self.lumas[1][..width]);
