@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from panoramas import panorama, save
 from scenery import LANDSCAPE
 from scipy.special import expit
 from typer.testing import CliRunner
@@ -17,8 +18,8 @@ from panocrop.training.examples import Examples
 from panocrop.training.rated import stitches
 from panocrop.training.rated.learning import POINTS, Rated, learn
 from panocrop.training.rated.sheets import GUTTER, TILE
-from panocrop.training.rated.stitches import Stitch
-from panocrop.training.rated.table import Square, read_table, scored, shuffled, write_table
+from panocrop.training.rated.stitches import Folders, Stitch
+from panocrop.training.rated.table import REAL, Square, read_table, scored, shuffled, write_table
 from panocrop.values.options import settled
 
 
@@ -73,6 +74,17 @@ def test_the_steps_lead_from_photographs_to_a_model(photos, tmp_path):
     assert "do not fit" in step("train", photos, table, model, plots).stderr
 
 
+def test_a_real_panorama_is_rated_whole_beside_the_photographs(photos, tmp_path):
+    table, real = tmp_path / "table.tsv", save(tmp_path / "real" / "pano.png", panorama(4))
+    assert step("plan", photos, table, real, "--share", 0).exit_code == 0
+    squares, gap = read_table(table), panorama(4)[..., 3] == 0
+    assert {(square.photograph, square.case) for square in squares} == {("pano.png", REAL)}
+    assert sum(gap[square.area.slices].sum() for square in squares) > 0.95 * gap.sum()
+    assert "folder of panoramas" in step("sheets", photos, table, tmp_path / "sheets").stderr
+    step("sheets", photos, table, tmp_path / "sheets", "--panoramas", real.parent)
+    assert len(list((tmp_path / "sheets").iterdir())) == -(-len(squares) // 20)
+
+
 def test_scores_are_never_paired_with_another_fill(photos, tmp_path, monkeypatch):
     table, model = tmp_path / "table.tsv", tmp_path / "model.json"
     squares = Stitch.of(photos / "0.png", 0).squares()
@@ -87,8 +99,9 @@ def test_scores_are_never_paired_with_another_fill(photos, tmp_path, monkeypatch
 
 def test_the_shipped_ratings_are_of_the_shipped_filler(shared):
     squares = read_table(Path(__file__).parents[1] / "rust/panocrop/models/patchmatch-ratings.tsv")
-    for square in squares[:: len(squares) // 3]:
-        stitch = Stitch.of(shared / "photos/train" / square.photograph, square.case)
+    folders = Folders(shared / "photos/train", shared / "panoramas")
+    for square in *squares[:: len(squares) // 3], squares[-1]:
+        stitch = Stitch.of(folders.of(square), square.case)
         assert stitch.fill_hash == square.fill, "the filler has changed: rate and train again"
 
 

@@ -7,7 +7,6 @@ A rank is a staircase, and so the result is still a sum of stumps.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ from panocrop.training.calibration import Sigmoid, platt
 from panocrop.training.evaluation import Evaluation
 from panocrop.training.examples import Examples
 from panocrop.training.fitting import Trained, export
-from panocrop.training.rated.stitches import Stitch, map_stitches
+from panocrop.training.rated.stitches import Folders, Stitch, map_stitches
 from panocrop.training.rated.table import FLAW, Square
 from panocrop.training.recipes import WORKING_PIXELS
 from panocrop.training.windows import missing_points
@@ -49,14 +48,14 @@ class Rated:
     """What the check sees."""
 
 
-def measure(photos: Path, squares: Sequence[Square], progress: Watcher) -> Rated:
+def measure(folders: Folders, squares: Sequence[Square], progress: Watcher) -> Rated:
     """Make and fill the stitches of `squares` again, and take their features."""
     if any(square.score is None for square in squares):
         raise InputError("some squares have no score; `collect` the ratings first")
 
     def measure_stitch(stitch: Stitch, own: list[Square]) -> Rated:
         known, crop = stitch.known, stitch.crop
-        random = stitch.case.view.random(stitch.case.number, 3)
+        random = stitch.random(3)
         points = np.vstack(
             [np.add(missing_points(known[s.area.slices], POINTS, random), (s.x, s.y)) for s in own]
         )
@@ -69,7 +68,7 @@ def measure(photos: Path, squares: Sequence[Square], progress: Watcher) -> Rated
         examples = Examples(before, WORKING_PIXELS, groups, scores < FLAWED, scores)
         return Rated(examples, replace(examples, columns=after))
 
-    parts = map_stitches(measure_stitch, photos, squares, progress)
+    parts = map_stitches(measure_stitch, folders, squares, progress)
     return Rated(Examples.join([p.before for p in parts]), Examples.join([p.after for p in parts]))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from panocrop import files
-from panocrop.training.rated.stitches import Stitch, map_stitches
+from panocrop.training.rated.stitches import Folders, Stitch, map_stitches
 from panocrop.training.rated.table import Square, shuffled
 from panocrop.training.windows import window_side
 from panocrop.values.calls import Watcher
@@ -18,14 +18,16 @@ SURROUNDINGS = 2.5  # A tile's side, in squares. More shows the context, and les
 MARK = 9  # The length of the marks at a square's corners.
 
 
-def write_sheets(folder: Path, photos: Path, squares: Sequence[Square], progress: Watcher) -> None:
+def write_sheets(
+    folder: Path, folders: Folders, squares: Sequence[Square], progress: Watcher
+) -> None:
     """Fill the stitches of `squares`, and draw them in `folder` as 000.png and so on."""
 
     def draw(stitch: Stitch, own: list[Square]) -> list[Image.Image]:
         filled = Image.fromarray(stitch.filled)
         return [_tile(filled, stitch, square) for square in own]
 
-    tiles = list(chain(*map_stitches(draw, photos, squares, progress)))
+    tiles = list(chain(*map_stitches(draw, folders, squares, progress)))
     rows, step, font = shuffled(len(tiles)), TILE + GUTTER, ImageFont.load_default(15)
     for page, first in enumerate(range(0, len(rows), COLUMNS * ROWS)):
         sheet = Image.new("RGB", (COLUMNS * step, ROWS * step))

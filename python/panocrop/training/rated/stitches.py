@@ -1,6 +1,6 @@
-"""Made-up stitches to rate: cases with the sizes and the crops of real ones.
+"""Stitches to rate: real panoramas, and cases with the sizes and the crops of real ones.
 
-A stitch depends only on its photograph and its number. A table of ratings names stitches in that
+A stitch depends only on its picture and its number. A table of ratings names stitches in that
 way and holds a hash of each fill, so a change to how they are made or filled outdates the table.
 """
 
@@ -10,21 +10,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, groupby, pairwise, product
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
 import panocrop
-from panocrop import Rect
+from panocrop import Rect, files
 from panocrop._core import Call
 from panocrop.arrays import Mask, Pixels
 from panocrop.errors import InputError
-from panocrop.files import resized
-from panocrop.files.display import size_within
+from panocrop.files.display import as_rgb8, size_within
 from panocrop.pipeline.filling import fill_area
+from panocrop.pipeline.gap import scene_of
 from panocrop.training.cases import VIEWS, Case, View, list_cases
 from panocrop.training.parallel import map_in_threads
-from panocrop.training.rated.table import Square
+from panocrop.training.rated.table import REAL, Square
 from panocrop.training.windows import window_side
 from panocrop.values.calls import Watcher
 from panocrop.values.options import settled
@@ -53,13 +53,21 @@ class Stitch:
 
     @classmethod
     def of(cls, photograph: Path, number: int) -> Self:
+        """Case `number` of a whole photograph, or with `REAL` a panorama as it is."""
         case = Case(View(photograph, number % VIEWS, seed=0), number)
+        if number == REAL:
+            scene = scene_of(files.read(photograph), settled({}), Call(threads=1))
+            picture = as_rgb8(scene.pixels, scene.exposure) * scene.known[..., None]
+            return cls(case, picture, scene.known, scene.frame)
         random, picture = case.view.random(number, 1), case.view.picture()
         small = random.random() < SMALL_CHANCE
         pixels = round(np.exp(random.uniform(*np.log(SMALL_PIXELS)))) if small else LARGE_PIXELS
-        picture = resized(picture, size_within(picture.shape, pixels))
+        picture = files.resized(picture, size_within(picture.shape, pixels))
         known = case.known(picture.shape)
         return cls(case, picture * known[..., None], known, _crop(known, random))
+
+    def random(self, purpose: int) -> np.random.Generator:
+        return self.case.view.random(abs(self.case.number), purpose)
 
     def squares(self) -> Iterator[Square]:
         """Those of a grid over the crop that hold some fill."""
@@ -75,9 +83,11 @@ class Stitch:
                 yield Square(name, self.case.number, fill, *area)
 
     def squares_to_rate(self, share: float) -> list[Square]:
-        """A sample that favours the squares of which the shipped model is unsure."""
+        """A sample that favours those of which the shipped model is unsure; all of a real one."""
+        if self.case.number == REAL:
+            return list(self.squares())
         quality = panocrop.analyze(self.picture, known=self.known, threads=1).quality
-        random, chosen = self.case.view.random(self.case.number, 2), []
+        random, chosen = self.random(2), []
         for square in self.squares():
             good = quality[square.area.slices][~self.known[square.area.slices]].mean()
             if random.random() < share * max(2 * np.sqrt(good * (1 - good)), RISK_FLOOR):
@@ -95,26 +105,43 @@ class Stitch:
         return hashlib.sha256(self.filled.tobytes()).hexdigest()[:HASH_DIGITS]
 
 
-def plan(photos: Path, *, cases: int, share: float, progress: Watcher) -> list[Square]:
-    """The squares to rate in `cases` stitches of each photograph in the folder `photos`."""
+class Folders(NamedTuple):
+    """Where the pictures that a table names are."""
 
-    def choose(case: Case) -> list[Square]:
-        return Stitch.of(case.view.photograph, case.number).squares_to_rate(share)
+    photos: Path
+    panoramas: Path | None = None
 
-    planned = list_cases(photos, count=cases, seed=0)
+    def of(self, square: Square) -> Path:
+        if square.case != REAL:
+            return self.photos / square.photograph
+        if self.panoramas is None:
+            raise InputError(f"the table rates {square.photograph}; give the folder of panoramas")
+        return self.panoramas / square.photograph
+
+
+def plan(
+    photos: Path, panoramas: Sequence[Path], *, cases: int, share: float, progress: Watcher
+) -> list[Square]:
+    """The squares to rate in `cases` stitches of each of the `photos`, and in real `panoramas`."""
+
+    def choose(stitch: tuple[Path, int]) -> list[Square]:
+        return Stitch.of(*stitch).squares_to_rate(share)
+
+    planned = [(c.view.photograph, c.number) for c in list_cases(photos, count=cases, seed=0)]
+    planned += [(panorama, REAL) for panorama in panoramas]
     return list(chain(*map_in_threads(choose, planned, "stitches", progress)))
 
 
 def map_stitches(
     work: Callable[[Stitch, list[Square]], R],
-    photos: Path,
+    folders: Folders,
     squares: Sequence[Square],
     progress: Watcher,
 ) -> list[R]:
     """`work` on each stitch that `squares` name in turn, with the squares that are its own."""
 
     def on_stitch(own: list[Square]) -> R:
-        photograph, case = photos / own[0].photograph, own[0].case
+        photograph, case = folders.of(own[0]), own[0].case
         stitch = Stitch.of(photograph, case)
         if {square.area for square in own} - {square.area for square in stitch.squares()}:
             raise InputError(

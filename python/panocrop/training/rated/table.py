@@ -1,4 +1,4 @@
-"""The table of ratings: which square of which fill of a made-up stitch, and its score."""
+"""The table of ratings: which square of which fill of a stitch, and its score."""
 
 import csv
 import io
@@ -14,6 +14,9 @@ from panocrop.errors import InputError
 
 FLAW = 2
 """The highest score: it would stop publishing. 1 is found only by hunting, and 0 is nothing."""
+
+REAL = -1
+"""The case of a real panorama, which has a gap of its own."""
 
 
 class Square(NamedTuple):
