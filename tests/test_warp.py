@@ -5,6 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
+import tifffile
 from panoramas import load, panocrop, save
 from scenery import LANDSCAPE
 from scipy.ndimage import gaussian_filter, map_coordinates, rotate
@@ -246,6 +247,42 @@ def test_a_warp_writes_no_gpano_tags(folder):
     assert any("GPano" in note for note in done.notes)
     with pytest.raises(OptionError, match="drop --gpano or --warp"):
         library.run_file("a.png", "c.png", wrap=True, gpano=True, warp=50)
+
+
+def test_auto_is_the_recommended_warp(folder):
+    done = panocrop("run", "a.png", "--min-quality", "1", "--warp", "auto", "--json")
+    assert np.array_equal(json.loads(done.stdout)["mesh"], warped().mapping.mesh)
+    assert warped(warp="auto").crop == warped().crop
+    assert "a number or auto" in panocrop("run", "a.png", "--warp", "much").stderr
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"shape": "ellipse"},
+        {"crop": (0, 0, 200, 100)},
+        {"wrap": True, "gpano": True},
+        {"wrap": True, "extend": "sphere"},
+    ],
+)
+def test_auto_does_not_warp_where_that_is_refused(folder, options):
+    assert library.run_file("a.png", warp="auto", effort="fast", **options).crop.mesh is None
+
+
+def test_auto_keeps_gpano_tags_unless_they_are_stripped(folder):
+    library.run_file("a.png", "tagged.png", wrap=True, gpano=True, min_quality=0)
+    options = {"known": KNOWN, "warp": "auto", "min_quality": 1}
+    assert library.run_file("tagged.png", "b.png", **options).crop.mesh is None
+    assert b"FullPanoWidthPixels" in files.read("b.png").metadata.xmp
+    assert library.run_file("tagged.png", "c.png", strip=True, **options).crop.mesh is not None
+
+
+def test_auto_keeps_geotiff_tags(folder):
+    scale, tie = (33550, "d", 3, (2, 2, 0)), (33922, "d", 6, (0, 0, 0, 500, 900, 0))
+    tifffile.imwrite("map.tif", SCENE, extratags=[scale, tie])
+    done = library.run_file("map.tif", "b.tif", known=KNOWN, warp="auto", min_quality=1)
+    assert done.crop.mesh is None
+    assert files.read("b.tif").metadata.georeference is not None
 
 
 @pytest.mark.parametrize("options", [{}, {"warp": 50, "rotate": 9, "min_quality": 0}])

@@ -44,6 +44,7 @@ def run(
             renew = options["overwrite"] or (resumed and is_report(Path(report)))
             check_page("--report", Path(report), [*inputs, *given.values()], overwrite=renew)
         framed = options["warp"] or options["aspect"] or options["crop"] or job.edits
+        framed = framed or given.get("warp") == "auto"
         printer = Printer(json, quiet, may_warp=options["shape"] == "rectangle" and not framed)
         batch = _process(job, inputs, output, printer, recursive, dask)
         if report is not None:

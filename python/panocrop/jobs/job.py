@@ -20,6 +20,7 @@ from panocrop.files.reading import Source, inspect
 from panocrop.jobs.opening import Input, naming, open_input
 from panocrop.jobs.preview import make_preview
 from panocrop.jobs.result import FileResult
+from panocrop.jobs.tagging import is_placed
 from panocrop.jobs.writing import (
     Finished,
     as_grey,
@@ -102,6 +103,8 @@ class RunJob(Job):
 
     edits: Edits | None = None
     notes: Notes = ()
+    spares_tags: bool = False
+    """The warp is "auto", and so gives way to a file's GPano and GeoTIFF tags."""
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
@@ -115,9 +118,12 @@ class RunJob(Job):
             edits.check_needs(options)
             notes = () if edits.edges == stored.edges else (Kind.EDGES_RESET(),)
         model = choose_model(options["backend"], options["model"])[1]
-        return cls(
-            options if options["model"] is None else options | {"model": model}, edits, notes
-        )
+        options = options if options["model"] is None else options | {"model": model}
+        return cls(options, edits, notes, given.get("warp") == "auto" and not options["strip"])
+
+    def suited_to(self, source: Source) -> Self:
+        """The job for this file. Call it before `open`."""
+        return self.but(warp=0.0) if self.spares_tags and is_placed(source.metadata) else self
 
     def open(
         self, source: Source, output: Path, progress: Watcher | None, copies: int
@@ -125,7 +131,7 @@ class RunJob(Job):
         """The input, and its scene with the notes on the edits. `copies` is as in `Needs`."""
         options, shaped = self.options, self.options["shape"] != "rectangle"
         check_output(output, source.layout, options, transparent=shaped)
-        warped, turned = options["warp"] > 0, options["rotate"] != 0 or options["straighten"]
+        warped, turned = options["warp"] != 0, options["rotate"] != 0 or options["straighten"]
         needs = Needs(
             formats.by_suffix(output), shaped, warped=warped, turned=turned, copies=copies
         )
@@ -134,8 +140,9 @@ class RunJob(Job):
         return input, replace(scene, notes=scene.notes + notes + self.notes)
 
     def do(self, source: Source, output: Path, progress: Watcher | None) -> FileResult:
-        options, call = self.options, _core.Call(self.options["threads"], progress)
-        input, scene = self.open(source, output, progress, REPLAY_COPIES if self.edits else 0)
+        job = self.suited_to(source)
+        options, call = job.options, _core.Call(self.options["threads"], progress)
+        input, scene = job.open(source, output, progress, REPLAY_COPIES if self.edits else 0)
         result = run_scene(scene, options, call, self.edits)
         preview = (
             make_preview(result, source.path.name, input.metadata) if options["preview"] else None

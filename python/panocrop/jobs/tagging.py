@@ -32,6 +32,11 @@ def following(
     return metadata, notes
 
 
+def is_placed(metadata: Metadata) -> bool:
+    """Whether it has tags that a warp would cost."""
+    return gpano.has_tags(metadata.xmp) or metadata.georeference is not None
+
+
 def _without_placements(metadata: Metadata) -> tuple[Metadata, Notes]:
     """Neither kind of tag can describe a picture that was warped or turned."""
     packet, panoramic = xmp.filtered(

@@ -6,6 +6,7 @@ this. The core reads the options by name.
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, Literal, SupportsIndex, TypeAlias, TypedDict, cast
 
 from numpy.typing import ArrayLike
@@ -34,6 +35,9 @@ Area: TypeAlias = Iterable[SupportsIndex] | str
 MASK = Option(None, "FILE")
 CHOOSING = "aspect", "warp", "rotate", "straighten"
 """The options that ask for a crop to be chosen, and so cannot stand beside a given one."""
+
+AUTO_WARP = 50.0
+"""The amount that "auto" stands for, where a warp is possible."""
 
 
 class ThreadOptions(TypedDict, total=False):
@@ -153,9 +157,10 @@ class FrameOptions(CropOptions, total=False):
         "This crop, in place of a chosen one.",
     ]
     warp: Annotated[
-        float,
-        Option(0.0, "AMOUNT", number, stored=True, frames=True),
-        "Bend the picture to keep more of it, from 0 to 100. Try 50.",
+        float | Literal["auto"],
+        Option(0.0, "AMOUNT|auto", parsing.number_or_auto, stored=True, frames=True),
+        "Bend the picture to keep more of it, from 0 to 100. `auto` is 50, or 0 where a warp "
+        "would be refused or would cost GPano or GeoTIFF tags.",
     ]
     rotate: Annotated[
         float,
@@ -258,10 +263,21 @@ MASKS = [name for name, (hint, _) in declared(Options).items() if hint == MaskSo
 
 
 def settled(given: Mapping[str, object]) -> Options:
-    """`given`, checked, and the defaults of the rest. Refuses what no picture could meet."""
+    """`given`, checked, and the defaults of the rest. Refuses what no picture could meet.
+
+    A warp of "auto" becomes a number. Only `RunJob.suited_to` knows a file's tags.
+    """
     defaults = {name: option.default for name, option in OPTIONS.items()}
     parsed = {name: OPTIONS[name].parsed(name, value) for name, value in given.items()}
-    options = cast(Options, defaults | parsed)
+    if parsed.get("warp") == "auto":
+        with suppress(OptionError):
+            return _checked(defaults | parsed | {"warp": AUTO_WARP})
+        parsed["warp"] = 0.0
+    return _checked(defaults | parsed)
+
+
+def _checked(values: Mapping[str, object]) -> Options:
+    options = cast(Options, values)
     _core.check_options(options)
     if options["known"] is not None and options["missing"] is not None:
         raise OptionError("both a known and a missing mask were given; give one of them")

@@ -36,6 +36,16 @@ def number(name: str, value: object) -> float:
     return float(value)
 
 
+def number_or_auto(name: str, value: object) -> float | str:
+    """A number, which may be text, or the word "auto"."""
+    if not isinstance(value, str):
+        return number(name, value)
+    try:
+        return value if value == "auto" else float(value)
+    except ValueError:
+        raise OptionError(f"{name} is {value!r}; it must be a number or auto") from None
+
+
 def whole(least: int, most: float = math.inf) -> Callable[[str, object], int]:
     def parse(name: str, value: object) -> int:
         if not (isinstance(value, SupportsIndex) and least <= operator.index(value) <= most):

@@ -45,7 +45,7 @@ mod tests;
 pub use crate::geometry::Point;
 pub use conservative::{conservative_band, conservative_crop};
 pub(crate) use options::HOLE_WEIGHTS;
-pub use options::{CropOptions, PAPER_MIN_QUALITY};
+pub use options::{CropOptions, PAPER_MIN_QUALITY, RECOMMENDED_WARP};
 pub use outline::Outline;
 pub(crate) use retreat::retreat;
 pub(crate) use room::room;

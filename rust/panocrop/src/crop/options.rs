@@ -11,6 +11,9 @@ use crate::{Error, Frame, Rect, Result, Size, View};
 /// The threshold that did best in the paper's study.
 pub const PAPER_MIN_QUALITY: f64 = 0.9925;
 
+/// The amount of [warp](CropOptions::warp) that is hard to find without the input beside it.
+pub const RECOMMENDED_WARP: u32 = 50;
+
 /// A hole always counts a little, so that a threshold of 1 leaves it out.
 pub(crate) const HOLE_WEIGHTS: std::ops::RangeInclusive<f64> = 0.001..=1.0;
 
@@ -53,7 +56,8 @@ pub struct CropOptions<'a> {
     /// The picture spans 360 degrees, so the crop keeps its whole width.
     #[serde(skip)]
     pub wrap: bool,
-    /// How far the picture may bend to keep more of it, from 0 to 100. 50 is recommended.
+    /// How far the picture may bend to keep more of it, from 0 to 100. See
+    /// [`with_auto_warp`](Self::with_auto_warp).
     pub warp: f64,
     /// Turns the picture anticlockwise by so many degrees, from -360 to 360.
     pub rotate: f64,
@@ -83,6 +87,14 @@ impl Default for CropOptions<'_> {
 }
 
 impl CropOptions<'_> {
+    /// The same options with the [recommended](RECOMMENDED_WARP) warp, or with none if that would
+    /// be refused beside them.
+    #[must_use]
+    pub fn with_auto_warp(self) -> Self {
+        let warped = Self { warp: RECOMMENDED_WARP.into(), ..self };
+        if warped.check_resampling().is_ok() { warped } else { Self { warp: 0.0, ..self } }
+    }
+
     /// Refuses values that are out of range for any picture.
     ///
     /// # Errors

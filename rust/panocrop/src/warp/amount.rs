@@ -8,11 +8,11 @@ use super::bend::Bender;
 use super::constraints::Bent;
 use super::spline::Spline;
 use crate::Result;
+use crate::crop::RECOMMENDED_WARP;
 
 /// The amounts that are solved, from the recommended one upwards and downwards.
 const ABOVE: [u32; 2] = [75, 100];
 const BELOW: [u32; 3] = [25, 10, 0];
-const RECOMMENDED: u32 = 50;
 
 /// The outcome for one amount.
 #[derive(Debug, Clone)]
@@ -31,13 +31,13 @@ pub(super) fn bend(bender: &Bender<'_>, amount: u32) -> Result<Option<Bent>> {
     let solve = |amount: u32| -> Result<Rung> {
         let (spline, bent) = match amount {
             0 => (bender.unbent(), None),
-            _ => bender.solve(f64::from(amount) / f64::from(RECOMMENDED))?,
+            _ => bender.solve(f64::from(amount) / f64::from(RECOMMENDED_WARP))?,
         };
         let bent = bent.filter(|bent| bent.figures.worth > bender.constraints.plain.worth);
         Ok(Rung { amount, spline, bent })
     };
-    let rising = amount > RECOMMENDED;
-    let mut inner = solve(RECOMMENDED)?;
+    let rising = amount > RECOMMENDED_WARP;
+    let mut inner = solve(RECOMMENDED_WARP)?;
     for &next in if rising { &ABOVE[..] } else { &BELOW[..] } {
         if inner.amount == amount {
             break;

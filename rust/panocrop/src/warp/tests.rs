@@ -87,3 +87,10 @@ fn a_folded_mesh_is_refused() {
     };
     assert!(mesh(9.0).is_ok() && mesh(11.0).is_err() && mesh(f64::NAN).is_err());
 }
+
+#[test]
+fn auto_warps_unless_that_is_refused() {
+    assert_eq!(CropOptions::default().with_auto_warp().warp, 50.0);
+    let round = CropOptions { shape: &crop::Ellipse, ..CropOptions::default() };
+    assert_eq!(round.with_auto_warp().warp, 0.0);
+}
