@@ -18,7 +18,7 @@ from panocrop.values.options import OPTIONS
 
 RUN = (
     "known missing border grow no_fill avoid faces wrap min_quality aspect shape sides keep "
-    "extend horizon importance crop warp rotate straighten backend model effort seed threads"
+    "extend horizon importance crop subjects warp rotate straighten backend model effort seed threads"
 )
 FILL = "known missing border grow extend horizon avoid faces wrap backend effort seed threads"
 PREDICT = "known missing border grow extend horizon avoid faces wrap backend model threads"
@@ -30,7 +30,7 @@ KEYWORDS = {
     panocrop.fill: FILL,
     panocrop.analyze: f"{PREDICT} no_fill",
     panocrop.best_crop: f"{CROP} veto wrap threads",
-    panocrop.Analysis.best_crop: f"{CROP} crop warp rotate straighten",
+    panocrop.Analysis.best_crop: f"{CROP} crop subjects warp rotate straighten",
     panocrop.Analysis.fill: "effort seed",
     panocrop.run_file: f"{RUN} {WRITE} edits preview",
     panocrop.run_files: f"{RUN} {WRITE} edits preview",

@@ -154,7 +154,8 @@ def test_stored_edits_show_the_same_picture_and_make_up_the_same_pixels(name, tm
 
 def test_stored_edits_of_a_warp_still_warp_remove_and_trim(tmp_path):
     report = replayed("warped", tmp_path)
-    whole = panocrop.run(load(STORED / "edits" / "picture.png"), warp=50, min_quality=1)
+    picture = load(STORED / "edits" / "picture.png")
+    whole = panocrop.run(picture, warp=50, min_quality=1, subjects=False)
     same = (load(report.output) == whole.image[5:, 15:]).all(axis=2)
     assert same[~binary_dilation(report.filled_mask)].all()
     assert 80 < np.count_nonzero(~same) < 150  # A disc with a radius of 6.

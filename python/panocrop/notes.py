@@ -55,8 +55,8 @@ class Kind(Enum):
     )
     NOT_EXTENDED = (
         "remark",
-        "the crop took none of the added canvas; it takes what --keep needs, or what --aspect "
-        "needs and --min-quality allows; `fill` fills it all",
+        "the crop took none of the added canvas; it takes what --keep needs, or what a summit "
+        "or --aspect needs and --min-quality allows; `fill` fills it all",
     )
     IDLE_RETOUCH = (
         "remark",

@@ -21,6 +21,9 @@ MAX_BYTES = 48 << 20
 
 STORED = [name for name, option in OPTIONS.items() if option.stored]
 
+IF_ABSENT = {"subjects": False}
+"""Edits without this setting were made when all known pixels counted alike, and keep that frame."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Edits:
@@ -72,8 +75,9 @@ class Edits:
         """These edits with the options that are `given` in place of theirs, and all the options."""
         chosen = (name for name, value in given.items() if value is not None and value is not False)
         dropped = {other for name in chosen for other in OPTIONS[name].replaces}
-        kept = {name: value for name, value in self.settings.items() if name not in dropped}
-        before, after = settled(self.settings), settled(kept | dict(given))
+        settings = IF_ABSENT | self.settings
+        kept = {name: value for name, value in settings.items() if name not in dropped}
+        before, after = settled(settings), settled(kept | dict(given))
         edges = self.edges if self._edges_outlast(before, after) else {}
         return replace(self, settings=_settings(after), edges=edges), after
 

@@ -156,6 +156,12 @@ class FrameOptions(CropOptions, total=False):
         Option(None, "X,Y,W,H", parsing.area, frames=True, replaces=CHOOSING),
         "This crop, in place of a chosen one.",
     ]
+    subjects: Annotated[
+        bool,
+        Option(True, parse=flag, usual="on", stored=True, frames=True),
+        "Frame what matters: detail, summits and distinct objects. Off, every known pixel is "
+        "worth the same.",
+    ]
     warp: Annotated[
         float | Literal["auto"],
         Option(0.0, "AMOUNT|auto", parsing.number_or_auto, stored=True, frames=True),

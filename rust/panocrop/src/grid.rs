@@ -177,6 +177,12 @@ impl<'a, T> View<'a, T> {
         Self { values: &self.values[start..], size: rect.size(), stride: self.stride }
     }
 
+    /// The middle one of every `step` rows, without copying. There must be so many.
+    pub(crate) fn thinned(self, step: usize) -> Self {
+        let size = Size::new(self.size.width, self.size.height / step);
+        Self { values: &self.values[step / 2 * self.stride..], size, stride: self.stride * step }
+    }
+
     /// A grid of `convert(value)`, computed in parallel.
     pub fn map<U>(self, convert: impl Fn(&T) -> U + Sync) -> Grid<U>
     where

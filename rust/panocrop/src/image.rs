@@ -133,6 +133,11 @@ impl<'a, T: Sample> Picture<'a, T> {
         Self { samples: self.samples.part(flat), ..self }
     }
 
+    /// As [`View::thinned`].
+    pub(crate) fn thinned(self, step: usize) -> Self {
+        Self { samples: self.samples.thinned(step), ..self }
+    }
+
     /// Whether the colours of the pixels that `count` are all numbers.
     pub(crate) fn is_finite_where(self, count: impl Fn(usize, usize) -> bool + Sync) -> bool {
         let is_finite =

@@ -28,12 +28,15 @@ pub mod crop;
 mod extend;
 pub mod quality;
 
+mod worth;
+
 mod warp;
 
 mod backend;
 mod notes;
 mod pipeline;
 mod states;
+mod wishes;
 
 pub mod edits;
 

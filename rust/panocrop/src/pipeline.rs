@@ -7,6 +7,7 @@ use serde::Deserialize;
 use crate::crop::{self, Crop, CropOptions};
 use crate::projection::{Spherical, Wrapped};
 use crate::quality::{Prediction, checked_map, doubts, downgraded_map, extended_map};
+use crate::wishes::Wishes;
 use crate::{
     Backend, Doubt, Effort, Error, Filler, Grid, Image, Mapping, Model, Note, Panorama, Progress,
 };
@@ -72,7 +73,7 @@ pub fn run<T: Sample>(
     options: &Options<'_>,
     progress: &Progress,
 ) -> Result<Outcome<T>> {
-    let wishes = Wishes::new(&options.crop, panorama);
+    let wishes = Wishes::new(&options.crop, panorama, backend.model());
     let asked = wishes.options(panorama, backend.model());
     asked.check(panorama.size())?;
     let analysis = analyze(panorama, backend.model(), progress)?;
@@ -129,7 +130,7 @@ impl<'a, T: Sample> Analysis<'a, T> {
     /// # Errors
     /// If the options cannot be met, or `progress` is cancelled.
     pub fn best_crop(&self, options: &CropOptions<'_>, progress: &Progress) -> Result<Crop> {
-        let wishes = Wishes::new(options, &self.panorama);
+        let wishes = Wishes::new(options, &self.panorama, self.model);
         Ok(self.choose(&wishes.options(&self.panorama, self.model), progress)?.0)
     }
 
@@ -179,43 +180,6 @@ impl<'a, T: Sample> Analysis<'a, T> {
         (may_move.then(|| downgraded_map(&self.quality, checked)).flatten())
             .map(|worse| crop::retreat(first, known, quality, worse.view(), options, progress))
             .transpose()
-    }
-}
-
-/// What a chosen crop is to hold, by the options and by the panorama.
-struct Wishes<'a> {
-    given: CropOptions<'a>,
-    keep: Vec<Rect>,
-    /// Over the frame, if that is more than the input.
-    importance: Option<Grid<f32>>,
-}
-
-impl<'a> Wishes<'a> {
-    fn new<T: Sample>(given: &CropOptions<'a>, panorama: &Panorama<'_, T>) -> Self {
-        let importance = given.importance.and_then(|map| panorama.frame().map(map));
-        Self { given: *given, keep: [given.keep, panorama.subjects].concat(), importance }
-    }
-
-    fn options<T: Sample>(&'a self, panorama: &Panorama<'a, T>, model: &Model) -> CropOptions<'a> {
-        let importance = self.importance.as_ref().map(Grid::view).or(self.given.importance);
-        CropOptions { keep: &self.keep, importance, ..completed(&self.given, panorama, model) }
-    }
-}
-
-/// `options` with what the panorama and the model say, where they leave it open.
-pub(crate) fn completed<'a, T: Sample>(
-    options: &CropOptions<'a>,
-    panorama: &Panorama<'a, T>,
-    model: &Model,
-) -> CropOptions<'a> {
-    CropOptions {
-        min_quality: options.min_quality.or(Some(model.min_quality())),
-        veto: options.veto.or(model.veto()),
-        hole_weight: options.hole_weight.or(model.hole_weight()),
-        leave_out: options.leave_out.or(panorama.leave),
-        input: panorama.frame().is_extended().then_some(panorama.input).or(options.input),
-        wrap: options.wrap || panorama.projection != Projection::Flat,
-        ..*options
     }
 }
 

@@ -160,7 +160,9 @@ impl<'a> Barrier<'a> {
         if veto_excess > 0.0 {
             return broken(0.0, veto_excess);
         }
-        1.0 - inside.worth / coarse.total.worth - barrier * (1.0 - spent).max(1e-12).ln()
+        let charge = self.problem.charge(&outline, inside.loss / outline.area());
+        let lost = (1.0 - inside.worth / coarse.total.worth + charge).min(FORBIDDEN / 2.0);
+        lost - barrier * (1.0 - spent).max(1e-12).ln()
     }
 
     fn veto_excess(&self, sides: Sides, outline: &Outline) -> f64 {

@@ -3,8 +3,8 @@
 //!
 //! As in the paper, Nelder-Mead minimises a logarithmic barrier from a hundred starts. Here it
 //! does so on a coarse copy of the picture, and its results are then rounded, repaired, polished
-//! and verified in integers at full size. The local veto, aspect ratios, kept areas, importance
-//! and 360 degrees are additions.
+//! and verified in integers at full size. The local veto, aspect ratios, kept areas, importance,
+//! subjects and 360 degrees are additions.
 //!
 //! ```
 //! use panocrop::crop::{CropOptions, best_crop};
@@ -30,12 +30,14 @@ mod nelder_mead;
 mod options;
 mod outline;
 mod polish;
+mod price;
 mod problem;
 mod retreat;
 mod room;
 mod scaled_map;
 mod search;
 mod shape;
+mod subject;
 mod survey;
 mod veto;
 
@@ -51,6 +53,7 @@ pub(crate) use retreat::retreat;
 pub(crate) use room::room;
 pub(crate) use shape::is_only_a_rectangle;
 pub use shape::{Ellipse, LShape, Polygon, Rectangle, Shape, TShape, Trapezoid};
+pub use subject::{Subject, SubjectKind};
 pub(crate) use survey::{Cell, Figures, Survey};
 
 use crate::{Error, Image, Mapping, Mesh, Progress, Rect, Result, Sample, Stage, View};
@@ -58,6 +61,7 @@ use barred::Barred;
 use box_rules::BoxRules;
 use exact_sums::ExactSums;
 use gaps::Gaps;
+use search::Found;
 
 /// A chosen crop. A pixel counts as inside it if the pixel's centre is.
 #[derive(Debug, Clone, PartialEq)]
@@ -85,7 +89,8 @@ pub struct Crop {
     /// The mean quality of the pixels inside, where a known pixel counts 1. See also
     /// [`CropOptions::hole_weight`].
     pub mean_quality: f64,
-    /// The threshold that was used.
+    /// The threshold that was used. It is lower than the options' if a subject
+    /// [bought risk](CropOptions::buys_risk).
     pub min_quality: f64,
     /// False if what had to be kept forced the quality below the threshold.
     pub meets_quality: bool,
@@ -186,7 +191,7 @@ fn best_crop_by(
         let rules = room.map_or(rules.clone(), |room| rules.clone().within(room));
         search::search(searched, barred.as_ref(), rules, &landmarks, options, progress)
     };
-    let (bounds, outline) = match search.room {
+    let Found { bounds, outline, min_quality } = match search.room {
         None => room::in_least_room(options, known.size(), search_in),
         room => search_in(room),
     }?;
@@ -201,8 +206,8 @@ fn best_crop_by(
         known_kept: (inside.pixels - inside.missing) as f64 / gaps.known_count() as f64,
         filled_share: inside.missing as f64 / inside.pixels as f64,
         mean_quality: inside.mean_quality(),
-        min_quality: options.threshold(),
-        meets_quality: searched.inside(&outline).mean_quality() >= options.threshold(),
+        min_quality,
+        meets_quality: searched.inside(&outline).mean_quality() >= min_quality,
         outline,
     })
 }

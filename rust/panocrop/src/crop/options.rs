@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::box_rules::BoxRules;
 use super::shape::is_only_a_rectangle;
-use super::{Rectangle, Shape};
+use super::{Rectangle, Shape, Subject, SubjectKind};
 use crate::error::check_size;
 use crate::{Error, Frame, Rect, Result, Size, View};
 
@@ -43,6 +43,16 @@ pub struct CropOptions<'a> {
     /// an [`Analysis`](crate::Analysis) that is extended, over its input.
     #[serde(skip)]
     pub importance: Option<View<'a, f32>>,
+    /// Whether an [`Analysis`](crate::Analysis) finds what matters in the picture, and adds that to
+    /// `importance` and `spare`. It does by default, but never for the paper's model.
+    pub subjects: bool,
+    /// What an edge should not cut, unless that costs more of the picture than it is worth.
+    #[serde(skip)]
+    pub spare: &'a [Subject],
+    /// Whether the mean quality may fall somewhat below the threshold to spare those. An
+    /// [`Analysis`](crate::Analysis) allows that if no threshold is given.
+    #[serde(skip)]
+    pub buys_risk: bool,
     /// This rectangle, in place of a chosen one. It overrules `keep` and `wrap`.
     #[serde(rename = "crop")]
     pub fixed: Option<Rect>,
@@ -50,7 +60,7 @@ pub struct CropOptions<'a> {
     #[serde(skip)]
     pub leave_out: Option<View<'a, bool>>,
     /// Where the input lies, if the frame is [extended](crate::Extend). The crop then reaches
-    /// beyond it only as far as `keep` and `aspect` need.
+    /// beyond it only as far as `keep`, `spare` and `aspect` need.
     #[serde(skip)]
     pub input: Option<Rect>,
     /// The picture spans 360 degrees, so the crop keeps its whole width.
@@ -75,6 +85,9 @@ impl Default for CropOptions<'_> {
             shape: &Rectangle,
             keep: &[],
             importance: None,
+            subjects: true,
+            spare: &[],
+            buys_risk: false,
             fixed: None,
             leave_out: None,
             input: None,
@@ -164,6 +177,15 @@ impl CropOptions<'_> {
                 return refuse(format!("{name} {named} reaches outside the {size} picture"));
             }
         }
+        let is_sound = |subject: &&Subject| {
+            let is_inside = size.frame().contains(subject.area.union(subject.body));
+            is_inside && (0.0..f64::INFINITY).contains(&subject.worth)
+        };
+        if let Some(subject) = self.spare.iter().find(|subject| !is_sound(subject)) {
+            return refuse(format!(
+                "{subject:?} must lie in {size} and be worth a number from 0 up"
+            ));
+        }
         if self.wrap && !is_only_a_rectangle(self.shape) {
             return refuse(
                 "a 360-degree crop is a rectangle of the whole width; \
@@ -185,6 +207,12 @@ impl CropOptions<'_> {
         // No window can lose more than everything, and a threshold of 0 allows just that.
         let limit = self.veto.map(|factor| factor * allowance);
         limit.filter(|&limit| limit < 1.0 && 0.0 < allowance && allowance < 1.0)
+    }
+
+    /// The areas for which a crop may reach into an extension.
+    pub(crate) fn wanted(&self) -> impl Iterator<Item = Rect> {
+        let summits = self.spare.iter().filter(|subject| subject.kind == SubjectKind::Summit);
+        self.keep.iter().copied().chain(summits.map(|summit| summit.area))
     }
 
     pub(crate) fn threshold(&self) -> f64 {

@@ -1,10 +1,12 @@
 //! The objective: how two crops compare, on the exact sums. It is equation 6 of the paper, plus
-//! kept areas, importance and the veto.
+//! kept areas, importance, subjects and the veto.
 
 use super::barred::Barred;
 use super::box_rules::BoxRules;
 use super::coarse_sums::CoarseSums;
 use super::exact_sums::ExactSums;
+use super::price::Price;
+use super::subject::{Subject, harm};
 use super::veto::Windows;
 use super::{Outline, Shape};
 use crate::{Progress, Rect};
@@ -16,6 +18,9 @@ pub(super) struct Problem<'a> {
     pub rules: &'a BoxRules,
     pub shape: &'a dyn Shape,
     pub keep: &'a [Rect],
+    pub spare: &'a [Subject],
+    /// Of the loss beyond the usual threshold, if `min_quality` is a lower one.
+    pub price: Option<Price>,
     pub barred: Option<&'a Barred>,
     pub min_quality: f64,
     /// The windows, and the highest mean loss that one may have.
@@ -44,7 +49,7 @@ pub(super) struct Faults {
     pub shortfall: f64,
     /// How far the windows are over their limit.
     pub veto_excess: f64,
-    /// Minus the worth of the known pixels inside.
+    /// Minus the worth of the known pixels inside, less the [`Problem::charge`].
     pub minus_worth: i64,
     pub filled: i64,
 }
@@ -74,6 +79,12 @@ impl Problem<'_> {
         self.keep.iter().map(|&area| outline.area_missed(area)).sum()
     }
 
+    /// The share of the picture's worth that a crop pays, for the subjects that it cuts and the
+    /// risk that it buys.
+    pub fn charge(&self, outline: &Outline, mean_loss: f64) -> f64 {
+        harm(self.spare, outline) + self.price.map_or(0.0, |price| price.of(mean_loss))
+    }
+
     pub fn faults(&self, candidate: &Candidate) -> Faults {
         self.faults_if_better(candidate, Faults::WORST).unwrap_or(Faults::WORST)
     }
@@ -82,12 +93,13 @@ impl Problem<'_> {
     pub fn faults_if_better(&self, candidate: &Candidate, rival: Faults) -> Option<Faults> {
         let outline = self.outline(candidate)?;
         let inside = Some(self.exact.inside(&outline)).filter(|inside| inside.pixels > 0)?;
+        let charge = self.charge(&outline, 1.0 - inside.mean_quality());
         let mut faults = Faults {
             cut_off: self.cut_off(&outline)
                 + self.barred.map_or(0.0, |barred| barred.inside(&outline)),
             shortfall: (self.min_quality - inside.mean_quality()).max(0.0),
             veto_excess: 0.0,
-            minus_worth: -inside.worth,
+            minus_worth: ((charge * self.coarse.total.worth) as i64).saturating_sub(inside.worth),
             filled: inside.missing,
         };
         // The windows take longest, so they are measured only if they can matter.

@@ -25,6 +25,6 @@ pub(crate) fn retreat(
             crop = unfilled;
         }
     }
-    let min_quality = first.min_quality;
+    let min_quality = first.min_quality.min(crop.min_quality);
     Ok(Crop { min_quality, meets_quality: crop.mean_quality >= min_quality, ..crop })
 }

@@ -1,4 +1,5 @@
-//! How much of an extended frame a crop may take: what its kept areas and its aspect ratio need.
+//! How much of an extended frame a crop may take: what its kept areas, its summits and its aspect
+//! ratio need.
 //!
 //! Left to itself the search would take more, since a wide sky that fills well raises the mean
 //! and so pays for a bad fill elsewhere.
@@ -8,7 +9,7 @@ use crate::{Error, Rect, Result, Size};
 
 /// The part of a frame of this `size` that a crop may take, unless that is all of it.
 pub(crate) fn room(options: &CropOptions<'_>, size: Size) -> Option<Rect> {
-    let held = options.keep.iter().copied().fold(options.input?, Rect::union);
+    let held = options.wanted().fold(options.input?, Rect::union);
     // A ratio gets all of one axis, and the other then bounds the crop's size.
     let grows_across = |aspect: f64| match (held.width < size.width, held.height < size.height) {
         (true, true) => (held.width as f64) < held.height as f64 * aspect,

@@ -1,5 +1,5 @@
 //! Runs the search: seeds, coarse search, polish. If no crop meets the threshold, it relaxes the
-//! threshold and runs again.
+//! threshold and runs again. If the best crop cuts a subject, it may run again with risk for sale.
 
 use std::slice::from_ref;
 
@@ -9,7 +9,9 @@ use super::coarse_search::coarse_search;
 use super::coarse_sums::CoarseSums;
 use super::exact_sums::ExactSums;
 use super::polish::{Scored, polish};
+use super::price::{LEAST_SPARED, Price};
 use super::problem::{Candidate, Problem};
+use super::subject::harm;
 use super::veto::Windows;
 use super::{CropOptions, Outline, Rectangle, Shape};
 use crate::{Error, Frame, Progress, Rect, Result};
@@ -19,7 +21,14 @@ use crate::{Error, Frame, Progress, Rect, Result};
 const MOST_SEARCHED_PARAMETERS: usize = 16;
 const REFINING_EFFORT_DIVISOR: usize = 8;
 
-/// The best crop's box and outline. No allowed crop that fills one of the `landmarks` is better,
+/// A crop's box and outline, and the threshold that it was held to.
+pub(super) struct Found {
+    pub bounds: Rect,
+    pub outline: Outline,
+    pub min_quality: f64,
+}
+
+/// The best crop. No allowed crop that fills one of the `landmarks` is better,
 /// and the first of them wins a tie.
 pub(super) fn search(
     exact: &ExactSums<'_>,
@@ -28,9 +37,11 @@ pub(super) fn search(
     landmarks: &[Rect],
     options: &CropOptions<'_>,
     progress: &Progress,
-) -> Result<(Rect, Outline)> {
+) -> Result<Found> {
+    let min_quality = options.threshold();
     if let Some(bounds) = options.fixed {
-        return fixed(bounds, barred, options.frame(exact.size));
+        let outline = fixed(bounds, barred, options.frame(exact.size))?;
+        return Ok(Found { bounds, outline, min_quality });
     }
     let limit = options.veto_limit();
     let windows = limit.map(|_| Windows::new(exact));
@@ -41,7 +52,9 @@ pub(super) fn search(
         shape: options.shape,
         keep: options.keep,
         barred,
-        min_quality: options.threshold(),
+        spare: options.spare,
+        price: None,
+        min_quality,
         veto: windows.as_ref().zip(limit),
         simpler: None,
         effort_divisor: 1,
@@ -51,9 +64,30 @@ pub(super) fn search(
     let boxes = landmarks.iter().copied().chain(kept).filter(|rect| !rect.is_empty());
     let boxes: Vec<Rect> = boxes.map(|rect| rules.snap(rect.into())).collect();
 
-    let best = solve_shape(problem, options.shape, &boxes, &mut None)?;
-    let outline = problem.outline(&best.candidate).filter(|_| best.faults.cut_off == 0.0);
-    Ok((best.candidate.bounds, outline.ok_or_else(|| no_crop_fits(options))?))
+    let best = |problem: Problem<'_>| {
+        let Scored { candidate, faults } = solve_shape(problem, options.shape, &boxes, &mut None)?;
+        let outline = problem.outline(&candidate).filter(|_| faults.cut_off == 0.0);
+        let outline = outline.ok_or_else(|| no_crop_fits(options))?;
+        Ok(Found { bounds: candidate.bounds, outline, min_quality })
+    };
+    let price = Price::below(min_quality).filter(|_| options.buys_risk);
+    let Some(price) = price else { return best(problem) };
+
+    // Only subjects may buy risk, so first see what would become of them.
+    let heedless = best(Problem { spare: &[], ..problem })?;
+    let at_stake = harm(options.spare, &heedless.outline);
+    if at_stake == 0.0 {
+        return Ok(heedless);
+    }
+    let meets = |found: &Found| exact.inside(&found.outline).mean_quality() >= min_quality;
+    if at_stake >= LEAST_SPARED && meets(&heedless) {
+        let priced = best(Problem { min_quality: price.floor(), price: Some(price), ..problem })?;
+        if at_stake - harm(options.spare, &priced.outline) >= LEAST_SPARED {
+            let min_quality = if meets(&priced) { min_quality } else { price.floor() };
+            return Ok(Found { min_quality, ..priced });
+        }
+    }
+    best(problem)
 }
 
 /// The best crop of `shape`. It starts from the `boxes`, and from the best crops of the
@@ -104,14 +138,14 @@ fn solve_shape<'a>(
 }
 
 /// The crop that the user gave, unless it holds what must not be filled.
-fn fixed(bounds: Rect, barred: Option<&Barred>, frame: Frame) -> Result<(Rect, Outline)> {
+fn fixed(bounds: Rect, barred: Option<&Barred>, frame: Frame) -> Result<Outline> {
     let outline = Outline::new(Rectangle.corners(0, &[]), bounds).expect("it is not empty");
     if barred.is_some_and(|barred| barred.inside(&outline) > 0.0) {
         let bounds = frame.named(bounds);
         let problem = format!("the crop {bounds} holds gap that must not be filled; move it");
         return Err(Error::Invalid(problem));
     }
-    Ok((bounds, outline))
+    Ok(outline)
 }
 
 /// The best crop, and the problem as it had to be relaxed to allow any. The loss that cannot be

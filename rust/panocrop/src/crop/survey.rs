@@ -2,6 +2,7 @@
 
 use super::exact_sums::{ExactSums, Sums, WHOLE_LOSS};
 use super::gaps::Gaps;
+use super::subject::{Subject, harm};
 use super::veto::Windows;
 use super::{CropOptions, Outline};
 use crate::{Grid, Rect, Result, Size, View};
@@ -12,6 +13,7 @@ pub(crate) struct Survey<'a> {
     exact: ExactSums<'a>,
     whole: Sums,
     keep: &'a [Rect],
+    spare: &'a [Subject],
     /// The windows, and the highest mean loss that one may have.
     veto: Option<(Windows, f64)>,
 }
@@ -20,6 +22,7 @@ pub(crate) struct Survey<'a> {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Figures {
     /// The share of the picture's worth: that of its known pixels, unless importance weighs them.
+    /// The harm to subjects is taken off.
     pub worth: f64,
     pub known_kept: f64,
     pub missing: i64,
@@ -53,7 +56,7 @@ impl<'a> Survey<'a> {
         let Size { width, height } = known.size();
         let whole = (0..height).fold(Sums::default(), |sum, y| sum + exact.before(y, width));
         let veto = options.veto_limit().map(|limit| (Windows::new(&exact), limit));
-        Ok(Self { exact, whole, keep: options.keep, veto })
+        Ok(Self { exact, whole, keep: options.keep, spare: options.spare, veto })
     }
 
     pub fn known_count(&self) -> usize {
@@ -80,7 +83,7 @@ impl<'a> Survey<'a> {
     pub fn measure(&self, outline: &Outline) -> Figures {
         let inside = self.exact.inside(outline);
         Figures {
-            worth: inside.worth as f64 / self.whole.worth as f64,
+            worth: inside.worth as f64 / self.whole.worth as f64 - harm(self.spare, outline),
             known_kept: (inside.pixels - inside.missing) as f64 / self.known_count() as f64,
             missing: inside.missing,
             filled_share: inside.missing as f64 / inside.pixels as f64,

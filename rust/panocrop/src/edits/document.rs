@@ -13,6 +13,9 @@ use crate::{Error, Extend, GapOptions, Options, Picture, Projection, Result, Sam
 const FORMAT: &str = "panocrop-edits";
 const VERSION: u64 = 1;
 
+/// Edits without this setting were made when all known pixels counted alike, and keep that frame.
+const SUBJECTS: &str = "subjects";
+
 const MAX_STROKES: usize = 1000;
 
 /// All that is needed to make a hand-finished result again from its input.
@@ -49,7 +52,8 @@ fn release() -> String {
 impl Edits {
     /// No edits of `picture` yet, with the default options.
     pub fn new<T: Sample>(picture: Picture<'_, T>) -> Self {
-        let (needs, digests, settings, edges, strokes) = Default::default();
+        let (needs, digests, edges, strokes) = Default::default();
+        let settings = Settings(Map::from_iter([(SUBJECTS.into(), true.into())]));
         let picture = Fingerprint::of(picture);
         Self { picture, needs, digests, release: release(), settings, edges, strokes }
     }
@@ -180,7 +184,9 @@ impl Settings {
     /// # Errors
     /// If one has a wrong type.
     pub fn options(&self) -> Result<Options<'static>> {
-        Ok(Options { crop: read(self.0.clone())?, fill: read(self.0.clone())? })
+        let mut settings = self.0.clone();
+        settings.entry(SUBJECTS).or_insert(false.into());
+        Ok(Options { crop: read(settings)?, fill: read(self.0.clone())? })
     }
 
     /// The canvas to add before the replay. A horizon that a file's tags gave is not among them.

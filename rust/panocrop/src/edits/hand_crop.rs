@@ -72,7 +72,8 @@ impl Gauge<'_> {
     }
 
     fn measure(&self, area: Rect, known: View<'_, bool>) -> Result<Crop> {
-        let CropOptions { min_quality, hole_weight, wrap, .. } = *self.options;
+        let CropOptions { hole_weight, wrap, .. } = *self.options;
+        let min_quality = Some(self.automatic.min_quality);
         let plain = CropOptions { min_quality, hole_weight, wrap, ..CropOptions::default() };
         let Some(mesh) = &self.automatic.mesh else {
             let (map, options) =

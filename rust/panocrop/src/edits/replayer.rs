@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::hand_crop::{Gauge, hand_area};
 use super::{Canvas, Edits, Marks, Stroke};
 use crate::crop::{Crop, is_only_a_rectangle};
-use crate::pipeline::completed;
 use crate::quality::{Prediction, checked_map, doubts};
+use crate::wishes::completed;
 use crate::{Backend, Error, FillOptions, Grid, Model, Note, Options, Outcome, Panorama};
 use crate::{Progress, Rect, Result, Sample, fill, run};
 

@@ -5,7 +5,7 @@ use super::WarpInput;
 use super::constraints::{Bent, ConstraintCheck, largest_within};
 use super::content::Content;
 use super::distortion::Stiffness;
-use super::gain::{Gains, Walls, gain};
+use super::gain::{Gains, Walls, gain, subject_gain};
 use super::solver::Solver;
 use super::spline::Spline;
 use crate::crop::Cell;
@@ -50,6 +50,12 @@ impl<'a> Bender<'a> {
         let constraints = ConstraintCheck::new(input, cell)?;
         let (frame, scale) = (known.size(), 1.0 / cell as f64);
         let mut cells = constraints.survey.cells(cell);
+        let area = constraints.survey.known_count() as f64 * scale * scale;
+        let spare: Vec<_> = options.spare.iter().map(|it| it.moved(|a| a.in_cells(cell))).collect();
+        for subject in &spare {
+            let more = subject_gain(subject, area);
+            subject.area.points().for_each(|at| cells[at].worth += more);
+        }
         if let Some(aspect) = options.aspect {
             // What no crop of this aspect near the plain one can show is not worth bending for.
             let reachable = widest_around(plain, aspect, frame).in_cells(cell);
@@ -72,10 +78,9 @@ impl<'a> Bender<'a> {
             options.keep.iter().map(|area| area.in_cells(cell).grown(2, cells.size())).collect();
         let lines: Vec<_> =
             input.lines.iter().map(|line| line.moved(|(x, y)| (x * scale, y * scale))).collect();
-        let area = constraints.survey.known_count() as f64 * scale * scale;
         Ok(Some(Self {
             walls: Walls::new(corner, options.wrap, barred_cells),
-            content: Content::new(&lines, &kept, cells.size(), area.sqrt()),
+            content: Content::new(&lines, &kept, &spare, cells.size(), area.sqrt()),
             constraints,
             input,
             cell,

@@ -1,8 +1,9 @@
-//! What the picture shows that must not be bent: its lines, and the areas that are to be kept.
+//! What the picture shows that must not be bent: its lines, its subjects, and the areas that are to be kept.
 //!
 //! The *side* is that of a square as large as the known area.
 
 use super::lines::Line;
+use crate::crop::Subject;
 use crate::geometry::{Point, between};
 use crate::math::bilinear;
 use crate::{Grid, Rect, Size};
@@ -26,6 +27,10 @@ const AXIS_TOLERANCE: f64 = 0.1;
 
 /// The factor on a soft line's weight. Most sharp lines are also found as soft ones.
 const SOFT_WEIGHT: f64 = 0.5;
+
+/// How much of a kept area's stiffness a subject has, for each share of the picture that it is
+/// worth. More stretches it less, and what is around it more.
+const SUBJECT_STIFFNESS: f64 = 0.1;
 
 /// Tiles along the side: about one for each place where the cost is taken.
 const TILES: f64 = 40.0;
@@ -52,7 +57,13 @@ pub(super) struct Content {
 
 impl Content {
     /// All lengths are in cells.
-    pub fn new(lines: &[Line], kept: &[Rect], frame: Size, side: f64) -> Self {
+    pub fn new(
+        lines: &[Line],
+        kept: &[Rect],
+        subjects: &[Subject],
+        frame: Size,
+        side: f64,
+    ) -> Self {
         let tile = (side / TILES).max(frame.width.max(frame.height) as f64 / MOST_TILES);
         let count = |length: usize| (length as f64 / tile) as usize + 2;
         let size = Size::new(count(frame.width), count(frame.height));
@@ -69,12 +80,15 @@ impl Content {
         for line in lines {
             content.add_line(*line, each * weight(line) * side / (tile * tile));
         }
-        for area in kept {
+        let subjects = subjects.iter().map(|it| (it.body, (SUBJECT_STIFFNESS * it.worth).min(1.0)));
+        for (area, share) in kept.iter().map(|&area| (area, 1.0)).chain(subjects) {
             let tiles = |start: usize, end: usize| {
                 (start as f64 / tile) as usize..(end as f64 / tile).ceil() as usize + 1
             };
             let area = Rect::spanning(tiles(area.x, area.right()), tiles(area.y, area.bottom()));
-            area.grown(1, size).points().for_each(|at| content.tiles[at].kept = 1.0);
+            for at in area.grown(1, size).points() {
+                content.tiles[at].kept = content.tiles[at].kept.max(share);
+            }
         }
         content
     }

@@ -4,7 +4,7 @@
 //! the outline passes through a sky but stops at a crowd. Lengths here are in cells, the pixels of
 //! a working size.
 
-use crate::crop::Cell;
+use crate::crop::{Cell, Subject};
 use crate::geometry::{Point, between};
 use crate::math::bilinear::with_gradient;
 use crate::math::distance::nearest;
@@ -24,6 +24,9 @@ const MOST_PRICE: f32 = 30.0;
 /// The gain in an area that is to be kept. It outweighs any bending.
 const KEPT_GAIN: f32 = 100.0;
 
+/// The most that a subject adds to the gain. More pulls the outline further out around it.
+const MOST_SUBJECT_GAIN: f32 = 4.0;
+
 /// The coarsest level has about this many cells along the side of a square picture. Fewer let the
 /// outline feel the gap from further away, and blur its course.
 const COARSEST_SIDE: usize = 40;
@@ -33,6 +36,11 @@ pub(super) fn gain(cell: Cell, allowance: f32, strictness: f32) -> f32 {
     let doubt = cell.loss / (BREAK_EVEN * allowance).max(f32::EPSILON);
     let price = (LEAST_PRICE + doubt * doubt).min(MOST_PRICE);
     cell.worth - cell.missing * price * strictness
+}
+
+/// What each cell of a subject gains on top, in a picture of so many `known` cells.
+pub(super) fn subject_gain(subject: &Subject, known: f64) -> f32 {
+    ((subject.worth * known / subject.area.size().area() as f64) as f32).min(MOST_SUBJECT_GAIN)
 }
 
 /// The gain at halving sizes.

@@ -77,7 +77,7 @@ pub(crate) fn best_crop<T: Sample>(
     let needs_lines = options.warp > 0.0 || options.straighten;
     let lines = if needs_lines { lines::lines(panorama) } else { Vec::new() };
     let angle = match options.straighten {
-        true => straighten::levelling_angle(&lines, panorama.size()),
+        true => straighten::levelling_angle(panorama, &lines),
         false => Some(options.rotate).filter(|&degrees| degrees != 0.0),
     };
     let Some(degrees) = angle.filter(|degrees| degrees % 360.0 != 0.0) else {
@@ -132,7 +132,7 @@ fn upright(
 fn fillable(known: View<'_, bool>, options: &CropOptions<'_>, plain: Rect) -> Option<Grid<bool>> {
     let size = known.size();
     let margin = (KEPT_MARGIN * (size.area() as f64).sqrt()).max(LEAST_KEPT_MARGIN) as usize;
-    let needed = options.keep.iter().map(|area| area.grown(margin, size)).fold(plain, Rect::union);
+    let needed = options.wanted().map(|area| area.grown(margin, size)).fold(plain, Rect::union);
     let room = crop::room(options, size).map(|room| room.union(needed));
     (room.is_some() || options.leave_out.is_some()).then(|| {
         Grid::from_fn(size, |x, y| {
@@ -160,8 +160,10 @@ fn turned<T: Sample>(
     let importance = options.importance.map(|importance| turn.map(importance, corners));
     let leave_out = options.leave_out.map(|mask| turn.mask(mask));
     let keep: Vec<Rect> = options.keep.iter().map(|&area| turn.area(area)).collect();
+    let spare: Vec<_> = options.spare.iter().map(|it| it.moved(|area| turn.area(area))).collect();
     let options = CropOptions {
         keep: &keep,
+        spare: &spare,
         input: options.input.map(|input| turn.area(input)),
         importance: importance.as_ref().map(Grid::view),
         leave_out: leave_out.as_ref().map(Grid::view),

@@ -88,6 +88,18 @@ impl WorkingImage {
         Self::new(source, size, cell)
     }
 
+    /// As [`at_most`](Self::at_most), but quicker and rougher: it reads about two rows for each of
+    /// its own.
+    pub fn sampled<T: Sample>(source: Original<'_, T>, pixels: usize) -> Self {
+        let full = source.picture.size();
+        let size = full.at_most(pixels);
+        let step = (full.height / size.height).div_ceil(2);
+        let (picture, known) = (source.picture.thinned(step), source.known.thinned(step));
+        let rows = known.size().height;
+        let cell = (full.width as f64 / size.width as f64, rows as f64 / size.height as f64);
+        Self::new(Original { picture, known, ..source }, size, cell)
+    }
+
     #[inline]
     pub fn size(&self) -> Size {
         self.share.size()

@@ -1,16 +1,12 @@
-//! Finds the angle that levels a picture, from its horizon and its uprights.
+//! The tilt that a picture's straight lines show.
 //!
 //! Every line that is nearly level or upright votes for the angle that would make it exactly so.
-//! Uprights may converge, as they do when the camera looks up or down. An angle is returned only
-//! if it leads all others clearly. Lengths are in sides of a square of the picture's area.
+//! Uprights may converge, as they do when the camera looks up or down. Lengths are in sides
+//! of a square of the picture's area.
 
-use super::lines::Line;
+use super::{Line, MOST_TILT, STEP, TILTS};
 use crate::Size;
 use crate::geometry::Point;
-
-/// The largest tilt that is looked for, and the step between those that are tried, in degrees.
-const MOST_TILT: f64 = 10.0;
-const STEP: f64 = 0.05;
 
 /// By how many degrees even a long line may miss the tilt that it votes for.
 const TOLERANCE: f64 = 0.3;
@@ -37,14 +33,6 @@ const CONVERGENCE_STEPS: i32 = 48;
 /// picture are taken as parallel.
 const CONVERGENCE_DOUBT: f64 = 0.15;
 
-/// Tilts that are more degrees than this from the winner are its rivals.
-const RIVAL_DISTANCE: f64 = 2.0;
-
-/// The winner needs so many times its best rival's votes, and so many more. Less straightens more
-/// pictures, and some of them wrongly.
-const LEAD_FACTOR: f64 = 1.2;
-const LEAD: f64 = 0.2;
-
 /// A line's say in the vote.
 #[derive(Debug, Clone, Copy)]
 struct Voter {
@@ -57,8 +45,8 @@ struct Voter {
     weight: f64,
 }
 
-/// The anticlockwise turn in degrees that levels a picture of size `frame`, if its lines agree.
-pub(super) fn levelling_angle(lines: &[Line], frame: Size) -> Option<f64> {
+/// The votes for each tilt, in a picture of size `frame`.
+pub(super) fn of_lines(lines: &[Line], frame: Size) -> Vec<f64> {
     let side = (frame.area() as f64).sqrt();
     let (mut level, mut upright) = (Vec::new(), Vec::new());
     for line in lines {
@@ -89,18 +77,12 @@ pub(super) fn levelling_angle(lines: &[Line], frame: Size) -> Option<f64> {
             *best = best.max(level + trust * upright);
         }
     }
-    let winner = (0..total.len()).max_by(|&a, &b| total[a].total_cmp(&total[b]))?;
-    let is_rival = |index: &usize| index.abs_diff(winner) as f64 * STEP > RIVAL_DISTANCE;
-    let rival = (0..total.len()).filter(is_rival).map(|index| total[index]).fold(0.0, f64::max);
-    // At either end of the range, the true tilt may lie beyond it.
-    let inside = 0 < winner && winner + 1 < total.len();
-    let degrees = (winner as f64 - (total.len() / 2) as f64) / STEP.recip();
-    (inside && total[winner] > LEAD_FACTOR * rival + LEAD).then_some(degrees)
+    total
 }
 
 /// The votes for each tilt, if lines meet `1 / convergence` below the centre.
 fn votes(voters: &[Voter], convergence: f64) -> Vec<f64> {
-    let mut votes = vec![0.0; (2.0 * MOST_TILT / STEP).round() as usize + 1];
+    let mut votes = vec![0.0; TILTS];
     for &Voter { tilt, middle: (x, y), tolerance, weight } in voters {
         let tilt = tilt - (convergence * x).atan2(1.0 - convergence * y).to_degrees();
         let (centre, reach) = ((tilt + MOST_TILT) / STEP, tolerance / STEP);

@@ -1,0 +1,99 @@
+//! What a chosen crop is to hold: by the options, the panorama, the model and the picture itself.
+
+use crate::crop::{CropOptions, Subject, is_only_a_rectangle};
+use crate::worth::Worth;
+use crate::{Grid, Model, Panorama, Projection, Rect, Sample, Size, View};
+
+/// The backend that follows the paper, and so counts all known pixels alike.
+const AS_PUBLISHED: &str = "paper";
+
+/// Owns what the [`options`](Self::options) of a choice borrow.
+pub(crate) struct Wishes<'a> {
+    given: CropOptions<'a>,
+    keep: Vec<Rect>,
+    spare: Vec<Subject>,
+    /// Over the frame, unless the given map will do.
+    importance: Option<Grid<f32>>,
+}
+
+impl<'a> Wishes<'a> {
+    pub fn new<T: Sample>(
+        given: &CropOptions<'a>,
+        panorama: &Panorama<'_, T>,
+        model: &Model,
+    ) -> Self {
+        let (mut spare, mut own) = (given.spare.to_vec(), None);
+        if weighs(given, model) {
+            let mut worth = Worth::of(panorama);
+            if let Some(importance) = given.importance {
+                worth = weighed(worth, importance, panorama.input);
+            }
+            spare.extend(worth.subjects);
+            own = Some(worth.map);
+        }
+        let over_input = own.as_ref().map(Grid::view).or(given.importance);
+        let importance = over_input.and_then(|map| panorama.frame().map(map)).or(own);
+        Self { given: *given, keep: [given.keep, panorama.subjects].concat(), spare, importance }
+    }
+
+    pub fn options<T: Sample>(
+        &'a self,
+        panorama: &Panorama<'a, T>,
+        model: &Model,
+    ) -> CropOptions<'a> {
+        CropOptions {
+            keep: &self.keep,
+            spare: &self.spare,
+            importance: self.importance.as_ref().map(Grid::view).or(self.given.importance),
+            // A threshold that was asked for is a promise.
+            buys_risk: self.given.buys_risk || self.given.min_quality.is_none(),
+            ..completed(&self.given, panorama, model)
+        }
+    }
+}
+
+/// Whether the picture's own worth steers the crop. A threshold of 1 and nothing else asks for the
+/// conservative crop.
+fn weighs(options: &CropOptions<'_>, model: &Model) -> bool {
+    let is_plain =
+        options.aspect.is_none() && options.warp == 0.0 && is_only_a_rectangle(options.shape);
+    let is_settled = options.fixed.is_some() || is_plain && options.min_quality == Some(1.0);
+    options.subjects && model.backend() != AS_PUBLISHED && !is_settled
+}
+
+/// `worth` times the user's `importance`, which is stretched over the `input`.
+fn weighed(mut worth: Worth, importance: View<'_, f32>, input: Rect) -> Worth {
+    let (own, given) = (worth.map.size(), importance.size());
+    let size = Size::new(own.width.max(given.width), own.height.max(given.height));
+    let map = Grid::from_fn(size, |x, y| {
+        let times = importance[size.under_centre((x, y), given)];
+        // A value that is out of range stays as it is, for the message that refuses it.
+        if times > 0.0 { times * worth.map[size.under_centre((x, y), own)] } else { times }
+    });
+    let mean = importance.rows().flatten().map(|&value| f64::from(value)).sum::<f64>()
+        / given.area() as f64;
+    for Subject { body, worth, .. } in &mut worth.subjects {
+        let x = (body.x + body.width / 2) as f64 - input.x as f64;
+        let y = (body.y + body.height / 2) as f64 - input.y as f64;
+        let times = f64::from(importance[input.size().locate((x, y), given)]) / mean;
+        *worth *= if times.is_finite() { times.max(0.0) } else { 0.0 };
+    }
+    Worth { map, ..worth }
+}
+
+/// `options` with what the panorama and the model say, where they leave it open.
+pub(crate) fn completed<'a, T: Sample>(
+    options: &CropOptions<'a>,
+    panorama: &Panorama<'a, T>,
+    model: &Model,
+) -> CropOptions<'a> {
+    CropOptions {
+        min_quality: options.min_quality.or(Some(model.min_quality())),
+        veto: options.veto.or(model.veto()),
+        hole_weight: options.hole_weight.or(model.hole_weight()),
+        leave_out: options.leave_out.or(panorama.leave),
+        input: panorama.frame().is_extended().then_some(panorama.input).or(options.input),
+        wrap: options.wrap || panorama.projection != Projection::Flat,
+        ..*options
+    }
+}
