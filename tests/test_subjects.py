@@ -138,7 +138,7 @@ def test_the_flag_and_edits_carry_it(tmp_path):
         return json.loads(command(*words, *more).stdout)["crop"]["x"]
 
     assert left("--no-subjects") < 130 < left()
-    edits, file = open_session(path, aspect=1).saved, tmp_path / "a.edits.json"
+    edits, file = open_session(path, aspect=1, min_quality=None).saved, tmp_path / "a.edits.json"
     file.write_text(edits.to_json())
     assert left("--edits", file) == left()
     older = {name: value for name, value in edits.settings.items() if name != "subjects"}

@@ -179,6 +179,17 @@ def test_straightening_undoes_a_tilt(degrees):
     assert crop.angle == pytest.approx(-degrees, abs=0.15)
 
 
+@pytest.mark.parametrize("degrees", [-3, 1.5])
+def test_straightening_finds_a_waterline_that_is_too_broken_to_be_a_line(degrees):
+    below = Y - 140 + (X - WIDTH / 2) * np.tan(np.radians(degrees))
+    hills = 50 + 25 * np.sin(X / 37) + 12 * np.sin(X / 13)
+    shore = 45 * np.exp(-(below**2)) * (X % 14 < 8)
+    land = (GRAIN / 2 + shore)[..., None] + (60, 80, 70)
+    picture = np.where((hills > Y)[..., None], (150, 180, 230), land).clip(0, 255).astype(np.uint8)
+    crop = library.analyze(picture, border="none").best_crop(straighten=True, min_quality=1)
+    assert crop.angle == pytest.approx(-degrees, abs=0.3)
+
+
 @pytest.mark.parametrize(
     "picture", [SCENE, np.hstack([street(4)[:, :200], street(-4)[:, :200][:, ::-1], street(-4)])]
 )
