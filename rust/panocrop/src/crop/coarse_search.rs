@@ -160,7 +160,7 @@ impl<'a> Barrier<'a> {
         if veto_excess > 0.0 {
             return broken(0.0, veto_excess);
         }
-        let charge = self.problem.charge(&outline, inside.loss / outline.area());
+        let charge = self.problem.charge(&outline, inside.loss / outline.area(), inside.worth);
         let lost = (1.0 - inside.worth / coarse.total.worth + charge).min(FORBIDDEN / 2.0);
         lost - barrier * (1.0 - spent).max(1e-12).ln()
     }

@@ -81,8 +81,9 @@ impl Problem<'_> {
 
     /// The share of the picture's worth that a crop pays, for the subjects that it cuts and the
     /// risk that it buys.
-    pub fn charge(&self, outline: &Outline, mean_loss: f64) -> f64 {
-        harm(self.spare, outline) + self.price.map_or(0.0, |price| price.of(mean_loss))
+    pub fn charge(&self, outline: &Outline, mean_loss: f64, worth: f64) -> f64 {
+        let worth = worth / self.coarse.total.worth;
+        harm(self.spare, outline) + self.price.map_or(0.0, |price| price.of(mean_loss, worth))
     }
 
     pub fn faults(&self, candidate: &Candidate) -> Faults {
@@ -93,7 +94,7 @@ impl Problem<'_> {
     pub fn faults_if_better(&self, candidate: &Candidate, rival: Faults) -> Option<Faults> {
         let outline = self.outline(candidate)?;
         let inside = Some(self.exact.inside(&outline)).filter(|inside| inside.pixels > 0)?;
-        let charge = self.charge(&outline, 1.0 - inside.mean_quality());
+        let charge = self.charge(&outline, 1.0 - inside.mean_quality(), inside.worth as f64);
         let mut faults = Faults {
             cut_off: self.cut_off(&outline)
                 + self.barred.map_or(0.0, |barred| barred.inside(&outline)),

@@ -70,8 +70,9 @@ pub(super) fn search(
         let outline = outline.ok_or_else(|| no_crop_fits(options))?;
         Ok(Found { bounds: candidate.bounds, outline, min_quality })
     };
-    let price = Price::below(min_quality).filter(|_| options.buys_risk);
-    let Some(price) = price else { return best(problem) };
+    if !options.buys_risk || min_quality == 0.0 || min_quality == 1.0 {
+        return best(problem);
+    }
 
     // Only subjects may buy risk, so first see what would become of them.
     let heedless = best(Problem { spare: &[], ..problem })?;
@@ -81,6 +82,8 @@ pub(super) fn search(
     }
     let meets = |found: &Found| exact.inside(&found.outline).mean_quality() >= min_quality;
     if at_stake >= LEAST_SPARED && meets(&heedless) {
+        let free_worth = exact.inside(&heedless.outline).worth as f64 / problem.coarse.total.worth;
+        let price = Price::new(min_quality, free_worth);
         let priced = best(Problem { min_quality: price.floor(), price: Some(price), ..problem })?;
         if at_stake - harm(options.spare, &priced.outline) >= LEAST_SPARED {
             let min_quality = if meets(&priced) { min_quality } else { price.floor() };
