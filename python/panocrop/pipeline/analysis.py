@@ -84,7 +84,7 @@ class Analysis:
 
     @with_keywords
     def best_crop(self, *, progress: Watcher | None = None, **given: Unpack[FrameOptions]) -> Crop:
-        """The crop that keeps most of the picture.
+        """The crop that keeps most of what matters in the picture.
 
         A warp or a turn is only chosen here, which is quick. `fill` then makes the picture.
         """
