@@ -5,6 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
+import tifffile
 from panoramas import load, panocrop, save
 from scenery import LANDSCAPE
 from scipy.ndimage import gaussian_filter, map_coordinates, rotate
@@ -178,6 +179,17 @@ def test_straightening_undoes_a_tilt(degrees):
     assert crop.angle == pytest.approx(-degrees, abs=0.15)
 
 
+@pytest.mark.parametrize("degrees", [-3, 1.5])
+def test_straightening_finds_a_waterline_that_is_too_broken_to_be_a_line(degrees):
+    below = Y - 140 + (X - WIDTH / 2) * np.tan(np.radians(degrees))
+    hills = 50 + 25 * np.sin(X / 37) + 12 * np.sin(X / 13)
+    shore = 45 * np.exp(-(below**2)) * (X % 14 < 8)
+    land = (GRAIN / 2 + shore)[..., None] + (60, 80, 70)
+    picture = np.where((hills > Y)[..., None], (150, 180, 230), land).clip(0, 255).astype(np.uint8)
+    crop = library.analyze(picture, border="none").best_crop(straighten=True, min_quality=1)
+    assert crop.angle == pytest.approx(-degrees, abs=0.3)
+
+
 @pytest.mark.parametrize(
     "picture", [SCENE, np.hstack([street(4)[:, :200], street(-4)[:, :200][:, ::-1], street(-4)])]
 )
@@ -246,6 +258,42 @@ def test_a_warp_writes_no_gpano_tags(folder):
     assert any("GPano" in note for note in done.notes)
     with pytest.raises(OptionError, match="drop --gpano or --warp"):
         library.run_file("a.png", "c.png", wrap=True, gpano=True, warp=50)
+
+
+def test_auto_is_the_recommended_warp(folder):
+    done = panocrop("run", "a.png", "--min-quality", "1", "--warp", "auto", "--json")
+    assert np.array_equal(json.loads(done.stdout)["mesh"], warped().mapping.mesh)
+    assert warped(warp="auto").crop == warped().crop
+    assert "a number or auto" in panocrop("run", "a.png", "--warp", "much").stderr
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"shape": "ellipse"},
+        {"crop": (0, 0, 200, 100)},
+        {"wrap": True, "gpano": True},
+        {"wrap": True, "extend": "sphere"},
+    ],
+)
+def test_auto_does_not_warp_where_that_is_refused(folder, options):
+    assert library.run_file("a.png", warp="auto", effort="fast", **options).crop.mesh is None
+
+
+def test_auto_keeps_gpano_tags_unless_they_are_stripped(folder):
+    library.run_file("a.png", "tagged.png", wrap=True, gpano=True, min_quality=0)
+    options = {"known": KNOWN, "warp": "auto", "min_quality": 1}
+    assert library.run_file("tagged.png", "b.png", **options).crop.mesh is None
+    assert b"FullPanoWidthPixels" in files.read("b.png").metadata.xmp
+    assert library.run_file("tagged.png", "c.png", strip=True, **options).crop.mesh is not None
+
+
+def test_auto_keeps_geotiff_tags(folder):
+    scale, tie = (33550, "d", 3, (2, 2, 0)), (33922, "d", 6, (0, 0, 0, 500, 900, 0))
+    tifffile.imwrite("map.tif", SCENE, extratags=[scale, tie])
+    done = library.run_file("map.tif", "b.tif", known=KNOWN, warp="auto", min_quality=1)
+    assert done.crop.mesh is None
+    assert files.read("b.tif").metadata.georeference is not None
 
 
 @pytest.mark.parametrize("options", [{}, {"warp": 50, "rotate": 9, "min_quality": 0}])
