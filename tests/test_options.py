@@ -22,7 +22,10 @@ RUN = (
 )
 FILL = "known missing border grow extend horizon avoid faces wrap backend effort seed threads"
 PREDICT = "known missing border grow extend horizon avoid faces wrap backend model threads"
-WRITE = "gpano horizon format save_quality max_side srgb strip filled_mask overwrite max_pixels"
+WRITE = (
+    "gpano horizon format save_quality max_side srgb strip strip_location filled_mask overwrite "
+    "max_pixels"
+)
 CROP = "min_quality aspect shape sides keep importance"
 
 KEYWORDS = {

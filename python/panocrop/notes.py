@@ -81,6 +81,10 @@ class Kind(Enum):
         "no GPano tags were written, as the panorama is {projection}; stitch it as equirectangular",
     )
     GPANO_MISFIT = "warning", "the GPano tags do not fit the picture, and were left as they were"
+    PLACE_IN_TEXT = (
+        "warning",
+        "a title, a caption or other text still names the place ({names}); --strip leaves out all",
+    )
     FALSE_TAGS = "loss", "the {tags} tags would be false now, and were left out"
     DAMAGED_TAGS = "loss", "the {tags} tags are damaged and were left out"
     LEFT_OUT = "loss", "{what} had to be left out"

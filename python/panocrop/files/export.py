@@ -13,6 +13,7 @@ from panocrop.files import conversion, formats, gateway
 from panocrop.files.codecs import Layout
 from panocrop.files.formats import Format
 from panocrop.files.metadata import Metadata, gpano
+from panocrop.files.metadata.location import without_location
 from panocrop.files.scaling import resized
 from panocrop.notes import Kind, Note
 from panocrop.values.keywords import with_keywords
@@ -28,6 +29,7 @@ class Export:
         self.format, self.save_quality = options["format"], options["save_quality"]
         self.max_side = options["max_side"]
         self.srgb, self.strip = options["srgb"], options["strip"]
+        self.strip_location = options["strip_location"]
         if self.suffix and not any(self.suffix in known.suffixes for known in formats.WRITABLE):
             names = ", ".join(known.suffixes[0][1:] for known in formats.WRITABLE)
             raise OptionError(f"format is {self.format!r}; it must be one of {names}")
@@ -69,11 +71,14 @@ class Export:
     ) -> tuple[Pixels, Metadata, list[Note]]:
         """The picture and the metadata to write, and notes on what the change cost."""
         notes: list[Note] = []
+        if self.strip_location:
+            metadata, notes = without_location(metadata)
         before = Layout.of(pixels)
         after = self.layout(before, format)
         if (after.width, after.height) != (before.width, before.height):
             pixels = gateway.run(partial(_scaled_down, pixels, after))
-            metadata, notes = _resized(metadata, before, after)
+            metadata, dropped = _resized(metadata, before, after)
+            notes += dropped
         if self.srgb:
             pixels, metadata, clipped = gateway.run(partial(conversion.in_srgb, pixels, metadata))
             notes += clipped

@@ -204,6 +204,11 @@ class ExportOptions(TypedDict, total=False):
     strip: Annotated[
         bool, Option(False, parse=flag), "Leave out GPS and all metadata but the colour."
     ]
+    strip_location: Annotated[
+        bool,
+        Option(False, parse=flag),
+        "Leave out GPS and place names, and keep the author, the copyright and the rest.",
+    ]
 
 
 class FileOptions(TypedDict, total=False):

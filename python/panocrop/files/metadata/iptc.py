@@ -1,6 +1,8 @@
 """IPTC records, and the Photoshop resource in which JPEG keeps them."""
 
 import struct
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from panocrop.files.metadata.prose import is_prose
 
@@ -12,6 +14,13 @@ SHORT_BYTES = 16
 
 HEADER = b"Photoshop 3.0\0"
 _RESOURCE = b"8BIM\x04\x04"
+
+
+class Dataset(NamedTuple):
+    number: tuple[int, int]
+    """Its record's, and its own."""
+    value: bytes
+    whole: bytes
 
 
 def unwrapped(block: bytes | None) -> bytes | None:
@@ -37,20 +46,26 @@ def wrapped(records: bytes) -> bytes:
 
 def for_new_picture(records: bytes) -> tuple[bytes | None, list[str]]:
     """The records that are words about the picture, and the names of the others."""
-    kept, others, start = [], [], 0
+    kept, others = [], []
+    for (record, dataset), value, whole in datasets(records):
+        if dataset in KEPT.get(record, ()) and (len(value) <= SHORT_BYTES or is_prose(value)):
+            kept.append(whole)
+        else:
+            others.append(f"dataset {record}:{dataset}")
+    return b"".join(kept) or None, others
+
+
+def datasets(records: bytes) -> Iterator[Dataset]:
+    start = 0
     while records.startswith(b"\x1c", start) and start + 5 <= len(records):
         record, dataset, length = struct.unpack_from(">BBH", records, start + 1)
         body = start + 5
         if length > 0x7FFF:  # The low bits count the bytes that hold the true length.
             body += length & 0x7FFF
             length = int.from_bytes(records[start + 5 : body])
-        value = records[body : body + length]
-        if dataset in KEPT.get(record, ()) and (length <= SHORT_BYTES or is_prose(value)):
-            kept.append(records[start:body] + value)
-        else:
-            others.append(f"dataset {record}:{dataset}")
-        start = body + length
-    return b"".join(kept) or None, others
+        end = body + length
+        yield Dataset((record, dataset), records[body:end], records[start:end])
+        start = end
 
 
 def _even(length: int) -> int:

@@ -20,6 +20,8 @@ PHOTOSHOP, MANAGEMENT, EVENT = (
 )
 GPANO = "http://ns.google.com/photos/1.0/panorama/"
 
+SYNTAX = "Resource", "x-default"
+"""Values that only say how to read others."""
 
 EMPTY = (
     '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>'
@@ -96,8 +98,7 @@ def filtered(
                 others.append(found)
                 del description.attrib[tag]
         for element in list(description):
-            values = (text for part in element.iter() for text in (part.text, *part.values()))
-            found = _property(str(element.tag), element.prefix, " ".join(filter(None, values)))
+            found = _property(str(element.tag), element.prefix, " ".join(_values(element)))
             if not keep(found):
                 others.append(found)
                 description.remove(element)
@@ -105,6 +106,30 @@ def filtered(
     new.extend(_descriptions(rdf))
     etree.cleanup_namespaces(new)
     return _serialised(new), others
+
+
+def pruned(packet: bytes, drop: Callable[[str, str], bool]) -> tuple[bytes, list[str]]:
+    """`packet` without the properties, fields and items to `drop`, and all values within those.
+
+    `drop` is asked at every depth, with a name and a value. An item has the name of its list.
+    """
+    rdf, dropped = _parsed(packet), []
+
+    def prune(element: etree._Element, name: str) -> None:
+        for tag, value in element.items():
+            if drop(_own_name(tag) or name, value):
+                dropped.append(value)
+                del element.attrib[tag]
+        for child in list(element):
+            if drop(inner := _own_name(str(child.tag)) or name, child.text or ""):
+                dropped.extend(value for value in _values(child) if value not in SYNTAX)
+                element.remove(child)
+            else:
+                prune(child, inner)
+
+    prune(rdf, "")
+    etree.cleanup_namespaces(rdf)
+    return _serialised(rdf), dropped
 
 
 def with_event(packet: bytes | None, event: Mapping[str, str]) -> bytes:
@@ -122,6 +147,17 @@ def with_event(packet: bytes | None, event: Mapping[str, str]) -> bytes:
 def _property(tag: str, prefix: str | None, text: str) -> Property:
     name = etree.QName(tag)
     return Property(name.namespace or "", prefix or "", name.localname, text)
+
+
+def _own_name(tag: str) -> str | None:
+    """None for the tags that only give a value its structure."""
+    name = etree.QName(tag)
+    return None if name.namespace in (RDF, XML) else name.localname
+
+
+def _values(element: etree._Element) -> list[str]:
+    """Those in it and in all that it holds."""
+    return [text for part in element.iter() for text in (part.text, *part.values()) if text]
 
 
 def _described(rdf: etree._Element, prefix: str, namespace: str) -> etree._Element:
