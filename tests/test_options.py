@@ -24,7 +24,7 @@ FILL = "known missing border grow extend horizon avoid faces wrap backend effort
 PREDICT = "known missing border grow extend horizon avoid faces wrap backend model threads"
 WRITE = (
     "gpano horizon format save_quality max_side srgb strip strip_location filled_mask overwrite "
-    "max_pixels"
+    "max_pixels in_place"
 )
 CROP = "min_quality aspect shape sides keep importance"
 
@@ -35,8 +35,8 @@ KEYWORDS = {
     panocrop.best_crop: f"{CROP} veto wrap threads",
     panocrop.Analysis.best_crop: f"{CROP} crop warp rotate straighten",
     panocrop.Analysis.fill: "effort seed",
-    panocrop.run_file: f"{RUN} {WRITE} edits preview",
-    panocrop.run_files: f"{RUN} {WRITE} edits preview",
+    panocrop.run_file: f"{RUN} {WRITE} edits no_edits preview",
+    panocrop.run_files: f"{RUN} {WRITE} edits no_edits preview",
     panocrop.fill_file: f"{FILL} {WRITE}",
     panocrop.fill_files: f"{FILL} {WRITE}",
     panocrop.predict_file: f"{PREDICT} overwrite max_pixels",

@@ -66,6 +66,8 @@ class Kind(Enum):
         "remark",
         "the edges that were moved by hand were reset, as the options frame the picture anew",
     )
+    EDITS_USED = "remark", "used the edits in {name}; --no-edits ignores them"
+    EDITS_SET_ASIDE = "remark", "the edits are now part of the picture; their file became {name}"
     OTHER_FILE = "warning", "the edits were not made with this {flag}; look at the result"
     OTHER_RELEASE = (
         "warning",

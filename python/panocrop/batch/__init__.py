@@ -13,6 +13,7 @@ from panocrop.batch.outcomes import Batch, Failed, Outcome, Skipped
 from panocrop.batch.plan import plan
 from panocrop.batch.remote import run_on
 from panocrop.batch.tracker import Tracker
+from panocrop.errors import OptionError
 from panocrop.files.atomic import StrPath
 from panocrop.jobs.job import FillJob, Job, RunJob
 from panocrop.values.calls import Watcher
@@ -92,6 +93,11 @@ def run_batch(
     on_outcome: Callable[[Outcome], object] | None,
 ) -> Batch:
     """Does `job` to many pictures. `run_files` describes the arguments."""
+    if executor is not None and job.options["in_place"]:
+        raise OptionError(
+            "a cluster or an executor may do a file twice, so it cannot work --in-place; "
+            "write to another folder"
+        )
     paths = [Path(inputs)] if isinstance(inputs, str | os.PathLike) else list(map(Path, inputs))
     tracker = Tracker(plan(paths, output, job, recursive=recursive), progress, on_outcome)
     try:

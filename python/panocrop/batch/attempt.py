@@ -20,6 +20,9 @@ def attempt(job: Job, task: Task, progress: Watcher | None = None) -> Outcome:
     """Runs one task. It is safe to repeat, as a cluster does when it loses a worker."""
     try:
         inspect(task.input)  # Names the cause, if the input cannot be read.
+        if job.options["in_place"]:
+            return _replace(job, task, progress)
+        job = job.for_input(task.input)
         job_fingerprint = receipts.fingerprint(job, task.input)
         outcome: Outcome
         paths = [path for path in (task.output, task.filled_mask) if path]
@@ -33,6 +36,16 @@ def attempt(job: Job, task: Task, progress: Watcher | None = None) -> Outcome:
         # Its traceback would keep the picture in memory for the rest of the batch.
         error.__cause__ = error.__context__ = None
         return Failed(task.input, error.with_traceback(None))
+    return outcome
+
+
+def _replace(job: Job, task: Task, progress: Watcher | None) -> Outcome:
+    """Skips an input that is this job's result already, unless it has new edits."""
+    wanted = receipts.fingerprint(job.for_input(task.input), task.input)
+    outcome: Outcome = Skipped(task.input, task.output)
+    if receipts.job_fingerprint_of(task.input) != wanted:
+        outcome = job.but(filled_mask=task.filled_mask)(task.input, None, progress)
+    receipts.remember(task.input, receipts.fingerprint(job, task.input))
     return outcome
 
 

@@ -57,7 +57,7 @@ def slots_for(pixels: int, slots: int, files: int) -> int:
 
 def _pixels(path: Path, job: Job) -> int:
     try:
-        layout = extended_layout(reading.inspect(path).layout, job.options)
+        layout = extended_layout(reading.inspect(path).layout, job.for_input(path).options)
     except Exception:  # The job will report it.
         return 0
     return layout.width * layout.height

@@ -46,10 +46,11 @@ def plan(
         return Task(found.input, output, mask)
 
     pictures = list_pictures(inputs, recursive=recursive, leave_out=map(Path, ours))
-    return _without_clashes([task_for(one) if isinstance(one, Found) else one for one in pictures])
+    steps = [task_for(one) if isinstance(one, Found) else one for one in pictures]
+    return _without_clashes(steps, in_place=job.options["in_place"])
 
 
-def _without_clashes(steps: list[Task | Failed]) -> list[Task | Failed]:
+def _without_clashes(steps: list[Task | Failed], *, in_place: bool) -> list[Task | Failed]:
     """Drops the tasks that repeat an earlier one, and fails those that would write its files."""
     sources = {identity(step.input): step.input for step in steps}
     writers: dict[Hashable, Path] = {}
@@ -67,7 +68,7 @@ def _without_clashes(steps: list[Task | Failed]) -> list[Task | Failed]:
             if target in writers
             else f"{path} is the input {sources[target]}; use another folder"
             for target, path in targets.items()
-            if target in writers or target in sources
+            if target in writers or (target in sources and not (in_place and target == source))
         ]
         if causes:
             checked.append(Failed(step.input, OutputError(f"{step.input}: {causes[0]}")))

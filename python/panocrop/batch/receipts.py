@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 
 from panocrop._core import VERSION
 from panocrop.backends import get_backend
-from panocrop.jobs.job import Job
+from panocrop.jobs.job import Job, RunJob
 from panocrop.values.model import Model
 from panocrop.values.options import OPTIONS, masks_in
 
@@ -25,15 +25,19 @@ KEPT_SECONDS = 90 * 24 * 3600
 
 
 def fingerprint(job: Job, input: Path) -> str:
-    """Equal for the same job on the same bytes, whatever the files are called."""
+    """Equal for the same job on the same bytes, whatever the files are called.
+
+    An input that is replaced does not count, as its bytes are gone when they are next compared.
+    """
     options = {name: value for name, value in job.options.items() if OPTIONS[name].material}
     options["backend"] = get_backend(job.options["backend"]).name
     for name, mask in masks_in(job.options).items():
         options[name] = (
             _digest(Path(mask)) if isinstance(mask, str | os.PathLike) else np.asarray(mask)
         )
-    fields = vars(job) | {"options": options}
-    text = json.dumps([VERSION, type(job).__name__, _digest(input), fields], default=_spelled)
+    edits = job.edits.to_json() if isinstance(job, RunJob) and job.edits else None
+    content = None if job.options["in_place"] else _digest(input)
+    text = json.dumps([VERSION, type(job).__name__, content, options, edits], default=_spelled)
     return hashlib.sha256(text.encode()).hexdigest()
 
 

@@ -30,7 +30,8 @@ class Printer:
 
     def _hint(self, result: FileResult) -> str:
         loses_much = result.crop is not None and result.crop.known_kept < WARP_HINT_BELOW
-        return "; --warp 50 would keep more" if self.may_warp and loses_much else ""
+        is_plain = self.may_warp and all(note.kind != "edits_used" for note in result.notes)
+        return "; --warp 50 would keep more" if is_plain and loses_much else ""
 
     def record(self, outcome: Outcome) -> None:
         if self.json:

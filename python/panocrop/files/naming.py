@@ -53,6 +53,11 @@ def map_path(input: StrPath, output: StrPath | None = None, *, kind: str = "qual
     return path if kind == "quality" else path.with_stem(f"{path.stem}.{kind}{MARK}")
 
 
+def edits_beside(input: StrPath) -> Path:
+    """Where the edits of a picture lie that `run` uses unasked."""
+    return _placed(Path(input), None, MARK, ".edits.json")
+
+
 def check_apart(outputs: Iterable[Path | None], inputs: Iterable[object]) -> None:
     """Refuses an output that is one of those `inputs` that are paths, or an earlier output."""
     paths = (Path(path) for path in inputs if isinstance(path, str | os.PathLike))

@@ -24,6 +24,7 @@ def run_file(
     """`panocrop.run` on a file, keeping its depth, channels and metadata.
 
     `output` is as in `output_path`, and is replaced only with `overwrite`. Masks may be files.
+    The edits beside the input are used, unless `no_edits` is true.
     """
     return RunJob.of(given)(input, output, progress)
 

@@ -1,8 +1,10 @@
 """Jobs: what to do to a file, with every option settled. A job pickles, so it can run anywhere."""
 
+import os
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -12,11 +14,13 @@ import numpy as np
 from panocrop import _core, files
 from panocrop.arrays import is_transparent
 from panocrop.backends import choose_model, get_backend
+from panocrop.errors import InputError, OptionError
 from panocrop.files import Export, formats
 from panocrop.files.atomic import StrPath
 from panocrop.files.limits import Needs
-from panocrop.files.naming import check_apart, map_path, output_path
+from panocrop.files.naming import check_apart, edits_beside, map_path, output_path
 from panocrop.files.reading import Source, inspect
+from panocrop.jobs.in_place import check_replaceable, set_edits_aside
 from panocrop.jobs.opening import Input, naming, open_input
 from panocrop.jobs.preview import make_preview
 from panocrop.jobs.result import FileResult
@@ -34,7 +38,7 @@ from panocrop.pipeline.extension import extended_layout
 from panocrop.pipeline.filling import fill_area
 from panocrop.pipeline.recipes import run_scene
 from panocrop.values.calls import Watcher
-from panocrop.values.edits import Edits
+from panocrop.values.edits import STORED, Edits
 from panocrop.values.options import Options, masks_in, replacing, settled
 from panocrop.values.scene import Scene
 
@@ -58,6 +62,10 @@ class Job(ABC):
     def but(self, **options: object) -> Self:
         return replace(self, options=replacing(self.options, options))
 
+    def for_input(self, input: StrPath) -> Self:
+        """This job, with whatever it takes from beside that input."""
+        return self
+
     def __call__(
         self, input: StrPath, output: StrPath | None = None, progress: Watcher | None = None
     ) -> FileResult:
@@ -66,14 +74,23 @@ class Job(ABC):
         mask_path = self._mask_path(source)
         self.check_apart(source, output, mask_path)
         with naming(source.path):
-            result = self.do(source, output, progress)
+            job = self.for_input(input)
+            if self.options["in_place"]:  # Only the result may replace a file unasked.
+                job = job.but(overwrite=True)
+            result = job.do(source, output, progress)
         if mask_path and (mask := result.filled_mask) is not None:
             overwrite, threads = self.options["overwrite"], self.options["threads"]
             files.write(mask_path, mask * np.uint8(255), overwrite=overwrite, threads=threads)
         return result
 
     def check_apart(self, source: Source, *outputs: Path | None) -> None:
-        check_apart(outputs, [source.path, *masks_in(self.options).values()])
+        """Refuses outputs that would replace an input, but for a result that is to do so."""
+        inputs = [*masks_in(self.options).values()]
+        if self.options["in_place"]:
+            check_replaceable(source)
+        else:
+            inputs.insert(0, source.path)
+        check_apart(outputs, inputs)
 
     def _mask_path(self, source: Source) -> Path | None:
         """Where the filled mask goes, if one is wanted and can be written."""
@@ -88,6 +105,10 @@ class Job(ABC):
 
     def output_for(self, input: StrPath, output: StrPath | None) -> Path:
         """Where it will write. `output` is a file, a folder, or None for beside the input."""
+        if self.options["in_place"]:
+            if output is not None:
+                raise OptionError("--in-place replaces the input; leave out it or the output")
+            return Path(input)
         return output_path(
             input, output, shape=self.options["shape"], export=Export.of(self.options)
         )
@@ -102,6 +123,10 @@ class RunJob(Job):
 
     edits: Edits | None = None
     notes: Notes = ()
+    given: frozenset[str] = frozenset()
+    """The names of the options that win over edits."""
+    found: Path | None = None
+    """The file of the edits, if no one named it."""
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
@@ -109,15 +134,27 @@ class RunJob(Job):
         edits, notes = None, Notes()
         if (stored := given.get("edits")) is None:
             options = settled(given)
+        elif given.get("no_edits"):
+            raise OptionError("both --edits and --no-edits were given; give one of them")
         else:
             stored = stored if isinstance(stored, Edits) else Edits.load(stored)
             edits, options = stored.overruled_by({**given, "edits": None})
             edits.check_needs(options)
             notes = () if edits.edges == stored.edges else (Kind.EDGES_RESET(),)
         model = choose_model(options["backend"], options["model"])[1]
-        return cls(
-            options if options["model"] is None else options | {"model": model}, edits, notes
-        )
+        options = options if options["model"] is None else options | {"model": model}
+        return cls(options, edits, notes, frozenset(given))
+
+    def for_input(self, input: StrPath) -> Self:
+        """With the edits beside that input, unless it has its own or wants none."""
+        path = edits_beside(input)
+        if self.edits or self.options["no_edits"] or not os.path.lexists(path):
+            return self
+        unsaid = set(STORED) - self.given
+        given = {name: value for name, value in self.options.items() if name not in unsaid}
+        with _naming_edits(path):
+            job = self.of(given | {"edits": path})
+        return replace(job, notes=(Kind.EDITS_USED(name=path.name), *job.notes), found=path)
 
     def open(
         self, source: Source, output: Path, progress: Watcher | None, copies: int
@@ -136,13 +173,17 @@ class RunJob(Job):
     def do(self, source: Source, output: Path, progress: Watcher | None) -> FileResult:
         options, call = self.options, _core.Call(self.options["threads"], progress)
         input, scene = self.open(source, output, progress, REPLAY_COPIES if self.edits else 0)
-        result = run_scene(scene, options, call, self.edits)
+        with _naming_edits(self.found):
+            result = run_scene(scene, options, call, self.edits)
         preview = (
             make_preview(result, source.path.name, input.metadata) if options["preview"] else None
         )
         finished = Finished.of(result, preview)
         del scene, result
-        return write_result(input, finished, output, options, progress)
+        report = write_result(input, finished, output, options, progress)
+        if options["in_place"] and self.edits:
+            return replace(report, notes=report.notes + set_edits_aside(source.path, self.edits))
+        return report
 
 
 class FillJob(Job):
@@ -197,6 +238,17 @@ class PredictJob(Job):
         return FileResult(
             source.path, output, missing, seconds, notes, size=size, borders=borders, frame=frame
         )
+
+
+@contextmanager
+def _naming_edits(found: Path | None) -> Iterator[None]:
+    """Makes an error say that edits had a part in it, if the user did not name them."""
+    try:
+        yield
+    except (InputError, OptionError) as error:
+        if found is None:
+            raise
+        raise type(error)(f"{error} (--no-edits ignores the edits in {found.name})") from error
 
 
 def _notes(scene: Scene) -> Notes:

@@ -221,6 +221,11 @@ class FileOptions(TypedDict, total=False):
 
 
 class ResultOptions(ExportOptions, FileOptions, total=False):
+    in_place: Annotated[
+        bool,
+        Option(False, parse=flag, material=False),
+        "Replace the input with the result. No copy of it is kept.",
+    ]
     gpano: Annotated[
         bool,
         Option(False, parse=flag),
@@ -244,8 +249,13 @@ class FillFileOptions(FillOptions, ResultOptions, total=False):
 class RunFileOptions(RunOptions, ResultOptions, total=False):
     edits: Annotated[
         "Edits | str | os.PathLike[str] | None",
-        Option(None, "FILE"),
+        Option(None, "FILE", usual="NAME.panocrop.edits.json beside the input"),
         "Start from the edits that `panocrop edit` saved. An option that is given wins.",
+    ]
+    no_edits: Annotated[
+        bool,
+        Option(False, parse=flag, material=False),
+        "Ignore the edits that lie beside the input.",
     ]
     preview: Annotated[
         bool,
