@@ -24,6 +24,7 @@ from panocrop.jobs.in_place import check_replaceable, set_edits_aside
 from panocrop.jobs.opening import Input, naming, open_input
 from panocrop.jobs.preview import make_preview
 from panocrop.jobs.result import FileResult
+from panocrop.jobs.tagging import is_placed
 from panocrop.jobs.writing import (
     Finished,
     as_grey,
@@ -127,6 +128,8 @@ class RunJob(Job):
     """The names of the options that win over edits."""
     found: Path | None = None
     """The file of the edits, if no one named it."""
+    spares_tags: bool = False
+    """The warp is "auto", and so gives way to a file's GPano and GeoTIFF tags."""
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
@@ -143,7 +146,8 @@ class RunJob(Job):
             notes = () if edits.edges == stored.edges else (Kind.EDGES_RESET(),)
         model = choose_model(options["backend"], options["model"])[1]
         options = options if options["model"] is None else options | {"model": model}
-        return cls(options, edits, notes, frozenset(given))
+        spares_tags = given.get("warp") == "auto" and not options["strip"]
+        return cls(options, edits, notes, frozenset(given), spares_tags=spares_tags)
 
     def for_input(self, input: StrPath) -> Self:
         """With the edits beside that input, unless it has its own or wants none."""
@@ -154,7 +158,12 @@ class RunJob(Job):
         given = {name: value for name, value in self.options.items() if name not in unsaid}
         with _naming_edits(path):
             job = self.of(given | {"edits": path})
-        return replace(job, notes=(Kind.EDITS_USED(name=path.name), *job.notes), found=path)
+        notes = Kind.EDITS_USED(name=path.name), *job.notes
+        return replace(job, notes=notes, found=path, spares_tags=self.spares_tags)
+
+    def suited_to(self, source: Source) -> Self:
+        """The job for this file. Call it before `open`."""
+        return self.but(warp=0.0) if self.spares_tags and is_placed(source.metadata) else self
 
     def open(
         self, source: Source, output: Path, progress: Watcher | None, copies: int
@@ -162,7 +171,7 @@ class RunJob(Job):
         """The input, and its scene with the notes on the edits. `copies` is as in `Needs`."""
         options, shaped = self.options, self.options["shape"] != "rectangle"
         check_output(output, source.layout, options, transparent=shaped)
-        warped, turned = options["warp"] > 0, options["rotate"] != 0 or options["straighten"]
+        warped, turned = options["warp"] != 0, options["rotate"] != 0 or options["straighten"]
         needs = Needs(
             formats.by_suffix(output), shaped, warped=warped, turned=turned, copies=copies
         )
@@ -171,8 +180,9 @@ class RunJob(Job):
         return input, replace(scene, notes=scene.notes + notes + self.notes)
 
     def do(self, source: Source, output: Path, progress: Watcher | None) -> FileResult:
-        options, call = self.options, _core.Call(self.options["threads"], progress)
-        input, scene = self.open(source, output, progress, REPLAY_COPIES if self.edits else 0)
+        job = self.suited_to(source)
+        options, call = job.options, _core.Call(self.options["threads"], progress)
+        input, scene = job.open(source, output, progress, REPLAY_COPIES if self.edits else 0)
         with _naming_edits(self.found):
             result = run_scene(scene, options, call, self.edits)
         preview = (
