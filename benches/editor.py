@@ -18,9 +18,11 @@ from scale import RUN, outline
 from selenium import webdriver
 
 from panocrop import files
+from panocrop.editor.folder import Folder
 from panocrop.editor.server import listen, serving
-from panocrop.editor.session import Session
+from panocrop.editor.window import Window
 from panocrop.files.display import as_rgb8
+from panocrop.files.reading import inspect
 
 REPEATS = 5
 
@@ -93,9 +95,12 @@ def in_page(browser: webdriver.Chrome, script: str, *arguments: object) -> list[
 
 def measure(path: Path, repeats: int) -> None:
     _, run = timed(partial(subprocess.check_call, [*RUN, str(path)]))
-    session = Session(path, None, {})
-    _, _, width, height = session.scene.frame
-    with chromium() as browser, listen() as listener, serving(session, listener) as address:
+    window, layout = (
+        Window(Folder([path], None, {"warp": 0, "no_edits": True})),
+        inspect(path).layout,
+    )
+    width, height = layout.width, layout.height
+    with chromium() as browser, listen() as listener, serving(window, listener) as address:
         browser.set_script_timeout(300)
         browser.get(address)
         print(

@@ -50,5 +50,5 @@ def tab(chromium, tmp_path):
     downloads = {"behavior": "allow", "downloadPath": str(tmp_path)}
     chromium.execute_cdp_cmd("Browser.setDownloadBehavior", downloads)
     yield Tab(chromium)
-    chromium.execute_script("localStorage.clear()")
+    chromium.execute_script("if (location.protocol === 'file:') localStorage.clear()")
     assert chromium.get_log("browser") == []  # No script failed, and nothing asked for the network.

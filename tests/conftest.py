@@ -34,3 +34,12 @@ def _own_receipts(tmp_path_factory):
         for name in CACHE_VARIABLES:
             patch.setenv(name, str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """Where the editor keeps presets and dropped files, in place of the user's folders."""
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setattr("panocrop.editor.presets.user_config_path", lambda *_, **__: home)
+    monkeypatch.setattr("panocrop.editor.dropping.user_pictures_path", lambda: home)
+    return home

@@ -1,19 +1,19 @@
 """The editor without its page: the session, the server and the command."""
 
-import json
 import re
 import signal
 import subprocess
 import sys
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from http.client import HTTPConnection
+from contextlib import contextmanager
 from io import BytesIO
 from threading import Event
 from urllib.parse import urlsplit
+from urllib.request import urlopen
 
 import numpy as np
 import pytest
-from editing import assert_replays, open_session, served, stroke
+from editing import ask, assert_replays, open_session, served, stroke
 from panoramas import PROGRAM, environment, load, names, panorama, photograph, save
 from panoramas import panocrop as command
 from PIL import Image, ImageCms
@@ -30,17 +30,6 @@ def input(tmp_path):
     return save(tmp_path / "pano.png")
 
 
-def ask(address, path, body=None, **headers):
-    """The status and the content of the answer. `path` is relative to the address."""
-    parts = urlsplit(address)
-    connection = HTTPConnection(parts.netloc)
-    content = None if body is None else json.dumps(body)
-    target = path if path.startswith("/") else parts.path + path
-    connection.request("GET" if body is None else "POST", target, content, headers)
-    answer = connection.getresponse()
-    return answer.status, answer.read()
-
-
 def test_a_drag_is_one_step_and_a_new_change_ends_redo(input):
     session = open_session(input)
     for left in (5, 10, 15):
@@ -49,7 +38,7 @@ def test_a_drag_is_one_step_and_a_new_change_ends_redo(input):
     session.undo()
     assert (session.history.edits.edges["left"], session.history.edits.strokes) == (15, [])
     session.undo()
-    assert not session.unsaved
+    assert session.history.edits.edges == {}
     session.redo()
     session.change(Change(settings={"seed": 1}))
     assert (session.history.edits.edges["left"], session.history.can_redo) == (15, False)
@@ -60,7 +49,7 @@ def test_a_change_that_gives_no_result_is_taken_back(input):
     session.change(Change(stroke=stroke("avoid", 1000, (0, 0))))
     with pytest.raises(PanocropError):
         session.exact()
-    assert not session.unsaved
+    assert session.history.edits.strokes == session.sidecar.read().strokes == []
     assert session.exact().to_json()["exact"]
 
 
@@ -86,6 +75,7 @@ def test_a_newer_change_cancels_older_work(input, monkeypatch):
 def test_only_settings_and_marks_are_previewed_small_and_run_again(input, monkeypatch):
     monkeypatch.setattr(miniature, "PIXELS", 10_000)
     session = open_session(input)
+    session.exact()
     session.change(Change(settings={"min_quality": 1}))
     small, exact = session.preview().to_json(), session.exact().to_json()
     assert (small["exact"], exact["exact"]) == (False, True)
@@ -152,15 +142,15 @@ def test_a_dim_picture_is_shown_brighter(tmp_path):
     assert np.array(Image.open(BytesIO(session.tile("input", "", 1, 0, 0))))[..., :3].mean() > 80
 
 
-@pytest.mark.parametrize("name", ["pano.panocrop.png", "pano.panocrop.edits.json"])
+@pytest.mark.parametrize("name", ["out.png", "out.edits.json"])
 def test_saving_replaces_nothing_unasked(input, tmp_path, name):
     (tmp_path / name).write_text("mine")
-    session = open_session(input)
+    session = open_session(input, tmp_path / "out.png")
     with pytest.raises(OutputError, match="exists"):
         session.save("ask")
     assert names(tmp_path) == [name, "pano.png"]
     assert_replays(input, session.save("number").output)
-    assert (tmp_path / "pano.panocrop.2.edits.json").exists()
+    assert (tmp_path / "out.2.edits.json").exists()
     assert (tmp_path / name).read_text("utf-8") == "mine"
     assert_replays(input, session.save("replace").output)
 
@@ -184,31 +174,43 @@ def test_reopened_edits_are_as_saved_and_their_strokes_can_be_undone(input, tmp_
 
 def test_the_server_answers_only_its_own_page(input):
     session, change = open_session(input), {"edges": {"left": 9}}
-    with served(session) as address:
+    with served(session.window) as address:
         host = urlsplit(address).netloc
         assert host.startswith("127.0.0.1:")
-        for path in ("/", "/change", "/wrong/change", "/%C3%A9/change"):
+        for path in ("/", "/pictures/0/change", "/wrong/pictures/0/change", "/%C3%A9/drop"):
             assert ask(address, path, change)[0] == 403
-        assert ask(address, "tiles/input/input/0/0/0", Host="example.com")[0] == 403
+        for path in ("news", "pictures/0/tiles/input/input/0/0/0"):
+            assert ask(address, path, Host="example.com")[0] == 403
         for origin in ("http://example.com", "null", "http://127.0.0.1:1"):
-            assert ask(address, "change", change, Origin=origin)[0] == 403
-        assert not session.unsaved
-        assert ask(address, "change", change, Origin=f"http://{host}")[0] == 204
-        assert session.unsaved
+            assert ask(address, "pictures/0/change", change, Origin=origin)[0] == 403
+        assert not session.history.can_undo
+        assert ask(address, "pictures/0/change", change, Origin=f"http://{host}")[0] == 204
+        assert session.history.can_undo
 
 
 def test_the_server_takes_no_path_and_no_large_or_wrong_request(input, tmp_path):
     session = open_session(input)
-    with served(session) as address:
-        assert ask(address, "save", {"output": str(tmp_path / "elsewhere.png")})[0] == 400
-        assert ask(address, "change", {"settings": {"missing": str(input)}})[0] == 400
-        assert ask(address, "../server.py")[0] == ask(address, "shared/../page.py")[0] == 404
-        assert ask(address, "change", {"gesture": "x" * server.MAX_REQUEST_BYTES})[0] == 413
-        assert ask(address, "change", {"settings": {"min_quality": 2}})[0] == 422
-        assert ask(address, "change", {"stroke": stroke("keep", 0, (1, 1))})[0] == 422
-        assert ask(address, "change", {"edges": {"middle": 1}})[0] == 422
-        assert ask(address, "tiles/input/input/99/1/0")[0] == 422
-    assert (session.unsaved, names(tmp_path)) == (False, ["pano.png"])
+    with served(session.window) as address:
+        for path, body, status in [
+            ("pictures/0/save", {"output": str(tmp_path / "elsewhere.png")}, 400),
+            ("export", {"pictures": [0], "presets": ["Web"], "destination": str(tmp_path)}, 400),
+            ("export", {"pictures": [-1], "presets": ["Web"]}, 422),
+            ("export", {"pictures": [0], "presets": ["../Web"]}, 422),
+            ("choose", str(input), 400),
+            ("pictures/0/change", {"settings": {"missing": str(input)}}, 400),
+            ("../server.py", ..., 404),
+            ("shared/../page.py", ..., 404),
+            ("pictures/0/stills/pano.png", ..., 204),
+            ("pictures/1/state", ..., 422),
+            ("pictures/0/change", {"gesture": "x" * server.MAX_REQUEST_BYTES}, 413),
+            ("pictures/0/change", {"settings": {"min_quality": 2}}, 422),
+            ("pictures/0/change", {"stroke": stroke("keep", 0, (1, 1))}, 422),
+            ("pictures/0/change", {"edges": {"middle": 1}}, 422),
+            ("pictures/0/flag", "starred", 400),
+            ("pictures/0/tiles/input/input/99/1/0", ..., 422),
+        ]:
+            assert ask(address, path, body)[0] == status, path
+    assert (session.history.can_undo, names(tmp_path)) == (False, ["pano.png"])
 
 
 @pytest.mark.parametrize(
@@ -216,10 +218,10 @@ def test_the_server_takes_no_path_and_no_large_or_wrong_request(input, tmp_path)
 )
 def test_the_server_changes_no_setting_that_made_the_scene(input, setting):
     session = open_session(input)
-    with served(session) as address:
-        assert ask(address, "change", {"settings": setting})[0] == 400
-        assert ask(address, "change", {"settings": {"seed": 2}})[0] == 204
-        assert ask(address, "save", {})[0] == 200
+    with served(session.window) as address:
+        assert ask(address, "pictures/0/change", {"settings": setting})[0] == 400
+        assert ask(address, "pictures/0/change", {"settings": {"seed": 2}})[0] == 204
+        assert ask(address, "pictures/0/save", {})[0] == 200
     assert_replays(input, session.output)
 
 
@@ -230,16 +232,48 @@ def test_a_busy_port_is_named(input):
     assert "another program has it" in done.stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_ctrl_c_ends_the_command_and_keeps_unsaved_edits(input, tmp_path):
-    words = [*PROGRAM, "edit", input, "--no-browser", "--min-quality", "0.99"]
+@contextmanager
+def program(*words, scratch):
+    """Yields the running command and its address. Its temporary files go to `scratch`."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(words, env=environment() | {"TMPDIR": str(tmp_path)}, **pipes) as program:
+    scratch.mkdir()
+    variables = environment() | {"TMPDIR": str(scratch)}
+    with subprocess.Popen([*PROGRAM, *words, "--no-browser"], env=variables, **pipes) as running:
         try:
-            status, _ = ask(program.stdout.readline().strip(), "change", {"edges": {"left": 9}})
+            yield running, running.stdout.readline().strip()
         finally:
-            program.send_signal(signal.SIGINT)
-        messages = program.communicate(timeout=20)[1]
-    assert (status, program.returncode, "Traceback" in messages) == (204, 0, False)
-    edits = Edits.load(re.search("--edits (.*)", messages)[1])
+            running.kill()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("is_writable", [True, False])
+def test_ctrl_c_ends_the_command_and_loses_no_edits(input, tmp_path, is_writable):
+    path, scratch = tmp_path / "pano.panocrop.edits.json", tmp_path / "scratch"
+    if not is_writable:
+        path.mkdir()
+    with program(input, "--min-quality", "0.99", scratch=scratch) as (running, address):
+        status, _ = ask(address, "pictures/0/change", {"edges": {"left": 9}})
+        running.send_signal(signal.SIGINT)
+        messages = running.communicate(timeout=20)[1]
+    assert (status, running.returncode, "Traceback" in messages) == (204, 0, False)
+    edits = Edits.load(path if is_writable else re.search("--edits (.*)", messages)[1])
     assert (edits.edges["left"], edits.settings["min_quality"]) == (9, 0.99)
+    assert len(names(scratch)) == (not is_writable)
+
+
+def test_in_place_the_command_ends_once_its_page_is_closed(input, tmp_path):
+    with program("edit", "--in-place", input, scratch=tmp_path / "scratch") as (running, address):
+        with urlopen(f"{address}news") as news:
+            assert news.readline().startswith(b"retry")
+            assert ask(address, "pictures/0/look", {})[0] == 200
+            assert ask(address, "pictures/0/save", {})[0] == 200
+        assert running.wait(60) == 0
+    assert (load(input)[..., 3] == 255).all()
+    assert (names(tmp_path), names(tmp_path / "scratch")) == (["pano.png", "scratch"], [])
+
+
+def test_a_lone_file_that_cannot_be_opened_fails_and_so_does_a_mistyped_command(tmp_path):
+    done = command(tmp_path / "absent.tif")
+    assert (done.exit_code, "no such file" in done.stderr) == (1, True)
+    assert "No such command" in command("rnu").stderr
+    assert "one picture" in command(tmp_path, "-o", tmp_path / "out.png").stderr

@@ -11,9 +11,11 @@ from panoramas import load, panorama, save
 from panoramas import panocrop as command
 
 import panocrop
-from panocrop import Edits, InputError, OptionError
+from panocrop import Edits, InputError, OptionError, files
 from panocrop._core import Call
 from panocrop.editor.layouts import Replayer
+from panocrop.files.metadata import gpano
+from panocrop.files.metadata.gpano import Placement
 from panocrop.pipeline.gap import scene_of
 from panocrop.values.options import settled
 
@@ -171,6 +173,84 @@ def test_a_turned_corner_beyond_the_frame_can_be_filled_again(edited):
     assert y < -10
     result = edited(stroke("refill", 8, (x, y)), rotate=8)
     assert (result.image != turned.image).any()
+
+
+@pytest.mark.parametrize("settings", [{}, {"rotate": 3}, {"warp": 50, "min_quality": 1}], ids=str)
+def test_an_edge_goes_beyond_the_canvas_and_changes_no_pixel_that_stays(edited, settings):
+    results = [edited(REMOVAL, edges={"top": top}, **settings) for top in (0, -10, -50)]
+    for (inner, outer), rows in zip(pairwise(results), (10, 40), strict=True):
+        assert np.array_equal(outer.image[rows:], inner.image)
+    inner, _, outer = results
+    assert (outer.image[..., 3] == 255).all()
+    assert outer.filled_mask[0].all()
+    if "warp" not in settings:  # The share is of the input's area, which a warp stretches.
+        assert outer.filled_share == pytest.approx(outer.filled_mask.mean(), abs=0.005)
+    assert outer.known_kept >= inner.known_kept - 0.001
+    y, x = np.mgrid[: inner.image.shape[0] : 7, : inner.image.shape[1] : 7]
+    expected = np.array(inner.mapping.to_input(x, y))
+    assert np.array(outer.mapping.to_input(x, y + 50)) == pytest.approx(expected, abs=0.5)
+    farthest = edited(edges={"top": -10_000}, **settings).image.shape[0]
+    assert farthest == pytest.approx(1.5 * edited(**settings).image.shape[0], abs=1)
+
+
+def test_beyond_a_turned_result_lies_the_photograph(edited):
+    turned = edited(rotate=6, min_quality=1)
+    wider = edited(edges={"left": -20, "bottom": turned.crop.size[1] + 20}, rotate=6, min_quality=1)
+    assert wider.known_kept > turned.known_kept + 0.02
+    rows, columns = np.nonzero(~wider.filled_mask)
+    beyond = (rows >= turned.crop.size[1]) | (columns < 20)
+    x, y = np.int32(wider.mapping.to_input(columns[beyond] + 0.5, rows[beyond] + 0.5))
+    shown = wider.image[rows[beyond], columns[beyond]].astype(int)
+    assert np.abs(shown - PICTURE[y, x]).mean() < 6
+
+
+@pytest.mark.parametrize("settings", [{}, {"rotate": -4}, {"warp": 100, "min_quality": 1}], ids=str)
+def test_edges_through_points_of_the_input_follow_them_and_keep_a_ratio(edited, settings):
+    edges = {"left": (100, 130), "right": (400, 130), "top": (250, 80), "bottom": (250, 180)}
+    result = edited(edges=edges, **settings)
+    width, height = result.crop.size
+    x, y = result.mapping.to_input([0, width, width / 2, width / 2], [height / 2] * 2 + [0, height])
+    assert (*x[:2], *y[2:]) == pytest.approx((100, 400, 80, 180), abs=2)
+    width, height = edited(edges=edges, aspect=3, **settings).crop.size
+    assert width == pytest.approx(3 * height, abs=2)
+
+
+def test_a_crop_beyond_the_frame_keeps_its_place_on_the_sphere_while_there_is_room(tmp_path):
+    input, before = tmp_path / "pano.png", Placement(100, 30, WIDTH, HEIGHT, 2000, 1000)
+    files.write(input, PICTURE, files.Metadata(xmp=gpano.written(None, before)))
+    for top, after in [(-20, replace(before, top=10, height=HEIGHT + 20)), (-40, None)]:
+        report = panocrop.run_file(input, edits=edits_of(edges={"top": top}), overwrite=True)
+        assert gpano.read(files.read(report.output).metadata.xmp, *report.size) == after
+        assert ("false_tags" in kinds(report)) == (after is None)
+
+
+def test_a_selection_is_removed_as_one_and_takes_nothing_back_from_an_earlier_one(edited):
+    first, second = stroke("select", 10, *ON_ROCK), stroke("select", 8, (200, 150))
+    hole, remove = stroke("deselect", 4, (310, 155)), stroke("remove", 1)
+    assert not changed(edited(first, hole, second), edited()).any()
+    result = edited(first, hole, second, remove)
+    under = (painted(first) & ~painted(hole)) | painted(second)
+    assert np.array_equal(result.filled_mask, edited().filled_mask | under)
+    assert changed(result, edited())[under].mean() > 0.9
+    assert not changed(result, edited())[~under].any()
+    later = edited(first, hole, second, remove, hole | {"radius": 30}, remove)
+    assert np.array_equal(later.filled_mask, result.filled_mask)
+
+
+def test_a_selection_is_filled_from_its_source_however_far_that_is():
+    spot, source = stroke("select", 10, (120, 170)), stroke("source", 30, (430, 120))
+    marked = PICTURE.copy()
+    marked[painted(source) & (np.arange(WIDTH) % 4 < 2)] = (255, 0, 255, 255)
+    edited, remove = editor_of(marked), stroke("remove", 1)
+
+    def magenta(*strokes):
+        red, green, *_ = edited(*strokes, remove).image[painted(spot)].astype(int).T
+        return np.mean(red - green > 80)
+
+    assert magenta(spot) == 0
+    assert magenta(spot, source) > 0.2
+    with pytest.raises(panocrop.PanocropError, match="too little to copy from"):
+        edited(spot, source | {"radius": 1}, remove)
 
 
 @pytest.fixture

@@ -185,7 +185,7 @@ def test_edits_carry_it_and_their_strokes_stay_on_the_input(tmp_path, monkeypatc
     x, y = panocrop.Mapping.of(report.crop).to_input(columns + 0.5, rows + 0.5)
     inside = (abs(x - 150) < 140) & (abs(y - 50) < 40)
     assert (x[inside].mean(), y[inside].mean()) == pytest.approx((200.5, 50.5), abs=0.5)
-    again = run_file(source, tmp_path / "b.png", edits=session.saved, extend=0)
+    again = run_file(source, tmp_path / "b.png", edits=session.history.edits, extend=0)
     assert again.frame is None
 
 

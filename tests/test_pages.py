@@ -56,10 +56,10 @@ def test_the_slider_moves_the_crop_and_its_command_gives_that_crop(tab, report):
     tab.open(report)
     assert tab["#verdict"].text == "this run"
     drawn = set()
-    for keys in ([Keys.END], [Keys.HOME], [Keys.RIGHT] * 9):
+    for keys in ([Keys.HOME], [Keys.END], [Keys.LEFT] * 8):
         tab["#threshold"].send_keys(*keys)
         again = json.loads(succeed(*shlex.split(tab["#command"].text)[1:], "--json").stdout)
-        box = tab.browser.execute_script("return arguments[0].getBBox()", tab["#result .chosen"])
+        box = tab.browser.execute_script("return arguments[0].getBBox()", tab["#chosen"])
         assert {side: box[side] for side in again["crop"]} == again["crop"]
         assert tab["#kept"].text == f"{again['known_kept']:.1%}"
         drawn.add(tab["#chosen"].get_attribute("d"))
@@ -187,20 +187,40 @@ def test_the_worst_report_of_a_large_picture_stays_small():
 def test_any_run_has_a_preview(image, options):
     result = panocrop.run(image, **options)
     preview = make_preview(result, "name")
-    assert preview.summary["crop"] in preview.detail["crops"]
-    assert preview.summary["crop"]["kept"] == result.known_kept
+    (own,) = (crop for crop in preview.detail["crops"] if crop["threshold"] == result.min_quality)
+    assert own["kept"] == preview.summary["figures"]["kept"] == result.known_kept
     assert report_page([preview], ["panocrop"]).count("data:image/webp") == 5 + len(result.doubts)
 
 
-def test_a_warped_result_is_shown_as_it_was_written(tab, folder, report, tmp_path):
-    page, output = tmp_path / "page.html", tmp_path / "out.png"
-    succeed("run", folder / "b.png", "-o", output, "--rotate", 5, "--report", page)
+@pytest.mark.parametrize("words", [(), ("--rotate", 5), ("--warp", 100, "--min-quality", 1)])
+def test_the_result_is_shown_as_it_was_written_and_a_failure_with_its_cause(
+    tab, folder, tmp_path, words
+):
+    page, broken = tmp_path / "page.html", tmp_path / MARKUP
+    broken.write_text("no picture")
+    inputs = folder / "b.png", broken
+    assert command("run", *inputs, "-o", tmp_path / "out", "--report", page, *words).exit_code == 1
+    written = files.read(tmp_path / "out" / "b.png").pixels[..., :3]
+
+    def assert_is_written(url):
+        shown = files.read(urlopen(url)).pixels
+        assert shown.shape[1] / shown.shape[0] == pytest.approx(
+            written.shape[1] / written.shape[0], rel=0.01
+        )
+        assert np.abs(shown.astype(int) - files.resized(written, shown.shape[:2])).mean() < 6
+
     tab.open(page)
-    assert tab["#resampled"].is_displayed()
-    shown = files.read(urlopen(tab["#resampled img"].get_dom_attribute("src"))).pixels
-    assert np.abs(shown.astype(int) - files.read(output).pixels[..., :3]).mean() < 6
-    tab.open(report)
-    assert not tab["#resampled"].is_displayed()
+    assert (tab["#count"].text, tab.texts("#cards h2")) == (
+        "1 picture, 1 failed",
+        [MARKUP, "b.png"],
+    )
+    assert (
+        command("run", broken).stderr.strip().endswith(tab["[data-verdict=failed] .figures"].text)
+    )
+    assert_is_written(tab["#cards img"].get_dom_attribute("src"))
+    tab["#cards a"].click()
+    tab.wait(tab["#result"].is_displayed)
+    assert_is_written(tab["[data-layer=result]"].get_dom_attribute("href"))
 
 
 def test_the_report_of_an_extended_picture_is_drawn_in_the_input_s_pixels(tab, folder, tmp_path):
@@ -208,11 +228,11 @@ def test_the_report_of_an_extended_picture_is_drawn_in_the_input_s_pixels(tab, f
     words = "run", folder / "b.png", "-o", tmp_path / "out.png", "--report", page, "--json"
     told = json.loads(succeed(*words, *given).stdout)
     tab.open(page)
-    for key, drawn in ("crop", ".chosen"), ("frame", "[data-layer=filled]"), ("frame", ".outside"):
-        element = tab[f"#result {drawn}"]
+    for key, drawn in ("crop", ".chosen"), ("frame", "[data-layer=input]"), ("frame", "#heat"):
+        element = tab[f"#prediction {drawn}"]
         box = tab.browser.execute_script("return arguments[0].getBBox()", element)
         assert {side: box[side] for side in told[key]} == told[key]
-    assert tab["#result"].get_dom_attribute("viewBox").split() == [
+    assert tab["#prediction"].get_dom_attribute("viewBox").split() == [
         *map(str, told["frame"].values())
     ]
     assert "--extend 20,0,0,10" in tab["#command"].text

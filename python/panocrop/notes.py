@@ -58,15 +58,16 @@ class Kind(Enum):
         "the crop took none of the added canvas; it takes what --keep needs, or what --aspect "
         "needs and --min-quality allows; `fill` fills it all",
     )
-    IDLE_RETOUCH = (
-        "remark",
-        "the last retouch covers no filled pixel; to replace real ones, use Remove",
-    )
     EDGES_RESET = (
         "remark",
         "the edges that were moved by hand were reset, as the options frame the picture anew",
     )
     EDITS_USED = "remark", "used the edits in {name}; --no-edits ignores them"
+    EDITS_UNUSABLE = (
+        "warning",
+        "the edits in {name} are damaged or of other pixels, and were left out; "
+        "new edits give that file a number",
+    )
     EDITS_SET_ASIDE = "remark", "the edits are now part of the picture; their file became {name}"
     OTHER_FILE = "warning", "the edits were not made with this {flag}; look at the result"
     OTHER_RELEASE = (

@@ -12,7 +12,7 @@ from panocrop.batch.plan import Task
 from panocrop.errors import OutputError
 from panocrop.files import write_atomically
 from panocrop.files.reading import inspect
-from panocrop.jobs.job import Job
+from panocrop.jobs.job import Job, RunJob
 from panocrop.values.calls import Watcher
 
 
@@ -20,6 +20,8 @@ def attempt(job: Job, task: Task, progress: Watcher | None = None) -> Outcome:
     """Runs one task. It is safe to repeat, as a cluster does when it loses a worker."""
     try:
         inspect(task.input)  # Names the cause, if the input cannot be read.
+        if _is_rejected(job.for_input(task.input)):
+            return Skipped(task.input, task.output, rejected=True)
         if job.options["in_place"]:
             return _replace(job, task, progress)
         job = job.for_input(task.input)
@@ -37,6 +39,12 @@ def attempt(job: Job, task: Task, progress: Watcher | None = None) -> Outcome:
         error.__cause__ = error.__context__ = None
         return Failed(task.input, error.with_traceback(None))
     return outcome
+
+
+def _is_rejected(job: Job) -> bool:
+    return isinstance(job, RunJob) and bool(
+        job.found and job.edits and job.edits.flag == "rejected"
+    )
 
 
 def _replace(job: Job, task: Task, progress: Watcher | None) -> Outcome:

@@ -11,13 +11,17 @@ from panocrop.jobs.preview import Preview
 
 @dataclass(frozen=True)
 class Skipped:
-    """An input whose output exists already, and is what the job would make."""
+    """An input whose output exists already, and is what the job would make. Or a rejected one."""
 
     input: Path
     output: Path
     preview: Preview | None = field(default=None, repr=False)
+    rejected: bool = False
+    """Whether the edits beside it reject it, so that nothing was written."""
 
     def to_json(self) -> dict[str, object]:
+        if self.rejected:
+            return {"input": str(self.input), "skipped": True, "rejected": True}
         return {"input": str(self.input), "output": str(self.output), "skipped": True}
 
 
@@ -35,6 +39,11 @@ class Failed:
         if not isinstance(self.error, PanocropError):
             cause = describe(self.error).rstrip(":")
         return cause if str(self.input) in cause else f"{self.input}: {cause}"
+
+    @property
+    def cause(self) -> str:
+        """The same for a page, which names the input already."""
+        return self.message.removeprefix(f"{self.input}: ")
 
     def to_json(self) -> dict[str, object]:
         return {"input": str(self.input), "error": self.message}

@@ -9,6 +9,7 @@ import json
 import os
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +36,9 @@ def fingerprint(job: Job, input: Path) -> str:
         options[name] = (
             _digest(Path(mask)) if isinstance(mask, str | os.PathLike) else np.asarray(mask)
         )
-    edits = job.edits.to_json() if isinstance(job, RunJob) and job.edits else None
+    edits = (
+        replace(job.edits, flag=None).to_json() if isinstance(job, RunJob) and job.edits else None
+    )
     content = None if job.options["in_place"] else _digest(input)
     text = json.dumps([VERSION, type(job).__name__, content, options, edits], default=_spelled)
     return hashlib.sha256(text.encode()).hexdigest()

@@ -1,8 +1,10 @@
 """The `panocrop` program: its commands, put together."""
 
-from typing import Annotated
+import os
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from panocrop import __version__
 from panocrop.cli.backends import backends
@@ -14,7 +16,18 @@ from panocrop.cli.label import LABEL_FLAGS, label
 from panocrop.cli.pictures import fill, predict, run
 from panocrop.cli.train import train
 
+
+class _Commands(TyperGroup):
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        """A path in place of a command is edited. A mistyped command stays an error."""
+        word = args[0]
+        is_path = os.path.lexists(word) or not {".", "/", os.sep}.isdisjoint(word)
+        edits = is_path and word not in self.commands and not word.startswith("-")
+        return super().resolve_command(ctx, ["edit", *args] if edits else args)
+
+
 app = typer.Typer(
+    cls=_Commands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -49,4 +62,7 @@ def _program(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Crop and fill stitched panoramas, predicting where a fill will look good."""
+    """Crop and fill stitched panoramas, predicting where a fill will look good.
+
+    `panocrop PATH...` is short for `panocrop edit PATH...`.
+    """

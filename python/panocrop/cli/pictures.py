@@ -49,9 +49,7 @@ def run(
         batch = _process(job, inputs, output, printer, recursive, dask)
         if report is not None:
             command = command_line(context)
-            write_report(
-                Path(report), [*batch.done, *batch.skipped], command, overwrite=renew, quiet=quiet
-            )
+            write_report(Path(report), batch.outcomes, command, overwrite=renew, quiet=quiet)
     raise typer.Exit(FAILED if batch.failed else 0)
 
 

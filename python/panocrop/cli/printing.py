@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from panocrop.batch import Batch, Failed, Outcome
+from panocrop.batch import Batch, Failed, Outcome, Skipped
 from panocrop.cli.console import complain, say
 from panocrop.files.naming import MARK
 from panocrop.jobs import FileResult
@@ -21,6 +21,8 @@ class Printer:
     def outcome(self, outcome: Outcome) -> None:
         if isinstance(outcome, Failed):
             complain(outcome.message)
+        elif isinstance(outcome, Skipped) and outcome.rejected and not self.quiet:
+            say(f"{outcome.input}: skipped, as it was rejected in the editor; --no-edits takes it")
         elif isinstance(outcome, FileResult) and not self.quiet:
             for note in outcome.notes:
                 say(f"{outcome.input}: {'warning: ' * (note.weight == 'warning')}{note}")
@@ -41,7 +43,9 @@ class Printer:
         if self.quiet:
             return
         line = f"{len(batch.done)} done, {len(batch.skipped)} skipped, {len(batch.failed)} failed"
-        if batch.skipped:
+        if rejected := sum(outcome.rejected for outcome in batch.skipped):
+            line += f" ({rejected} of those skipped rejected in the editor)"
+        elif batch.skipped:
             line += " (the outputs of those skipped are up to date)"
         elif not batch.outcomes:
             line += f" (a batch leaves out masks, and files named *{MARK}.*)"

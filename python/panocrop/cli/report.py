@@ -6,12 +6,11 @@ from pathlib import Path
 
 import typer
 
-from panocrop.batch import Skipped
+from panocrop.batch import Failed, Outcome
 from panocrop.cli.console import say
 from panocrop.errors import OptionError
 from panocrop.files.atomic import check_writable, write_atomically
 from panocrop.files.naming import check_apart
-from panocrop.jobs import FileResult
 
 # The page's slider adds its own --min-quality, and the others do not change the picture.
 _LEFT_OUT = ("inputs", "min_quality", "report", "json", "quiet", "overwrite")
@@ -34,7 +33,7 @@ def is_report(page: Path) -> bool:
 
 def write_report(
     page: Path,
-    results: Sequence[FileResult | Skipped],
+    outcomes: Sequence[Outcome],
     command: list[str],
     *,
     overwrite: bool,
@@ -42,11 +41,13 @@ def write_report(
 ) -> None:
     from panocrop.pages.report import report_page
 
-    previews = [result.preview for result in results if result.preview]
-    if previews:
-        write_atomically(page, report_page(previews, command).encode(), overwrite=overwrite)
+    previews = [one.preview for one in outcomes if not isinstance(one, Failed) and one.preview]
+    failures = [(one.input.name, one.cause) for one in outcomes if isinstance(one, Failed)]
+    if previews or failures:
+        text = report_page(previews, command, failures)
+        write_atomically(page, text.encode(), overwrite=overwrite)
     if not quiet:
-        say(f"report: {page}" if previews else "no report, since no picture was made")
+        say(f"report: {page}" if previews or failures else "no report, since no picture was made")
 
 
 def command_line(context: typer.Context) -> list[str]:

@@ -1,5 +1,6 @@
-"""`panocrop edit`: a page in the browser on which a result is finished by hand.
+"""`panocrop edit`: a page in the browser on which a folder's results are finished and exported.
 
-`session` holds the work and knows nothing of HTTP. `server` passes the page's requests to it, and
-needs the `edit` extra. The page is in static/.
+A `Folder` has an `Entry` for each file, which is small, and one `Session`, which holds the pixels
+of the picture in hand. `background` prepares the others. None of these knows HTTP. `server` passes
+the page's requests to them, and needs the `edit` extra. The page is in static/.
 """

@@ -32,8 +32,10 @@ class Layout:
     """The part of the canvas that is saved."""
     crop: Crop
     quality: Floats
-    is_idle: bool
-    """Whether the last retouch found nothing to change."""
+    inner: Rect
+    """The canvas without the margin that edges have made it grow."""
+    room: tuple[int, int]
+    """How far beyond that an edge can go."""
 
     @classmethod
     def of(cls, native: _core.edits.Layout, scene: Scene, options: Options, edits: Edits) -> Self:
@@ -41,6 +43,7 @@ class Layout:
         converted: dict[str, Any] = {
             "steps": {step: Rect(*area) for step, area in summary["steps"]},
             "area": Rect(*summary["area"]),
+            "inner": Rect(*summary["inner"]),
             "crop": Crop.from_core(summary["crop"], "rectangle"),
         }
         return cls(native, scene, options, edits, **summary | converted)
@@ -56,6 +59,10 @@ class Layout:
     def filled(self, step: int, area: Rect, stride: int = 1) -> Mask:
         """Which of those pixels were made up."""
         return self.native.part(step, tuple(area), stride, True, self._call())
+
+    def idle_share(self) -> float:
+        """How much of the last stroke is on photographed pixels, which its brush leaves alone."""
+        return _core.edits.idle_share(self.scene, vars(self.edits), self._call())
 
     def result(self) -> Result:
         call, model = self._call(), choose_model(self.options["backend"], self.options["model"])[1]

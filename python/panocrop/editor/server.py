@@ -1,10 +1,10 @@
-"""Serving one session on this computer alone."""
+"""Serving one window on this computer alone."""
 
 import errno
 import mimetypes
 import secrets
 import socket
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Thread
 
@@ -14,12 +14,11 @@ from starlette.routing import Mount
 
 from panocrop.editor.guard import Guard
 from panocrop.editor.routes import routes
-from panocrop.editor.session import Session
+from panocrop.editor.window import Window
 from panocrop.errors import OptionError
-from panocrop.jobs.result import FileResult
 
 MAX_REQUEST_BYTES = 100_000
-"""The longest stroke takes less than half of this."""
+"""The longest stroke takes less than half of this. Only a dropped file may be larger."""
 
 STOP_SECONDS = 0.5
 """The wait for the server's thread, which is then left to end with the program."""
@@ -39,23 +38,21 @@ def listen(port: int = 0) -> socket.socket:
 
 
 @contextmanager
-def serving(
-    session: Session,
-    listener: socket.socket,
-    on_saved: Callable[[FileResult], None] = lambda report: None,
-) -> Iterator[str]:
-    """Serves on another thread, and yields the page's address. At the end, closes the session."""
+def serving(window: Window, listener: socket.socket) -> Iterator[str]:
+    """Serves on another thread, and yields the page's address. At the end, stops all work."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and no module loads.
     token, (host, port) = secrets.token_urlsafe(24), listener.getsockname()
-    page = Mount(f"/{token}", routes=routes(session, on_saved))
+    page = Mount(f"/{token}", routes=routes(window))
     app = Guard(Starlette(routes=[page], max_body_size=MAX_REQUEST_BYTES), port, token)
     config = uvicorn.Config(app, ws="none", lifespan="off", log_config=None, access_log=False)
     server = uvicorn.Server(config)
     thread = Thread(target=server.run, args=([listener],), daemon=True)
     thread.start()
+    window.background.start()
     try:
         yield f"http://{host}:{port}/{token}/"
     finally:
         server.should_exit = server.force_exit = True
-        session.close()
+        window.folder.stop()
+        window.background.join()
         thread.join(STOP_SECONDS)

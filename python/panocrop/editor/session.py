@@ -1,141 +1,86 @@
-"""One picture being edited. Each method is something that the page can ask, from any thread."""
+"""One picture in memory. Each method is something that the page can ask, from any thread."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 from threading import Lock
-from typing import Any
 
-from panocrop.backends import choose_model
-from panocrop.editor import saving
-from panocrop.editor.history import Change, History
-from panocrop.editor.layouts import Replayer
+from panocrop.editor.entry import Entry
+from panocrop.editor.layouts import Layout, Replayer
 from panocrop.editor.miniature import Miniature
-from panocrop.editor.tiles import Painter, Tile
+from panocrop.editor.tiles import Painter, PoleTile, Tile
 from panocrop.editor.views import View
 from panocrop.errors import PanocropError
-from panocrop.files.atomic import StrPath
-from panocrop.files.reading import inspect
-from panocrop.jobs.job import REPLAY_COPIES, RunJob
-from panocrop.jobs.opening import naming
-from panocrop.jobs.result import FileResult
 from panocrop.values.calls import Token, Watcher
 from panocrop.values.edits import Edits
 
 
 class Session:
-    def __init__(
-        self,
-        input: StrPath,
-        output: StrPath | None,
-        given: Mapping[str, Any],
-        progress: Watcher | None = None,
-    ) -> None:
-        """Reads the picture and makes its first result, so that it fails now or not at all."""
-        job, source = RunJob.of(given), inspect(Path(input))
-        self.output, self.overwrite = job.output_for(input, output), job.options["overwrite"]
-        job.check_apart(source, self.output)
-        with naming(source.path):
-            # That the output exists is no fault yet: `save` is told what to do about it. And the
-            # last canvas is shown while the next is made.
-            opened = job.but(overwrite=True).open(source, self.output, progress, REPLAY_COPIES + 1)
-            self.input, self.scene = opened
-            self.saved = Edits.begin(self.scene, job.options, job.edits)
-            self._replayer = Replayer(self.scene, job.options)
-            self._quality = self._replayer.layout(self.saved, progress).quality
-            self._miniature = Miniature(self.scene, job.options)
-        self.usual_threshold = choose_model(job.options["backend"], job.options["model"])[
-            1
-        ].min_quality
-        self.history = History(self.saved)
-        self._painter = Painter(self.scene, self.input.metadata)
-        self._until_changed, self._until_closed = Token(), Token()
-        self._history_lock, self._miniature_lock, self._replayer_lock = Lock(), Lock(), Lock()
-
-    @property
-    def unsaved(self) -> bool:
-        return self.history.edits != self.saved
-
-    def change(self, change: Change) -> None:
-        with self._changing():
-            self.history.record(change.applied(self.history.edits), change.gesture)
-
-    def undo(self) -> None:
-        with self._changing():
-            self.history.undo()
-
-    def redo(self) -> None:
-        with self._changing():
-            self.history.redo()
+    def __init__(self, entry: Entry, progress: Watcher | None = None) -> None:
+        self.entry = entry
+        self.input, self.scene = entry.open(progress)
+        self.painter = Painter(self.scene, self.input.metadata)
+        self._replayer = Replayer(self.scene, entry.job.options)
+        self._miniature: Miniature | None = None
+        self._view: View | None = None
+        self._miniature_lock, self._replayer_lock = Lock(), Lock()
 
     def preview(self) -> View:
         """The quickest view of the edits: exact if that is quick, or else from the miniature."""
-        edits, token = self._current()
-        if self._replayer.needs_run(edits) and self._miniature.scale < 1:
+        edits, token = self.entry.current()
+        if self._replayer.needs_run(edits) and Miniature.is_quicker(self.scene):
             # What the miniature cannot do, the full picture may.
             with self._miniature_lock, suppress(PanocropError):
                 token.check()
-                return View(self._miniature.layout(edits, token.check), self._miniature.scale)
-        return self._exact(edits, token)
+                self._miniature = self._miniature or Miniature(self.scene, self.entry.job.options)
+                layout = self._miniature.layout(edits, token.check)
+                return View(self.input, layout, self._miniature.scale)
+        return self._exact(edits, token, token.check)
 
-    def exact(self) -> View:
+    def exact(self, progress: Watcher | None = None) -> View:
         """What would be saved. Raises `CancelledError` if a newer change comes first."""
-        return self._exact(*self._current())
+        edits, token = self.entry.current()
 
-    def save(self, if_taken: saving.IfTaken) -> FileResult:
-        edits = self.history.edits
-        with self._replayer_lock:
-            layout = self._replayer.layout(edits, self._until_closed.check)
-            report = saving.save(
-                self.input, layout, self.output, if_taken, self._until_closed.check
-            )
-        self.saved = edits
-        return report
+        def watch(stage: str, done: float) -> None:
+            token.check()
+            if progress:
+                progress(stage, done)
+
+        return self._exact(edits, token, watch)
+
+    def layout(self, progress: Watcher | None) -> Layout:
+        """That of the edits as they are now. No later change stops it, so it serves a file."""
+        return self._exact(self.entry.history.edits, Token(), progress).layout
 
     def tile(self, layer: str, name: str, level: int, column: int, row: int) -> bytes | None:
-        """None if the canvas of this `name` has been replaced. Two layers need no canvas."""
-        if layer in ("input", "quality"):
-            tile = Tile.at(self.scene.frame, level, column, row)
-            if layer == "input":
-                return self._painter.input(tile)
-            return self._painter.quality(self._quality, tile)
-        paint = self._painter.filled if layer == "filled" else self._painter.result
-        for layout in filter(None, (self._replayer.latest, self._miniature.latest)):
-            for step in layout.steps:
-                if str(step) == name:
-                    return paint(layout, step, Tile.at(layout.frame, level, column, row))
+        """None if the canvas of this `name` has been replaced. The input needs no canvas."""
+        if layer == "input":
+            return self.painter.input(Tile.at(self.scene.frame, level, column, row))
+        layer, _, pole = layer.partition("-")
+        for replayer in filter(None, (self._replayer, self._miniature)):
+            layout = replayer.latest
+            if layout is None or not name.isdecimal() or int(name) not in layout.steps:
+                continue
+            if layer == "quality":
+                tile = Tile.at(self.scene.frame, level, column, row)
+                return self.painter.quality(layout.quality, tile)
+            paint = self.painter.filled if layer == "filled" else self.painter.result
+            if pole:
+                return paint(layout, int(name), PoleTile.at(layout.frame, pole, level, column, row))
+            return paint(layout, int(name), Tile.at(layout.frame, level, column, row))
         return None
 
-    def close(self) -> None:
-        """Stops all work, and waits until a file that was half written is removed."""
-        self._until_closed.cancel()
-        self._until_changed.cancel()
-        with self._miniature_lock, self._replayer_lock:
-            pass
-
-    @contextmanager
-    def _changing(self) -> Iterator[None]:
-        """Cancels the work on the old edits, if the block changes them."""
-        with self._history_lock:
-            before = self.history.edits
-            yield
-            if self.history.edits is not before:
-                self._until_changed.cancel()
-                self._until_changed = Token()
-
-    def _current(self) -> tuple[Edits, Token]:
-        with self._history_lock:
-            return self.history.edits, self._until_changed
-
-    def _exact(self, edits: Edits, token: Token) -> View:
-        """If the edits give no result, their last change is taken back."""
+    def _exact(self, edits: Edits, token: Token, progress: Watcher | None) -> View:
+        """If a change gives no result, it is taken back."""
         with self._replayer_lock:
             token.check()
-            try:
-                layout = self._replayer.layout(edits, token.check)
-            except (PanocropError, MemoryError):
-                with self._changing():
-                    self.history.withdraw(edits)
-                raise
-            self._quality = layout.quality
-            return View(layout)
+            if self._view is None or self._view.layout.edits is not edits:
+                try:
+                    self._view = View(self.input, self._replayer.layout(edits, progress))
+                except (PanocropError, MemoryError) as error:
+                    with self.entry.changing() as history:
+                        history.withdraw(edits)
+                        if history.edits is edits:
+                            self.entry.fail(error)
+                    raise
+                with self.entry.changing() as history:
+                    history.confirm(edits)
+            return self._view

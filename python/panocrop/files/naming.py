@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
 from panocrop.errors import InputError, OptionError
@@ -55,7 +56,20 @@ def map_path(input: StrPath, output: StrPath | None = None, *, kind: str = "qual
 
 def edits_beside(input: StrPath) -> Path:
     """Where the edits of a picture lie that `run` uses unasked."""
+    if os.path.lexists(path := edits_of_namesake(input)):
+        return path
     return _placed(Path(input), None, MARK, ".edits.json")
+
+
+def edits_of_namesake(input: StrPath) -> Path:
+    """Where they lie if a picture in another format has the same name."""
+    return Path(f"{os.fspath(input)}{MARK}.edits.json")
+
+
+def free_name(path: Path, is_taken: Callable[[Path], bool] = os.path.lexists) -> Path:
+    """`path`, or else the first name that is free with a number before its suffix."""
+    numbered = (path.with_stem(f"{path.stem}.{number}") for number in count(2))
+    return next(name for name in chain([path], numbered) if not is_taken(name))
 
 
 def check_apart(outputs: Iterable[Path | None], inputs: Iterable[object]) -> None:

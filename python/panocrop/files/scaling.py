@@ -26,6 +26,11 @@ def as_webp(image: Pixels, quality: int) -> bytes:
     return gateway.run(partial(_compress, as_pixels(image), quality))
 
 
+def as_jpeg(image: Pixels, quality: int) -> bytes:
+    """8-bit RGB as a JPEG file with no metadata. It is much quicker to make than WebP."""
+    return gateway.run(partial(_compress_quickly, as_pixels(image), quality))
+
+
 def as_png(image: Pixels) -> bytes:
     """8-bit RGB or RGBA as a PNG file that is quick to make, since it is not compressed."""
     return gateway.run(partial(_store, as_pixels(image)))
@@ -55,6 +60,12 @@ def _compress(pixels: Pixels, quality: int, _: gateway.Call) -> bytes:
 
     image = libvips.as_image(pixels)
     return bytes(image.webpsave_buffer(Q=quality, effort=2, keep="none"))
+
+
+def _compress_quickly(pixels: Pixels, quality: int, _: gateway.Call) -> bytes:
+    from panocrop.files.codecs import libvips
+
+    return bytes(libvips.as_image(pixels).jpegsave_buffer(Q=quality, keep="none"))
 
 
 def _store(pixels: Pixels, _: gateway.Call) -> bytes:

@@ -2,11 +2,10 @@
 
 import os
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from panocrop.errors import InputError, OutputError
-from panocrop.files.naming import edits_beside
+from panocrop.files.naming import edits_beside, free_name
 from panocrop.files.reading import Source
 from panocrop.notes import Kind, Notes
 from panocrop.values.edits import Edits
@@ -37,8 +36,7 @@ def set_edits_aside(input: Path, applied: Edits) -> Notes:
     with suppress(InputError, OSError):
         if Edits.load(path).picture == applied.picture:
             stem = path.name.removesuffix(".edits.json")
-            names = (f"{stem}.applied{f'.{n}' * (n > 1)}.json" for n in count(1))
-            free = next(new for new in map(path.with_name, names) if not os.path.lexists(new))
+            free = free_name(path.with_name(f"{stem}.applied.json"))
             path.rename(free)
             return (Kind.EDITS_SET_ASIDE(name=free.name),)
     return ()

@@ -166,15 +166,15 @@ class RunJob(Job):
         return self.but(warp=0.0) if self.spares_tags and is_placed(source.metadata) else self
 
     def open(
-        self, source: Source, output: Path, progress: Watcher | None, copies: int
+        self, source: Source, output: Path | None, progress: Watcher | None, copies: int
     ) -> tuple[Input, Scene]:
         """The input, and its scene with the notes on the edits. `copies` is as in `Needs`."""
         options, shaped = self.options, self.options["shape"] != "rectangle"
-        check_output(output, source.layout, options, transparent=shaped)
+        if output:
+            check_output(output, source.layout, options, transparent=shaped)
         warped, turned = options["warp"] != 0, options["rotate"] != 0 or options["straighten"]
-        needs = Needs(
-            formats.by_suffix(output), shaped, warped=warped, turned=turned, copies=copies
-        )
+        format = formats.by_suffix(output) if output else None
+        needs = Needs(format, shaped, warped=warped, turned=turned, copies=copies)
         input, scene = open_input(source, options, needs, progress)
         notes = self.edits.notes(scene, options) if self.edits else ()
         return input, replace(scene, notes=scene.notes + notes + self.notes)

@@ -1,39 +1,34 @@
-"""What the report shows of one run: small pictures, and the crop at each stop of the slider.
+"""What the pages show of a result. The editor and the report share its figures, colours and slider.
 
-It all comes from the run's own analysis, and its size has a bound whatever the input's.
+The report's pictures come from the run itself, and their size has a bound whatever the input's.
 """
 
 import base64
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from panocrop import _core
-from panocrop.arrays import Floats, Mask, Pixels
+from panocrop.arrays import Floats, Mask, Pixels, as_picture, has_alpha
 from panocrop.backends import abilities_of
 from panocrop.errors import InputError, OptionError
 from panocrop.features import restriction_regions
 from panocrop.files import Metadata, resized
-from panocrop.files.display import as_rgb8, picture_url, size_within
+from panocrop.files.display import as_rgb8, picture_url, resized_mask, size_within
 from panocrop.pipeline.analysis import Analysis
-from panocrop.pipeline.filling import fill_area
-from panocrop.pipeline.miniature import shrunk
 from panocrop.pipeline.result import Result
 from panocrop.values.crops import Crop, Rect
 from panocrop.values.doubts import Doubt
-from panocrop.values.options import settled
-from panocrop.values.scene import Scene
 
 # More is sharper on a large screen, and makes a heavier page.
 PICTURE_PIXELS = 1_200_000
-THUMBNAIL_PIXELS = 80_000
+THUMBNAIL_PIXELS = 120_000
 LONGEST_SIDE = 4096
-# The slider's stops. Each costs one search for a crop.
-THRESHOLDS = (0, 0.95, 0.98, 0.99, 0.9925, 0.995, 0.997, 0.998, 0.999, 0.9995, 0.9998, 0.9999, 1)
+# The slider's stops, in multiples of the loss that the model allows. Each costs one search.
+LOSSES = (0, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 20, 50)
 GAP_COLOUR = (52, 57, 66)
 RAMP = ((235, 52, 94), (250, 150, 70), (240, 228, 160), (40, 175, 165))
 RAMP_QUALITIES = (0.6, 0.85, 0.95, 1.0)  # Most fills are good, so the top of the scale is spread.
@@ -51,50 +46,66 @@ class Preview:
 
     summary: dict[str, Any]
     detail: dict[str, Any]
-    concern: tuple[float, float]
-    """For sorting a contact sheet: the chance that the worst doubt is a flaw, the share lost."""
+
+
+def risk_of(result: Result) -> float:
+    """The chance that the result has a flaw. The pages show the riskiest first."""
+    return max((1 - doubt.quality for doubt in result.doubts), default=0)
+
+
+def figures_of(result: Result) -> dict[str, Any]:
+    """What a card says of a result."""
+    kept, filled = result.known_kept, result.filled_share
+    return {"size": result.crop.size, "kept": kept, "filled": filled, "risk": risk_of(result)}
+
+
+def thresholds(usual: float) -> list[float]:
+    """The slider's stops around the `usual` threshold, from filling nothing to keeping all."""
+    others = (round(1 - loss * (1 - usual), 8) for loss in LOSSES if loss != 1)
+    return sorted({0, usual, *(max(stop, 0) for stop in others)}, reverse=True)
 
 
 def make_preview(result: Result, name: str, metadata: Metadata | None = None) -> Preview:
-    analysis, (height, width) = result.analysis, result.analysis.scene.known.shape
-    show = partial(as_rgb8, exposure=analysis.scene.exposure, metadata=metadata)
-    size = _fitting((height, width), PICTURE_PIXELS)
-    small = shrunk(analysis.scene, size)
-    known, filled = small.known, show(_quick_fill(small, analysis))
+    analysis, scene = result.analysis, result.analysis.scene
+    show = partial(as_rgb8, exposure=scene.exposure, metadata=metadata)
+    written = _shrunk_result(result, show)
+    thumbnail = resized(written, size_within(written.shape, THUMBNAIL_PIXELS))
+    filled = resized_mask(result.filled_mask, (written.shape[0], written.shape[1]))
+    size = _fitting(scene.known.shape, PICTURE_PIXELS)
+    known = _wholly(scene.known, size)
     summary = {
         "name": name,
-        "width": width,
-        "height": height,
-        "left": analysis.frame.x,
-        "top": analysis.frame.y,
         "notes": result.notes,
-        "crop": _describe(result.crop),
-        "doubts": [_place(result, doubt) for doubt in result.doubts],
-        "thumbnail": picture_url(resized(filled, size_within(size, THUMBNAIL_PIXELS)), 70),
+        "figures": figures_of(result),
+        "thumbnail": picture_url(thumbnail, 70),
     }
     detail = {
+        "frame": tuple(analysis.frame),
         "backend": analysis.backend.name,
         "missing": result.missing_share,
         "layers": {
-            "filled": picture_url(filled),
-            "gap": _over_gap(np.broadcast_to(GAP_COLOUR, filled.shape), known),
-            "heat": _over_gap(heat(resized(analysis.coarse_quality, size, "nearest")), known),
+            "input": _shown_where(show(resized(scene.pixels, size, "linear")), known),
+            "heat": _shown_where(heat(resized(analysis.coarse_quality, size, "nearest")), ~known),
+            "result": picture_url(written),
+            "gap": _shown_where(np.broadcast_to(GAP_COLOUR, (*filled.shape, 3)), filled),
         },
-        "own": _own_layer(result, show),
-        "closeUps": [_close_up(result, doubt, show) for doubt in result.doubts],
+        "doubts": [_close_up(result, doubt, show) for doubt in result.doubts],
+        "threshold": result.min_quality,
+        "usualThreshold": analysis.model.min_quality,
         "crops": _slider_stops(result),
         "conservative": _conservative(result.conservative, result.known),
         "regions": _regions(analysis) if abilities_of(analysis.backend).uses_regions else None,
     }
-    flaw = max((1 - doubt.quality for doubt in result.doubts), default=0)
-    return Preview(summary, detail, (flaw, 1 - result.known_kept))
+    return Preview(summary, detail)
 
 
-def _place(result: Result, doubt: Doubt) -> dict[str, Any]:
-    """A doubt as the outline that it has on the input."""
-    x, y, width, height = doubt
-    corners = result.mapping.to_input([x, x + width, x + width, x], [y, y, y + height, y + height])
-    return {"quality": doubt.quality, "outline": np.transpose(corners).round(1).tolist()}
+def _shrunk_result(result: Result, show: Painter) -> Pixels:
+    """It is transparent outside a shape."""
+    image = as_picture(result.image)
+    small = resized(image, _fitting(image.shape, PICTURE_PIXELS), "linear")
+    if result.crop.shape == "rectangle" or not has_alpha(small):
+        return show(small)
+    return np.dstack([show(small), (small[..., -1] > small[..., -1].max() / 2) * np.uint8(255)])
 
 
 def _close_up(result: Result, doubt: Doubt, show: Painter) -> dict[str, Any]:
@@ -109,6 +120,7 @@ def _close_up(result: Result, doubt: Doubt, show: Painter) -> dict[str, Any]:
         "href": picture_url(pixels, 88),
         "view": (left, top, pixels.shape[1], pixels.shape[0]),
         "box": tuple(doubt),
+        "quality": doubt.quality,
     }
 
 
@@ -122,44 +134,24 @@ def _wholly(mask: Mask, size: tuple[int, int]) -> Mask:
     return resized(mask * np.uint8(255), size, "linear") >= 254
 
 
-def _quick_fill(small: Scene, analysis: Analysis) -> Pixels:
-    """The whole frame, for what lies beyond the run's own crop."""
-    options = settled({"backend": analysis.backend, "effort": "fast"})
-    try:
-        return fill_area(
-            replace(small, leave=None), small.frame, options, _core.Call(analysis.threads)
-        )
-    except InputError:  # A thin strip may shrink to less than a patch.
-        return small.pixels
-
-
-def _own_layer(result: Result, show: Painter) -> dict[str, Any]:
-    """The run's own fill, to lay over the frame. A warped or turned result is shown whole."""
-    size = _fitting(result.image.shape, PICTURE_PIXELS)
-    colours = show(resized(result.image, size, "linear"))
-    if result.mapping.mesh is not None:
-        return {"href": picture_url(colours), "box": None}
-    known = _wholly(~result.filled_mask, size)
-    return {"href": _over_gap(colours, known, 82), "box": tuple(result.crop)}
-
-
 def heat(quality: Floats) -> Pixels:
     """The colours in which the pages show a quality map, from 0 to 255."""
     return np.dstack([np.interp(quality, RAMP_QUALITIES, ramp) for ramp in np.transpose(RAMP)])
 
 
-def _over_gap(colours: Pixels, known: Mask, quality: int = 75) -> str:
-    return picture_url(np.dstack([colours, ~known * 255]).astype(np.uint8), quality)
+def _shown_where(colours: Pixels, mask: Mask) -> str:
+    return picture_url(np.dstack([colours, mask * 255]).astype(np.uint8), 75)
 
 
 def _slider_stops(result: Result) -> list[dict[str, Any]]:
     crops = {result.min_quality: result.crop}
-    for threshold in set(THRESHOLDS if result.options["crop"] is None else ()) - set(crops):
+    stops = thresholds(result.analysis.model.min_quality) if result.options["crop"] is None else ()
+    for threshold in set(stops) - set(crops):
         with suppress(InputError, OptionError):  # A ratio or a full circle may allow no such crop.
             crops[threshold] = result.analysis.choose_crop(
                 result.options | {"min_quality": threshold}
             )
-    return [_describe(crops[threshold]) for threshold in sorted(crops)]
+    return [_describe(crops[threshold]) for threshold in sorted(crops, reverse=True)]
 
 
 def _describe(crop: Crop) -> dict[str, Any]:
@@ -169,7 +161,6 @@ def _describe(crop: Crop) -> dict[str, Any]:
         "size": crop.size,
         "kept": crop.known_kept,
         "filled": crop.filled_share,
-        "quality": crop.mean_quality,
         "meets": crop.meets_quality,
     }
 

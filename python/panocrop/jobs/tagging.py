@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from panocrop._core import VERSION, Mapping
+from panocrop.errors import OptionError
 from panocrop.files.metadata import Metadata, gpano, xmp
 from panocrop.files.metadata.gpano import Placement
 from panocrop.notes import Kind, Notes
+from panocrop.values.crops import Rect
 
 
 def following(
@@ -15,21 +17,41 @@ def following(
     notes: Notes = ()
     if metadata.xmp and not xmp.is_sound(metadata.xmp):
         metadata, notes = replace(metadata, xmp=None), (Kind.DAMAGED_TAGS(tags="XMP"),)
-    if mapping.mesh is not None:
+    area = _cut_of(mapping)
+    if area is None or (mapping.mesh is not None and not _has_room(placement, area)):
         metadata, dropped = _without_placements(metadata)
         return metadata, notes + dropped
     if placement:
-        packet = gpano.written(metadata.xmp, placement.cropped(*mapping.bounds))
+        packet = gpano.written(metadata.xmp, placement.cropped(*area))
         metadata = replace(metadata, xmp=packet)
     elif gpano.has_tags(metadata.xmp):
         notes += (Kind.GPANO_MISFIT(),)
     if metadata.georeference:
         try:
-            moved = metadata.georeference.cropped(mapping.bounds.x, mapping.bounds.y)
+            moved = metadata.georeference.cropped(area.x, area.y)
         except ValueError:
             moved, notes = None, (*notes, Kind.DAMAGED_TAGS(tags="GeoTIFF"))
         metadata = replace(metadata, georeference=moved)
     return metadata, notes
+
+
+def _cut_of(mapping: Mapping) -> Rect | None:
+    """The area that it shows pixel for pixel. A hand crop beyond the frame has a mesh for that."""
+    if (mesh := mapping.mesh) is None:
+        return mapping.bounds
+    (x, y), (width, height) = map(round, mesh[0, 0]), mapping.size
+    corners = [[[x, y], [x + width, y]], [[x, y + height], [x + width, y + height]]]
+    return Rect(x, y, width, height) if mesh.tolist() == corners else None
+
+
+def _has_room(placement: Placement | None, area: Rect) -> bool:
+    """Whether `area` stays on the panorama that the picture is a part of."""
+    try:
+        if placement and placement.equirectangular:
+            placement.check_room(*area)
+    except OptionError:
+        return False
+    return True
 
 
 def is_placed(metadata: Metadata) -> bool:
@@ -50,7 +72,7 @@ def _without_placements(metadata: Metadata) -> tuple[Metadata, Notes]:
 
 def with_history(metadata: Metadata, filled_share: float, mapping: Mapping) -> Metadata:
     """Adds this job to the XMP's history. It has no time, so that a job's bytes never vary."""
-    resampled = "" if mapping.mesh is None else ", warped or turned"
+    resampled = "" if _cut_of(mapping) else ", warped or turned"
     event = {
         "action": "edited",
         "softwareAgent": f"panocrop {VERSION}",

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Literal, Self, TypeAlias
 
 from panocrop import _core
 from panocrop.errors import InputError, OptionError
@@ -19,6 +19,8 @@ from panocrop.values.stored import read_json
 MAX_BYTES = 48 << 20
 """The most strokes, each with the most points, take less."""
 
+Flag: TypeAlias = Literal["picked", "rejected"]
+
 STORED = [name for name, option in OPTIONS.items() if option.stored]
 
 
@@ -30,9 +32,10 @@ class Edits:
     needs: list[str]
     release: str
     settings: dict[str, Any]
-    edges: dict[str, int]
+    edges: dict[str, Any]
     strokes: list[dict[str, Any]]
     digests: dict[str, str] = field(default_factory=dict)
+    flag: Flag | None = None
 
     @classmethod
     def begin(cls, scene: Scene, options: Options, earlier: Self | None = None) -> Self:

@@ -59,6 +59,16 @@ pub mod edits {
         edits.0.share_a_run(&other.0)
     }
 
+    #[pyfunction]
+    fn idle_share(
+        py: Python<'_>,
+        scene: Scene<'_>,
+        edits: Plain<Edits>,
+        call: &Call,
+    ) -> PyResult<f64> {
+        with_panorama!(py, scene, call, |panorama, _, _| Ok(edits.0.idle_share(panorama)))
+    }
+
     /// The fields of a scene as edits leave them, or `None` for those that they do not change.
     #[derive(IntoPyObject)]
     struct Edited {

@@ -56,7 +56,8 @@ impl Replayer {
                 area: Plain(layout.area),
                 crop: crate::crop::Crop::new(layout.crop.clone(), panorama.frame()),
                 quality: layout.quality().clone().into(),
-                is_idle: layout.is_idle,
+                inner: Plain(layout.canvas.inner()),
+                room: (layout.canvas.room().width, layout.canvas.room().height),
             };
             Ok((summary, Box::new(layout) as Box<dyn Typed>))
         })?;
@@ -72,7 +73,8 @@ struct Summary {
     area: Plain<Rect>,
     crop: crate::crop::Crop,
     quality: Array,
-    is_idle: bool,
+    inner: Plain<Rect>,
+    room: (usize, usize),
 }
 
 /// A [`edits::Layout`] of any type.

@@ -19,6 +19,9 @@ export const get = async (path) => (await request(path))?.json();
 export const post = async (path, body = {}) =>
   (await request(path, { method: "POST", body: JSON.stringify(body) }))?.json();
 
+export const upload = async (file) =>
+  (await request(`drop?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file })).json();
+
 export async function getImage(path) {
   const response = await request(path);
   return response && createImageBitmap(await response.blob());

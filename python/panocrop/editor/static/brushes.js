@@ -1,66 +1,84 @@
-// Choosing a tool, painting a stroke, and showing the marks that were painted.
+// Painting a stroke, and showing the marks that were painted.
 import { byId } from "./shared/page.js";
+import { anchored } from "./edges.js";
+import { tell } from "./message.js";
 import { pans } from "./navigation.js";
-import { change, picture, session } from "./session.js";
+import { selectingBrush } from "./selection.js";
+import { amend, change, on, session, setup } from "./session.js";
 import { addPainter, colour, placeOf, redraw, stage, surface, track, viewport } from "./stage.js";
 import { drawStroke } from "./strokes.js";
+import { isPainting } from "./tools.js";
 
 const MARKS = ["avoid", "no_fill", "keep"]; // These stay in force, and show while one of them is chosen.
-const ON_FILL = ["refill", "no_fill"]; // These act on filled pixels alone.
+const ON_FILL = { refill: "Fill again", no_fill: "Never fill" }; // These act on filled pixels alone.
+const MOSTLY = 0.5; // With more of such a stroke on the photograph, the user is told.
 const OPACITY = 0.45;
 const SIZE_STEP = 1.25;
 const SPACING = 0.15; // Between a stroke's points, in radii. Less follows the hand more closely.
 
-const buttons = [...document.querySelectorAll("[data-tool]")];
 const size = byId("brush-size"); // A diameter on the screen, so that zooming in gives a finer brush.
 const fresh = new Set(); // Strokes whose outcome is not shown yet.
+let unjudged = null; // The last stroke, until it is known how much of it was idle.
 let pointer = null;
 
-const radius = () => Math.max(Math.round((size.value * devicePixelRatio) / 2 / viewport.zoom), 1);
+const screenRadius = () => (size.value * devicePixelRatio) / 2;
+const brushAt = (event) => (stage.tool === "select" ? selectingBrush(event) : stage.tool);
 
-function choose(chosen) {
-  stage.tool = chosen.dataset.tool;
-  for (const button of buttons) button.ariaPressed = button === chosen;
-  byId("hint").textContent = chosen.title;
-  byId("brush-dial").hidden = stage.tool === "crop";
-  byId("ratio-dial").hidden = stage.tool !== "crop";
-  redraw();
-}
-
-function extend(stroke, event) {
-  const point = viewport.space.toInput(viewport.fromScreen(placeOf(event))).map(Math.floor);
-  const last = stroke.points.at(-1);
-  if (last && Math.hypot(point[0] - last[0], point[1] - last[1]) <= SPACING * stroke.radius) return;
-  if (stroke.points.length === picture.maxPoints) stroke.points = stroke.points.filter((_, index) => index % 2 === 0);
-  stroke.points.push(point);
+function radiusAt(place) {
+  const magnification = viewport.zoom * viewport.space.magnification(viewport.fromScreen(place));
+  return Math.max(Math.round(screenRadius() / magnification), 1);
 }
 
 surface.addEventListener("pointerdown", (down) => {
-  if (down.button !== 0 || pans(down)) return;
-  const stroke = { brush: stage.tool, radius: radius(), points: [] };
+  if (down.button !== 0 || pans(down) || !isPainting() || !stage.view) return;
+  const stroke = { brush: brushAt(down), radius: radiusAt(placeOf(down)), points: [], spherical: Boolean(viewport.space.pole) };
+  let last = [Infinity, 0];
+  const extend = (event) => {
+    const place = placeOf(event);
+    if (Math.hypot(place[0] - last[0], place[1] - last[1]) <= SPACING * screenRadius()) return;
+    if (stroke.points.length === setup.maxPoints) stroke.points = stroke.points.filter((_, index) => index % 2 === 0);
+    stroke.points.push(viewport.space.toInput(viewport.fromScreen((last = place))).map(Math.floor));
+  };
   fresh.add(stroke);
-  stage.showsFill = ON_FILL.includes(stroke.brush);
-  extend(stroke, down);
+  stage.showsFill = stroke.brush in ON_FILL;
+  extend(down);
   redraw();
-  track(down, (move) => extend(stroke, move), async () => {
+  track(down, extend, async () => {
     stage.showsFill = false;
-    await change({ stroke });
+    unjudged = stroke;
+    // A mark may bend the picture anew, as a slider does.
+    await change({ stroke, edges: MARKS.includes(stroke.brush) ? anchored(session.state.edges, stage.view) : null });
     fresh.delete(stroke);
     redraw();
   });
 });
 
+on("view", ({ idle }) => {
+  if (idle === undefined) return;
+  const stroke = unjudged;
+  unjudged = null;
+  if (!(idle > MOSTLY && stroke?.brush in ON_FILL)) return;
+  const finding = idle === 1 ? "Nothing changed: that is part of the photograph" : "Most of that is part of the photograph and stayed as it is";
+  const instead = { label: "Remove it instead", act: () => amend({ stroke: { ...stroke, brush: "remove" } }) };
+  tell(`${finding}. ${ON_FILL[stroke.brush]} works only on filled pixels.`, "note", instead);
+});
+
+on("leave", () => {
+  fresh.clear();
+  unjudged = null;
+});
+
 for (const type of ["pointermove", "pointerleave"]) {
   surface.addEventListener(type, (event) => {
-    pointer = type === "pointermove" ? placeOf(event) : null;
-    if (stage.tool !== "crop") redraw();
+    pointer = type === "pointermove" ? event : null;
+    if (isPainting()) redraw();
   });
 }
 
 function drawRing(context) {
   context.beginPath();
-  context.arc(...pointer, radius() * viewport.zoom, 0, 2 * Math.PI);
-  for (const [strokeStyle, width] of [["#000a", 3], [colour(stage.tool), 1.5]]) {
+  context.arc(...placeOf(pointer), screenRadius(), 0, 2 * Math.PI);
+  for (const [strokeStyle, width] of [["#000a", 3], [colour(brushAt(pointer)), 1.5]]) {
     Object.assign(context, { strokeStyle, lineWidth: width * devicePixelRatio, globalAlpha: 1 });
     context.stroke();
   }
@@ -72,8 +90,8 @@ addPainter((context) => {
     Object.assign(context, { strokeStyle: colour(stroke.brush), globalAlpha: OPACITY });
     drawStroke(context, stroke);
   }
-  if (pointer && stage.tool !== "crop" && !stage.panning) drawRing(context);
-  byId("brush-size-value").textContent = `${2 * radius()} px`;
+  if (pointer && isPainting() && !stage.panning) drawRing(context);
+  byId("brush-size-value").textContent = `${2 * radiusAt(viewport.middle)} px`;
 });
 
 function resize(factor) {
@@ -81,12 +99,6 @@ function resize(factor) {
   redraw();
 }
 
-for (const button of buttons) {
-  const { tool } = button.dataset;
-  button.style.setProperty("--colour", colour(tool === "crop" ? "accent" : tool));
-  button.onclick = () => choose(button);
-}
 size.oninput = redraw;
 byId("smaller").onclick = () => resize(1 / SIZE_STEP);
 byId("larger").onclick = () => resize(SIZE_STEP);
-choose(buttons[0]);

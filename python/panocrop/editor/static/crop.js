@@ -4,10 +4,11 @@ import { byId } from "./shared/page.js";
 import { dragged } from "./edges.js";
 import { arrowStep } from "./keys.js";
 import { change, drag, on, picture, session } from "./session.js";
-import { addPainter, colour, placeOf, redraw, stage, track, viewport } from "./stage.js";
+import { addPainter, colour, placeOf, redraw, stage, surface, track, viewport } from "./stage.js";
 import { clamp } from "./viewport.js";
 
 const SHADE = { deep: 0.72, light: 0.35 };
+const SNAP = 7; // In CSS pixels. An edge so near the picture's rim sticks to it.
 const POINTS_PER_SIDE = 24; // Of the outline, which is curved where a warp is seen on the input.
 
 const handles = [...document.querySelectorAll("[data-sides]")];
@@ -20,12 +21,18 @@ function currentBox() {
 }
 
 /** Moves the `sides` of `box`, and returns the change that says so. */
-function move(box, sides, offset) {
-  const { space } = stage.view;
+function move(box, sides, offset, snap = 0) {
+  const { inner, room } = stage.view.canvas;
   const { settings: { aspect }, edges } = session.state;
-  held = dragged(box, sides, offset, [space.width, space.height].map(Math.round), aspect);
+  held = dragged(box, sides, offset, { size: inner.slice(2), room, snap }, aspect);
   redraw();
   return { edges: aspect ? held : { ...edges, ...Object.fromEntries(sides.map((side) => [side, held[side]])) } };
+}
+
+/** Beyond the canvas there is more to fill, which waits until the edge is let go. */
+function isOnCanvas({ left, top, right, bottom }) {
+  const [x, y, width, height] = stage.view.canvas.box;
+  return left >= x && top >= y && right <= x + width && bottom <= y + height;
 }
 
 async function letGo(what) {
@@ -43,7 +50,9 @@ for (const handle of handles) {
     let last;
     const follow = (event) => {
       const offset = viewport.fromScreen(placeOf(event)).map((at, axis) => at - start[axis]);
-      if (last || offset.some(Boolean)) drag((last = move(box, sides, offset)));
+      if (!last && !offset.some(Boolean)) return;
+      last = move(box, sides, offset, (SNAP * devicePixelRatio) / viewport.zoom);
+      if (isOnCanvas(held)) drag(last);
     };
     stage.showsFill = true;
     redraw();
@@ -51,6 +60,7 @@ for (const handle of handles) {
       stage.showsFill = false;
       redraw();
       if (last) letGo(last);
+      if (last) surface.focus(); // The arrows step on. A click leaves them to the edge.
     });
   };
   handle.onkeydown = (event) => {
@@ -98,24 +108,31 @@ function placeHandles(box) {
 // The line and the shade lie outside the crop, and cover no pixel that is saved.
 addPainter((context) => {
   const box = currentBox();
+  placeHandles(box);
+  if (viewport.space.pole) return;
   const [line, outside] = [outline(box), new Path2D()];
   outside.rect(0, 0, ...viewport.size);
   outside.addPath(line);
   context.clip(outside, "evenodd");
   // What lies outside must be seen to drag an edge over it, to paint it or to compare it.
   context.globalAlpha = held || stage.tool !== "crop" || stage.layer !== "result" ? SHADE.light : SHADE.deep;
+  if (stage.isBare) context.globalAlpha = 1;
   context.fillStyle = colour("ground");
   context.fillRect(0, 0, ...viewport.size);
   Object.assign(context, { globalAlpha: 1, strokeStyle: colour("accent"), lineWidth: 2.5 * devicePixelRatio });
-  context.stroke(line);
-  placeHandles(box);
+  if (!stage.isBare) context.stroke(line);
+}, { isOverlay: false });
+
+on("leave", () => {
+  held = null;
+  byId("handles").hidden = true;
 });
 
 on("state", ({ settings: { aspect }, edges }) => {
   for (const handle of handles) {
     const sides = sidesOf(handle);
     // A full circle keeps its width, and with a ratio then also its height.
-    const isFixed = picture.wraps && (aspect || sides.includes("left") || sides.includes("right"));
+    const isFixed = picture.projection !== "flat" && (aspect || sides.includes("left") || sides.includes("right"));
     handle.hidden = sides.length === 4 ? !aspect : isFixed;
     handle.classList.toggle("moved", sides.every((side) => side in edges));
   }

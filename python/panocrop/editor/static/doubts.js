@@ -1,4 +1,5 @@
 // Marks the filled places that may look wrong, and steps through them at full size.
+import { chance } from "./shared/cards.js";
 import { byId } from "./shared/page.js";
 import { on } from "./session.js";
 import { addPainter, colour, redraw, stage, viewport } from "./stage.js";
@@ -9,10 +10,10 @@ let doubts = []; // On the canvas, the worst first.
 let current = -1;
 
 function describe() {
-  const count = `${doubts.length || "No"} doubt${doubts.length === 1 ? "" : "s"}`;
+  const count = doubts.length ? `${doubts.length} place${doubts.length === 1 ? "" : "s"} to check` : "Nothing to check";
   const doubt = doubts[current];
   byId("doubt").textContent = doubt
-    ? `${current + 1} of ${count} · ${Math.round(100 * doubt.quality)}% likely to look right`
+    ? `${current + 1} of ${count} · ${chance(doubt)}`
     : count;
   byId("previous-doubt").disabled = byId("next-doubt").disabled = doubts.length === 0;
   redraw();
@@ -26,6 +27,11 @@ function visit(index) {
   viewport.look(viewport.space.from(stage.view.space, [x + width / 2, y + height / 2]), zoom);
   describe();
 }
+
+on("leave", () => {
+  [doubts, current] = [[], -1];
+  describe();
+});
 
 on("view", (view) => {
   if (!view.doubts) return;

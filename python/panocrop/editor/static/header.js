@@ -1,9 +1,10 @@
-// The bar at the top: the file's name, the figures, whether the view is exact, undo and redo.
+// The bar at the top: the figures, whether the view is exact, undo and redo.
 import { byId, percent } from "./shared/page.js";
-import { tell } from "./message.js";
-import { on, picture, redo, session, undo } from "./session.js";
+import { remark } from "./message.js";
+import { on, redo, session, undo } from "./session.js";
 
 const STATUSES = {
+  opening: "Opening",
   exact: "Exact",
   preview: "Preview",
   working: "Working",
@@ -15,27 +16,30 @@ let notes = []; // Each is told once, when it appears.
 /** "Exact" promises that the screen shows what would be saved. */
 export function showStatus(view, hasAllTiles) {
   let status = session.settled && hasAllTiles ? "exact" : "working";
-  if (!view.exact) status = "preview";
+  if (!view?.exact) status = view ? "preview" : "opening";
   if (session.ended) status = "ended";
   if (document.body.dataset.status !== status) byId("status").textContent = STATUSES[status];
   document.body.dataset.status = status;
 }
 
+on("leave", () => {
+  notes = [];
+  for (const id of ["kept", "filled", "size"]) byId(id).textContent = "";
+  showStatus(null);
+});
+
 on("state", (state) => {
   byId("undo").disabled = !state.canUndo;
   byId("redo").disabled = !state.canRedo;
-  document.title = `${state.unsaved ? "• " : ""}${picture.name} · panocrop`;
 });
 
 on("view", (view) => {
   byId("kept").textContent = percent(view.kept);
   byId("filled").textContent = percent(view.filled);
   byId("size").textContent = view.crop.slice(2).join(" × ");
-  const news = view.notes?.filter((note) => !notes.includes(note));
-  if (news?.length) tell(news.join("\n"), "note");
+  remark(view.notes?.filter((note) => !notes.includes(note)) ?? []);
   notes = view.notes ?? notes;
 });
 
-byId("name").textContent = picture.name;
 byId("undo").onclick = undo;
 byId("redo").onclick = redo;

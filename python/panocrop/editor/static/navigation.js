@@ -1,6 +1,6 @@
 // Panning and zooming, by pointer, wheel and keys.
 import { byId } from "./shared/page.js";
-import { arrowStep } from "./keys.js";
+import { arrowStep, isForControl } from "./keys.js";
 import { addPainter, placeOf, redraw, stage, surface, track, viewport } from "./stage.js";
 
 const ZOOM_STEP = Math.SQRT2;
@@ -40,13 +40,17 @@ byId("stage").addEventListener("wheel", moving((event) => {
 
 surface.onkeydown = moving((event) => {
   const step = arrowStep(event, PAN_STEP * devicePixelRatio);
-  if (step) viewport.look(viewport.fromScreen(viewport.middle.map((at, axis) => at + step[axis])), viewport.zoom);
+  if (step && !viewport.fitted) viewport.look(viewport.fromScreen(viewport.middle.map((at, axis) => at + step[axis])), viewport.zoom);
 });
 
 // The space bar pans with any tool, unless it is needed to press a button that has the focus.
-for (const type of ["keydown", "keyup"]) {
+// H hides all but the picture, for as long as it is held.
+for (const type of ["keydown", "keyup", "blur"]) {
   addEventListener(type, moving((event) => {
-    if (event.key === " ") stage.panning = type === "keydown" && !event.target.matches("button, select");
+    const isDown = type === "keydown" && !isForControl(event);
+    if (event.key === " " || type === "blur") stage.panning = isDown && !event.target.matches("button, select");
+    if (event.key?.toLowerCase() === "h" || type === "blur") stage.isBare = isDown && !event.ctrlKey && !event.metaKey;
+    byId("stage").classList.toggle("bare", stage.isBare);
   }));
 }
 

@@ -1,24 +1,27 @@
-// Saving, which asks before it replaces a file, and leaving, which asks if work is unsaved.
-import { byId, listNotes } from "./shared/page.js";
-import { tell } from "./message.js";
-import { report, send, session } from "./session.js";
+// Saving the picture in hand, and leaving, which asks if work would be lost.
+import { byId } from "./shared/page.js";
+import { folder } from "./folder.js";
+import { remark, tell } from "./message.js";
+import { on, picture, report, save, session, setup } from "./session.js";
+import { askingFirst } from "./taken.js";
 
-const [button, dialog] = [byId("save"), byId("taken")];
+const button = byId("save");
+const label = setup.inPlace ? "Save over the original" : "Save";
 
-async function save(ifTaken) {
+button.textContent = label;
+button.classList.toggle("primary", setup.inPlace);
+button.onclick = async () => {
   Object.assign(button, { disabled: true, textContent: "Saving…" });
-  const answer = await send("save", { if_taken: ifTaken }).catch(report);
-  Object.assign(button, { disabled: false, textContent: "Save" });
-  if (answer?.saved) tell([`Saved ${answer.saved.join(" and ")}`, ...answer.notes].join("\n"), "success");
-  if (answer?.taken) {
-    listNotes(byId("taken-names"), answer.taken);
-    dialog.returnValue = "";
-    dialog.showModal();
-  }
-}
+  const answer = await askingFirst((ifTaken) => save({ if_taken: ifTaken })).catch(report);
+  Object.assign(button, { disabled: false, textContent: label });
+  const next = setup.inPlace ? ". Close this page when you are done." : "";
+  if (answer?.saved) tell([`Saved ${answer.saved}${next}`, ...answer.notes].join("\n"), "success");
+};
 
-button.onclick = () => save("ask");
-dialog.onclose = () => dialog.returnValue && save(dialog.returnValue);
+on("open", () => remark(picture.notes));
+
 addEventListener("beforeunload", (event) => {
-  if (session.state.unsaved && !session.ended) event.preventDefault();
+  const states = folder.pictures.map((shown, number) => (picture && number === session.number ? session.state : shown));
+  const wouldBeLost = ({ unsaved, unwritten }) => unsaved && (setup.inPlace || unwritten);
+  if (states.some(wouldBeLost) && !session.ended) event.preventDefault();
 });

@@ -2,7 +2,8 @@
 // zoom of 1 gives each pixel of the picture exactly one of them.
 
 const MOST_ZOOM = 16;
-const MARGINS = [24, 56]; // In CSS pixels, around a picture that fits: clear of the floating bars.
+const LEAST_ZOOM = 0.5; // As a share of the zoom that fits. It leaves room to drag an edge outwards.
+const MARGINS = [32, 52]; // In CSS pixels, around a picture that fits: clear of the floating bars.
 
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
@@ -22,7 +23,7 @@ export class Viewport {
 
   get fittingZoom() {
     const room = this.size.map((length, axis) => Math.max(length - 2 * MARGINS[axis] * devicePixelRatio, 50));
-    return Math.min(room[0] / this.space.width, room[1] / this.space.height, MOST_ZOOM);
+    return Math.min(room[0] / this.space.home[2], room[1] / this.space.home[3], MOST_ZOOM);
   }
 
   // The origin is rounded, since pixels that straddle the screen's would be blurred.
@@ -31,15 +32,23 @@ export class Viewport {
 
   /** Puts `point` of the space at the screen's `place`. Some of the picture always stays in sight. */
   look(point, zoom, place = this.middle) {
-    this.zoom = clamp(zoom, Math.min(this.fittingZoom, 1), MOST_ZOOM);
+    this.zoom = clamp(zoom, Math.min(LEAST_ZOOM * this.fittingZoom, 1), MOST_ZOOM);
     this.fitted = false;
-    this.origin = [this.space.width, this.space.height].map((length, axis) =>
-      clamp(place[axis] - point[axis] * this.zoom, this.middle[axis] - length * this.zoom, this.middle[axis]));
+    const { box } = this.space;
+    this.origin = this.middle.map((middle, axis) =>
+      clamp(place[axis] - point[axis] * this.zoom, middle - (box[axis] + box[axis + 2]) * this.zoom, middle - box[axis] * this.zoom));
   }
 
   fit() {
-    this.look([this.space.width / 2, this.space.height / 2], this.fittingZoom);
+    const [x, y, width, height] = this.space.home;
+    this.look([x + width / 2, y + height / 2], this.fittingZoom);
     this.fitted = true;
+  }
+
+  /** Shows all of another space. */
+  show(space) {
+    this.space = space;
+    this.fit();
   }
 
   zoomTo(zoom, place = this.middle) {

@@ -7,8 +7,12 @@ export function setAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
 }
 
-export function listNotes(list, notes) {
-  const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
-  list.replaceChildren(...notes.map(item));
+/** A new element. Any strings among its `children` stay text. */
+export function make(tag, className = "", ...children) {
+  const element = Object.assign(document.createElement(tag), { className });
+  element.append(...children);
+  return element;
 }
+
+export const listNotes = (list, notes) => list.replaceChildren(...notes.map((note) => make("li", "", note)));
 

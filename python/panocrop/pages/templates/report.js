@@ -1,50 +1,34 @@
 const polygon = (points) => `M${points.join("L")}Z`;
-const viewBox = ({ left, top, width, height }) => `${left} ${top} ${width} ${height}`;
-const chance = (doubt) => `${Math.round(100 * doubt.quality)}% likely to look right`;
-
-function drawCrop(root, { left, top, width, height, doubts, crop: own }, crop) {
-  const outline = polygon(crop.outline);
-  for (const path of root.querySelectorAll(".chosen")) path.setAttribute("d", outline);
-  root.querySelector(".outside").setAttribute("d", `M${left},${top}h${width}v${height}h${-width}Z${outline}`);
-  const doubted = crop.threshold === own.threshold ? doubts : []; // Another crop has another fill.
-  root.querySelector(".doubted").setAttribute("d", doubted.map((doubt) => polygon(doubt.outline)).join(""));
-}
+const outlineOf = ([x, y, width, height]) => `M${x},${y}h${width}v${height}h${-width}Z`;
 
 function card(picture, index) {
-  const item = byId("card").content.cloneNode(true);
-  const { crop } = picture;
-  item.querySelector("svg").setAttribute("viewBox", viewBox(picture));
-  setAttributes(item.querySelector("image"), { href: picture.thumbnail, x: picture.left, y: picture.top });
-  drawCrop(item, picture, crop);
-  const title = document.createElement(picture.detail ? "a" : "span");
-  if (picture.detail) title.href = `#${index + 1}`;
-  title.textContent = picture.name;
-  item.querySelector("h2").append(title);
-  const doubts = picture.doubts.length ? `worst doubt ${chance(picture.doubts[0])}` : "no doubts";
-  item.querySelector("p").textContent = `${percent(crop.kept)} kept · ${percent(crop.filled)} filled · ${doubts}`;
-  listNotes(item.querySelector(".notes"), picture.notes);
+  const item = newCard();
+  showOnCard(item, picture, picture.thumbnail);
+  if (picture.detail) item.querySelector("h2").replaceChildren(Object.assign(make("a", "", picture.name), { href: `#${index + 1}` }));
   return item;
 }
 
-function closeUp({ href, view, box }, doubt) {
+function closeUp(doubt) {
   const item = byId("close-up").content.cloneNode(true);
+  const { href, view, box } = doubt;
   const [x, y, width, height] = view;
   setAttributes(item.querySelector("svg"), { viewBox: view.join(" "), width, height });
   setAttributes(item.querySelector("image"), { href, x, y, width, height });
-  item.querySelector("path").setAttribute("d", `M${box[0]},${box[1]}h${box[2]}v${box[3]}h${-box[2]}Z`);
+  item.querySelector("path").setAttribute("d", outlineOf(box));
   item.querySelector("p").textContent = `${chance(doubt)} · at ${box[0]}, ${box[1]}`;
   return item;
 }
 
-function showThreshold(picture) {
-  const crop = picture.detail.crops[byId("threshold").value];
-  drawCrop(byId("detail"), picture, crop);
-  byId("threshold").setAttribute("aria-valuetext", `${crop.threshold}, keeps ${percent(crop.kept)}`);
-  byId("threshold-value").textContent = crop.threshold;
+function showThreshold({ detail }) {
+  const crop = detail.crops[byId("threshold").value];
+  const name = boldness(crop.threshold, detail.usualThreshold);
+  byId("chosen").setAttribute("d", polygon(crop.outline));
+  byId("threshold").setAttribute("aria-valuetext", `${name}, keeps ${percent(crop.kept)}`);
+  byId("threshold-value").textContent = name;
   byId("kept").textContent = percent(crop.kept);
   byId("filled").textContent = percent(crop.filled);
   byId("size").textContent = crop.size.join(" × ");
-  const remarks = [crop.threshold === picture.crop.threshold && "this run", !crop.meets && "not met"];
+  const remarks = [crop.threshold === detail.threshold && "this run", !crop.meets && "not met"];
   byId("verdict").textContent = remarks.filter(Boolean).join(", ");
   const [before, after] = data.command;
   byId("command").textContent = `${before} --min-quality ${crop.threshold} ${after}`.trim();
@@ -65,7 +49,7 @@ function showLayers() {
 }
 
 // Regions are drawn in units of tiles. A gap's sources are one bit for each tile, row by row.
-function showRegion({ left, top, width, height, detail: { regions } }) {
+function showRegion({ detail: { frame: [left, top, width, height], regions } }) {
   const { columns, rows, gaps } = regions;
   const gap = gaps[byId("gap").value];
   const bits = atob(gap.sources);
@@ -90,37 +74,32 @@ function pointAtGap(picture, event) {
   showRegion(picture);
 }
 
-// A cut lies on the frame. A warped or turned result does not, and has a figure of its own.
-function showOwn({ href, box }) {
-  const [x, y, width, height] = box ?? [0, 0, 0, 0];
-  setAttributes(byId("own"), { href, x, y, width, height });
-  byId("resampled").hidden = Boolean(box);
-  byId("resampled").querySelector("img").src = href;
+/** Lays the layers of the figure `id` over a box of the picture's pixels. */
+function showFigure(id, [x, y, width, height], layers) {
+  byId(id).setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
+  byId(`${id}-stage`).style.setProperty("--aspect", width / height);
+  byId(id).style.setProperty("--shadow", `${width / 500}px`); // In the picture's pixels.
+  for (const image of byId(id).querySelectorAll("[data-layer]")) {
+    setAttributes(image, { href: layers[image.dataset.layer], x, y, width, height, preserveAspectRatio: "none" });
+  }
 }
 
 function showDetail(picture) {
-  const { left, top, width, height, detail } = picture;
+  const { detail } = picture;
   byId("name").textContent = picture.name;
   byId("facts").textContent =
-    `${width} × ${height} · ${percent(detail.missing)} missing · ${detail.backend} backend`;
+    `${detail.frame.slice(2).join(" × ")} · ${percent(detail.missing)} missing · ${detail.backend} backend`;
   listNotes(byId("notes"), picture.notes);
-  byId("doubts").hidden = picture.doubts.length === 0;
-  byId("close-ups").replaceChildren(...detail.closeUps.map((shown, index) => closeUp(shown, picture.doubts[index])));
-  byId("figures").style.setProperty("--aspect", width / height);
-  byId("figures").style.setProperty("--shadow", `${width / 500}px`); // In the picture's pixels.
-  byId("figures").classList.toggle("paired", width / height < 2.2);
-  for (const id of ["prediction", "result"]) byId(id).setAttribute("viewBox", viewBox(picture));
-  setAttributes(byId("before"), { x: left, y: top });
-  for (const image of document.querySelectorAll("[data-layer]")) {
-    const href = detail.layers[image.dataset.layer];
-    setAttributes(image, { href, x: left, y: top, width, height, preserveAspectRatio: "none" });
-  }
-  showOwn(detail.own);
+  byId("doubts").hidden = detail.doubts.length === 0;
+  byId("close-ups").replaceChildren(...detail.doubts.map(closeUp));
+  showFigure("result", [0, 0, ...picture.figures.size], detail.layers);
+  showFigure("prediction", detail.frame, detail.layers);
+  byId("result").querySelector(".doubted").setAttribute("d", detail.doubts.map(({ box }) => outlineOf(box)).join(""));
   byId("conservative").setAttribute("d", polygon(detail.conservative.outline));
   byId("conservative-kept").textContent = percent(detail.conservative.kept);
 
   byId("threshold").max = detail.crops.length - 1;
-  byId("threshold").value = detail.crops.findIndex((crop) => crop.threshold === picture.crop.threshold);
+  byId("threshold").value = detail.crops.findIndex((crop) => crop.threshold === detail.threshold);
   byId("threshold").oninput = () => showThreshold(picture);
   byId("region-toggle").hidden = !detail.regions;
   byId("show-region").checked = false;
@@ -148,7 +127,7 @@ async function copyCommand() {
 
 // A lone picture is shown in detail. In a batch, the address after # numbers the picture to show.
 function route() {
-  const alone = data.pictures.length === 1;
+  const alone = data.pictures.length === 1 && data.failures.length === 0;
   const picture = data.pictures[alone ? 0 : location.hash.slice(1) - 1];
   const detailed = Boolean(picture?.detail);
   byId("sheet").hidden = detailed;
@@ -162,8 +141,9 @@ function route() {
 }
 
 document.body.style.setProperty("--ramp", `linear-gradient(90deg, ${data.ramp.join()})`);
-byId("count").textContent = `${data.pictures.length} pictures`;
-data.pictures.forEach((picture, index) => byId("cards").append(card(picture, index)));
+const counts = [`${data.pictures.length} picture${data.pictures.length === 1 ? "" : "s"}`, data.failures.length && `${data.failures.length} failed`];
+byId("count").textContent = counts.filter(Boolean).join(", ");
+byId("cards").append(...data.failures.map(card), ...data.pictures.map(card));
 byId("wipe").oninput = showWipe;
 byId("copy").onclick = copyCommand;
 for (const box of document.querySelectorAll("[type=checkbox]")) box.onchange = showLayers;

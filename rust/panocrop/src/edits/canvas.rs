@@ -5,14 +5,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::Stroke;
+use super::geometry::Geometry;
 use super::stroke::painted;
-use super::{Brush, Stroke};
-use crate::{Error, Frame, Grid, Image, Mapping, Panorama, Projection, Rect, Result};
+use crate::warp::resample;
+use crate::{Frame, Grid, Image, Mapping, Panorama, Progress, Projection, Rect, Result};
 use crate::{Sample, Size, View};
-
-/// A retouch copies from as far as its own size, and this many pixels more. Further finds more to
-/// copy, and takes longer.
-const REACH: usize = 320;
 
 /// A canvas never changes. A retouch gives a new one, which shares all but a patch with the old.
 #[derive(Debug, Clone)]
@@ -29,11 +27,8 @@ struct Base<T> {
     /// The pixels that were not made up.
     known: Grid<bool>,
     avoid: Option<Grid<bool>>,
-    projection: Projection,
-    /// The panorama's, to which the mapping leads.
-    frame: Frame,
+    geometry: Geometry,
     mapping: Mapping,
-    automatic: Rect,
 }
 
 /// What one retouch made: pixels for an area, which count where the mask is true.
@@ -59,7 +54,7 @@ impl<T: Sample> Canvas<T> {
         panorama: &Panorama<'_, T>,
         fill: impl Fn(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
     ) -> Result<Self> {
-        let Panorama { known, avoid, projection, .. } = *panorama;
+        let Panorama { known, projection, .. } = *panorama;
         let (automatic, image, mapping, projection) = match shown {
             Mapping::Cut(area) => {
                 let whole = continued(result, area, panorama, fill)?;
@@ -71,10 +66,64 @@ impl<T: Sample> Canvas<T> {
             }
             Mapping::Mesh(_) => (result.size().frame(), result, shown, projection),
         };
-        let (known, avoid) = (mapping.carry(known), avoid.map(|avoid| mapping.carry(avoid)));
-        let (id, frame) = (new_id(), panorama.frame());
-        let base = Base { id, image, known, avoid, projection, frame, mapping, automatic };
-        Ok(Self { base: Arc::new(base), patches: Vec::new() })
+        let frame = panorama.frame();
+        let geometry =
+            Geometry { mapping: mapping.clone(), frame, projection, automatic, rings: 0 };
+        let (known, avoid) = (mapping.carry(known), panorama.avoid.map(|mask| mapping.carry(mask)));
+        Ok(Self::of(Base { id: new_id(), image, known, avoid, geometry, mapping }))
+    }
+
+    fn of(base: Base<T>) -> Self {
+        Self { base: Arc::new(base), patches: Vec::new() }
+    }
+
+    /// The canvas with one more ring of margin. That shows what `panorama` has there, and is filled
+    /// where it has nothing. The retouches so far are merged into it.
+    pub(super) fn grown(
+        &self,
+        panorama: &Panorama<'_, T>,
+        fill: impl Fn(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let geometry = Geometry { rings: self.geometry().rings + 1, ..self.geometry().clone() };
+        let (size, old) = (geometry.size(), self.size());
+        let place = Rect::new(
+            (size.width - old.width) / 2,
+            (size.height - old.height) / 2,
+            old.width,
+            old.height,
+        );
+        let mapping = geometry.mapping_of(size.frame())?;
+        let image = match (&geometry.mapping, &mapping) {
+            (Mapping::Mesh(_), Mapping::Mesh(mesh)) => {
+                resample(panorama.picture, Some(panorama.known), mesh, progress)?
+            }
+            _ => Image::from_rows(size, self.base.image.channels(), |_, _| ()),
+        };
+        let (mut known, filled) = (mapping.carry(panorama.known), self.filled(old.frame(), 1));
+        for (x, y) in place.points() {
+            known[(x, y)] = !filled[(x - place.x, y - place.y)];
+        }
+        let avoid = panorama.avoid.map(|avoid| mapping.carry(avoid));
+        let wider = panorama.showing(image.picture(), known.view()).projected(geometry.projection);
+        let wider = Panorama { avoid: avoid.as_ref().map(Grid::view), ..wider };
+        let image = continued(self.pixels(old.frame(), 1), place, &wider, fill)?;
+        Ok(Self::of(Base { id: new_id(), image, known, avoid, geometry, mapping }))
+    }
+
+    /// The canvas with `image` in `area`, where `mask` is true.
+    pub(super) fn patched(&self, area: Rect, mask: Grid<bool>, image: Image<T>) -> Self {
+        let mut canvas = self.clone();
+        canvas.patches.push(Arc::new(Patch { id: new_id(), area, mask, image }));
+        canvas
+    }
+
+    pub(super) fn geometry(&self) -> &Geometry {
+        &self.base.geometry
+    }
+
+    pub(super) fn avoid(&self) -> Option<&Grid<bool>> {
+        self.base.avoid.as_ref()
     }
 
     /// Its width and height.
@@ -89,7 +138,17 @@ impl<T: Sample> Canvas<T> {
 
     /// Where the result of the run lies on it.
     pub fn automatic(&self) -> Rect {
-        self.base.automatic
+        self.geometry().automatic.placed(self.inner())
+    }
+
+    /// All of it but the margin that edges have made it grow. Edges count from this corner.
+    pub fn inner(&self) -> Rect {
+        self.geometry().inner()
+    }
+
+    /// How far beyond [`inner`](Self::inner) an edge can go, across and down.
+    pub fn room(&self) -> Size {
+        self.geometry().widest_margin()
     }
 
     /// For each step that made it, a number that no other step has and the area that it changed.
@@ -160,66 +219,14 @@ impl<T: Sample> Canvas<T> {
 
     /// Where strokes, which are painted on the input, fall on the canvas.
     pub(super) fn under<'a>(&self, strokes: impl IntoIterator<Item = &'a Stroke>) -> Grid<bool> {
+        let frame = self.geometry().frame;
         let Mapping::Mesh(mesh) = self.mapping() else {
-            return painted(strokes, self.base.frame);
+            return painted(strokes, frame);
         };
         // The corners of a turned picture lie beyond the input's frame, and can be painted too.
         let (size, place) = mesh.input().extended(mesh.extremes(), usize::MAX);
-        let mask = painted(strokes, Frame { size, input: self.base.frame.input.placed(place) });
+        let mask = painted(strokes, Frame { size, input: frame.input.placed(place) });
         mesh.placed(size, place).carry(mask.view())
-    }
-
-    /// The canvas with the pixels under `stroke` filled anew; for a refill, only those that were
-    /// made up before. `input` is the panorama that it was made from.
-    pub(super) fn retouched(
-        &self,
-        stroke: &Stroke,
-        input: &Panorama<'_, T>,
-        fill: impl Fn(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
-    ) -> Result<Self> {
-        let (size, mut under) = (self.size(), self.under([stroke]));
-        let around = under.view().bounds();
-        if stroke.brush == Brush::Refill && !around.is_empty() {
-            let filled = self.filled(around, 1);
-            around
-                .points()
-                .for_each(|(x, y)| under[(x, y)] &= filled[(x - around.x, y - around.y)]);
-        }
-        let area = under.view().bounds();
-        if area.is_empty() {
-            return Ok(self.clone());
-        }
-        // A flaw often goes on past the crop, where nobody paints it, and would grow back. So the
-        // fill out there counts as missing too.
-        let crop = stroke.edges.applied(self.automatic(), size);
-        let is_shown = area.intersection(crop).points().any(|point| under[point]);
-        let stays = if is_shown { crop } else { size.frame() };
-
-        let fill_within = |window: Rect| {
-            let (image, filled) = (self.pixels(window, 1), self.filled(window, 1));
-            let known = Grid::from_fn(window.size(), |u, v| {
-                let (x, y) = (window.x + u, window.y + v);
-                !under[(x, y)] && (!filled[(u, v)] || stays.contains(Rect::new(x, y, 1, 1)))
-            });
-            let avoid = self.base.avoid.as_ref().map(|avoid| avoid.view().part(window));
-            let avoid = avoid.map(|avoid| avoid.zip(filled.view(), |a, b| a | b)).unwrap_or(filled);
-            let projection =
-                if window.size() == size { self.base.projection } else { Projection::Flat };
-            let panorama = Panorama::with_exposure(image.picture(), known.view(), input.exposure)?;
-            fill(&panorama.avoiding(avoid.view())?.projected(projection), area.within(window))
-        };
-        let near = area.grown(REACH + area.width.max(area.height), size);
-        let meets_seam = near.x == 0 || near.right() == size.width;
-        let wraps = meets_seam && self.base.projection != Projection::Flat;
-        let image = match fill_within(if wraps { size.frame() } else { near }) {
-            // Deep in the gap there is nothing real to copy nearby.
-            Err(Error::NoSource { .. } | Error::NothingKnown) => fill_within(size.frame()),
-            filled => filled,
-        }?;
-        let mask = under.view().part(area).map(|&under| under);
-        let mut canvas = self.clone();
-        canvas.patches.push(Arc::new(Patch { id: new_id(), area, mask, image }));
-        Ok(canvas)
     }
 }
 

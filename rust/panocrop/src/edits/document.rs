@@ -40,6 +40,19 @@ pub struct Edits {
     /// In the order in which they were painted.
     #[serde(default)]
     pub strokes: Vec<Stroke>,
+    /// Whether the picture was picked or rejected. It changes no pixel.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flag: Option<Flag>,
+}
+
+/// A verdict on a picture, among the others of its folder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Flag {
+    /// It is to be exported.
+    Picked,
+    /// It is not wanted.
+    Rejected,
 }
 
 fn release() -> String {
@@ -49,9 +62,9 @@ fn release() -> String {
 impl Edits {
     /// No edits of `picture` yet, with the default options.
     pub fn new<T: Sample>(picture: Picture<'_, T>) -> Self {
-        let (needs, digests, settings, edges, strokes) = Default::default();
+        let (needs, digests, settings, edges, strokes, flag) = Default::default();
         let picture = Fingerprint::of(picture);
-        Self { picture, needs, digests, release: release(), settings, edges, strokes }
+        Self { picture, needs, digests, release: release(), settings, edges, strokes, flag }
     }
 
     /// Reads what the editor saved.
@@ -117,13 +130,9 @@ impl Edits {
     /// Whether the `other` edits have the same settings and marks, and so need no other run.
     pub fn share_a_run(&self, other: &Self) -> bool {
         let marks = |edits: &Self| -> Vec<Stroke> {
-            edits.strokes.iter().filter(|stroke| !stroke.is_retouch()).cloned().collect()
+            edits.strokes.iter().filter(|stroke| stroke.is_mark()).cloned().collect()
         };
         self.settings == other.settings && marks(self) == marks(other)
-    }
-
-    pub(super) fn retouches(&self) -> impl Iterator<Item = &Stroke> {
-        self.strokes.iter().filter(|stroke| stroke.is_retouch())
     }
 
     pub(super) fn by_brush(&self, brush: Brush) -> Vec<&Stroke> {

@@ -1,6 +1,7 @@
 //! The crop whose edges were moved by hand: where it lies, and its figures.
 
-use super::{Brush, Canvas, Edges, Edits};
+use super::geometry::Geometry;
+use super::{Brush, Canvas, Edge, Edges, Edits};
 use crate::crop::{self, Crop, CropOptions, Figures, Outline, Survey};
 use crate::quality::Prediction;
 use crate::{Grid, Mapping, Mesh, Progress, Rect, Result, Sample, Size, View};
@@ -26,22 +27,35 @@ pub(super) fn hand_area<T: Sample>(
         canvas.mapping().carry(mask.view()).view().bounds()
     });
     let kept: Vec<Rect> = marked.into_iter().chain(given).filter(|a| !a.is_empty()).collect();
-    // Only a canvas that is the whole frame shows more than the automatic crop.
-    let barred = options.leave_out.filter(|_| matches!(canvas.mapping(), Mapping::Cut(_)));
+    let barred = options.leave_out.map(|barred| canvas.mapping().carry(barred));
+    let count = |barred: &Grid<bool>, area| barred.view().part(area).count();
     let obeys = |area: Rect| {
         !area.is_empty()
             && kept.iter().all(|&kept| area.contains(kept))
-            && barred.is_none_or(|barred| barred.part(area).count() == 0)
+            && barred.as_ref().is_none_or(|barred| {
+                let chosen = area.intersection(canvas.automatic());
+                count(barred, area) == if chosen.is_empty() { 0 } else { count(barred, chosen) }
+            })
     };
     (edits.edges.choices().into_iter())
         .filter(|&edges| options.aspect.is_none() || edges == edits.edges)
-        .map(|edges| (edges, edges.applied(canvas.automatic(), canvas.size())))
+        .map(|edges| (edges, at_ratio(canvas.geometry().area(edges), edges, options)))
         .find(|&(_, area)| obeys(area))
         .unwrap_or(unmoved)
 }
 
+/// Edges that follow the picture through a warp lose their ratio. This trims their `area` to it.
+fn at_ratio(area: Rect, edges: Edges, options: &CropOptions<'_>) -> Rect {
+    let follows = edges.sides().iter().any(|edge| matches!(edge, Some(Edge::Through(..))));
+    let Some(aspect) = options.aspect.filter(|_| follows && !options.wrap) else { return area };
+    let width = area.width.min((area.height as f64 * aspect).round() as usize);
+    let height = area.height.min((area.width as f64 / aspect).round() as usize);
+    Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
+}
+
 /// Measures areas of a canvas.
 pub(super) struct Gauge<'a> {
+    pub geometry: &'a Geometry,
     /// The run's crop, where it lies on the canvas, and what it was chosen by.
     pub automatic: &'a Crop,
     pub place: Rect,
@@ -74,15 +88,18 @@ impl Gauge<'_> {
     fn measure(&self, area: Rect, known: View<'_, bool>) -> Result<Crop> {
         let CropOptions { min_quality, hole_weight, wrap, .. } = *self.options;
         let plain = CropOptions { min_quality, hole_weight, wrap, ..CropOptions::default() };
-        let Some(mesh) = &self.automatic.mesh else {
-            let (map, options) =
-                (self.prediction.map.view(), CropOptions { fixed: Some(area), ..plain });
-            let crop = crop::best_crop(known, map, &options, self.progress)?;
-            return Ok(Crop { angle: self.automatic.angle, ..crop });
-        };
-        let mesh = if area == self.place { mesh.clone() } else { mesh.part(area)? };
-        let figures = self.inside(&mesh, known, &plain)?;
-        Ok(self.automatic.through(mesh, figures))
+        match self.geometry.mapping_of(area)? {
+            Mapping::Cut(area) => {
+                let options = CropOptions { fixed: Some(area), ..plain };
+                let crop =
+                    crop::best_crop(known, self.prediction.map.view(), &options, self.progress)?;
+                Ok(Crop { angle: self.automatic.angle, ..crop })
+            }
+            Mapping::Mesh(mesh) => {
+                let figures = self.inside(&mesh, known, &plain)?;
+                Ok(self.automatic.through(mesh, figures))
+            }
+        }
     }
 
     /// The figures of a mesh, which may reach beyond the frame.

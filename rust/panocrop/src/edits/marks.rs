@@ -1,5 +1,6 @@
 //! What strokes add to a panorama's masks and subjects.
 
+use super::retouch::Retouch;
 use super::stroke::painted;
 use super::{Brush, Edits, Stroke};
 use crate::{Grid, Panorama, Rect, Sample, View};
@@ -48,8 +49,33 @@ impl Marks {
 impl Edits {
     /// The pixels of `panorama` that are still known, if the edits remove any.
     pub fn remaining<T: Sample>(&self, panorama: &Panorama<'_, T>) -> Option<Grid<bool>> {
-        let removed = under(self, Brush::Remove, panorama)?;
-        Some(panorama.known.zip(removed.view(), |known, removed| known & !removed))
+        let mut removals = Retouch::all(&self.strokes);
+        removals.retain(|retouch| retouch.stroke.brush == Brush::Remove);
+        // What one selection subtracts, another may have removed. Plain strokes go together.
+        let plain = self.by_brush(Brush::Remove);
+        let selections = (removals.iter().filter(|removal| !removal.selection.is_empty()))
+            .map(|removal| painted(removal.target(), panorama.frame()));
+        let without = |known: View<'_, bool>, removed: Grid<bool>| {
+            known.zip(removed.view(), |known, removed| known & !removed)
+        };
+        (!removals.is_empty()).then(|| {
+            let first = without(panorama.known, painted(plain, panorama.frame()));
+            selections.fold(first, |known, removed| without(known.view(), removed))
+        })
+    }
+
+    /// The share of the last stroke that lies on photographed pixels, if its brush leaves those
+    /// alone. Otherwise 0.
+    pub fn idle_share<T: Sample>(&self, panorama: &Panorama<'_, T>) -> f64 {
+        let (stroke, remaining) = match self.strokes.last() {
+            Some(last) if last.brush == Brush::Refill => (last, self.remaining(panorama)),
+            Some(last) if last.brush == Brush::NoFill => (last, None),
+            _ => return 0.0,
+        };
+        let known = remaining.as_ref().map_or(panorama.known, Grid::view);
+        let under = painted([stroke], panorama.frame());
+        let idle = under.view().zip(known, |under, known| under & known);
+        idle.view().count() as f64 / under.view().count().max(1) as f64
     }
 }
 

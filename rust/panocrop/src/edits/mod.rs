@@ -5,7 +5,7 @@
 //! and from which the hand crop is cut.
 //!
 //! ```
-//! use panocrop::edits::{Brush, Edits, Stroke};
+//! use panocrop::edits::{Brush, Edge, Edits, Stroke};
 //! use panocrop::{Image, PatchMatch, Progress, Size, States};
 //!
 //! // A grey picture with a black spot, and the edits that remove it.
@@ -16,7 +16,7 @@
 //! let (picture, progress) = (image.picture(), Progress::new());
 //! let mut edits = Edits::new(picture);
 //! edits.strokes.push(Stroke::new(Brush::Remove, 5, vec![(80, 50)]));
-//! edits.edges.left = Some(20);
+//! edits.edges.left = Some(Edge::At(20));
 //!
 //! let edits = Edits::from_json(&edits.to_json())?;
 //! let states = States::settle(picture, &edits.settings.gap_options()?, &progress)?;
@@ -29,19 +29,24 @@
 
 mod canvas;
 mod document;
+mod edges;
+mod geometry;
 mod hand_crop;
 mod marks;
 mod replayer;
+mod retouch;
+mod sphere;
 mod stroke;
 
 #[cfg(test)]
 mod tests;
 
 pub use canvas::Canvas;
-pub use document::{Edits, Fingerprint, Settings};
+pub use document::{Edits, Fingerprint, Flag, Settings};
+pub use edges::{Edge, Edges};
 pub use marks::Marks;
 pub use replayer::{Layout, Replayer};
-pub use stroke::{Brush, Edges, MAX_POINTS, Stroke};
+pub use stroke::{Brush, MAX_POINTS, Stroke};
 
 use crate::{Backend, Options, Outcome, Panorama, Progress, Result, Sample, run};
 
@@ -58,7 +63,7 @@ impl Edits {
         progress: &Progress,
     ) -> Result<Outcome<T>> {
         self.check_picture(panorama.input())?;
-        if self.retouches().next().is_none() && self.edges.is_unmoved() {
+        if retouch::Retouch::all(&self.strokes).is_empty() && self.edges.is_unmoved() {
             // Nothing needs a canvas.
             return run(&Marks::new(self, panorama).on(panorama), backend, options, progress);
         }

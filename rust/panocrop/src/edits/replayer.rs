@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::hand_crop::{Gauge, hand_area};
-use super::{Canvas, Edits, Marks, Stroke};
+use super::retouch::Retouch;
+use super::{Canvas, Edges, Edits, Marks};
 use crate::crop::{Crop, is_only_a_rectangle};
 use crate::pipeline::completed;
 use crate::quality::{Prediction, checked_map, doubts};
-use crate::{Backend, Error, FillOptions, Grid, Model, Note, Options, Outcome, Panorama};
-use crate::{Progress, Rect, Result, Sample, fill, run};
+use crate::{Backend, Error, FillOptions, Grid, Mapping, Model, Note, Options, Outcome, Panorama};
+use crate::{Progress, Rect, Result, Sample, fill, run, warp};
 
 /// Replays the edits of one panorama as they change, and redoes only the stages that differ.
 #[derive(Debug, Default)]
@@ -21,9 +22,40 @@ struct Stages<T> {
     /// Edits that have the settings and the marks of the run.
     edits: Edits,
     run: Arc<Run>,
-    /// The canvas before any of `retouches`, and after each. Undone ones stay, for a redo.
-    canvases: Vec<Canvas<T>>,
-    retouches: Vec<Stroke>,
+    /// The sheet before any of `steps`, and after each. Undone ones stay, for a redo.
+    sheets: Vec<Sheet<T>>,
+    steps: Vec<Step>,
+}
+
+/// A canvas, and a prediction that covers its margin too.
+#[derive(Debug, Clone)]
+struct Sheet<T> {
+    canvas: Canvas<T>,
+    prediction: Arc<Prediction>,
+}
+
+#[derive(Debug, PartialEq)]
+enum Step {
+    Grow,
+    Retouch(Retouch),
+}
+
+impl<T> Stages<T> {
+    /// Takes `step` after so many that are `done`, unless its sheet is still there.
+    fn take(
+        &mut self,
+        done: &mut usize,
+        step: Step,
+        make: impl FnOnce(&Sheet<T>) -> Result<Sheet<T>>,
+    ) -> Result<()> {
+        if self.steps.get(*done) != Some(&step) {
+            let sheet = make(&self.sheets[*done])?;
+            self.sheets.splice(*done + 1.., [sheet]);
+            self.steps.splice(*done.., [step]);
+        }
+        *done += 1;
+        Ok(())
+    }
 }
 
 /// What stays of a run once its picture is on the canvas.
@@ -32,7 +64,6 @@ struct Run {
     marks: Marks,
     crop: Crop,
     quality: Grid<f32>,
-    prediction: Prediction,
 }
 
 impl<T: Sample> Replayer<T> {
@@ -67,34 +98,54 @@ impl<T: Sample> Replayer<T> {
                     run(&marked, backend, options, progress)?;
                 let canvas =
                     Canvas::around(image, mapping, &marked, |p, area| fill_at(0, p, area))?;
-                let (run, edits) =
-                    (Arc::new(Run { marks, crop, quality, prediction }), edits.clone());
-                latest.insert(Stages { edits, run, canvases: vec![canvas], retouches: Vec::new() })
+                let sheets = vec![Sheet { canvas, prediction: Arc::new(prediction) }];
+                let (run, edits) = (Arc::new(Run { marks, crop, quality }), edits.clone());
+                latest.insert(Stages { edits, run, sheets, steps: Vec::new() })
             }
         };
-        let mut done = 0;
-        for stroke in edits.retouches() {
-            if stages.retouches.get(done) != Some(stroke) {
-                let fill = |panorama: &Panorama<'_, T>, area| fill_at(done + 1, panorama, area);
-                let canvas = stages.canvases[done].retouched(stroke, panorama, fill)?;
-                stages.canvases.splice(done + 1.., [canvas]);
-                stages.retouches.splice(done.., [stroke.clone()]);
-            }
-            done += 1;
-        }
-        let (canvas, run) = (stages.canvases[done].clone(), Arc::clone(&stages.run));
-        let is_idle = done > 0 && canvas.steps().eq(stages.canvases[done - 1].steps());
-
+        let run = Arc::clone(&stages.run);
         let marked = run.marks.on(panorama);
+        let grown = |sheet: &Sheet<T>| {
+            let canvas = sheet.canvas.grown(&marked, |p, area| fill_at(0, p, area), progress)?;
+            let Mapping::Mesh(mesh) = canvas.mapping() else { unreachable!("it has a margin") };
+            let beyond = warp::predict_beyond(&marked, backend.model(), mesh.extremes(), progress)?;
+            Ok(Sheet { canvas, prediction: Arc::new(beyond) })
+        };
+        let make_room = |stages: &mut Stages<T>, done: &mut usize, edges: Edges| -> Result<()> {
+            while stages.sheets[*done].canvas.geometry().is_too_small_for(edges) {
+                stages.take(done, Step::Grow, grown)?;
+            }
+            Ok(())
+        };
+        let mut done = 0;
+        for (number, retouch) in (1..).zip(Retouch::all(&edits.strokes)) {
+            make_room(stages, &mut done, retouch.stroke.edges)?;
+            stages.take(&mut done, Step::Retouch(retouch.clone()), |sheet| {
+                let fill = |panorama: &Panorama<'_, T>, area| fill_at(number, panorama, area);
+                let canvas = retouch.applied(&sheet.canvas, panorama, fill)?;
+                Ok(Sheet { canvas, ..sheet.clone() })
+            })?;
+        }
+        make_room(stages, &mut done, edits.edges)?;
+        let Sheet { canvas, prediction } = stages.sheets[done].clone();
+
         let options = completed(&options.crop, &marked, backend.model());
         let (edges, area) = hand_area(edits, &canvas, &options, panorama.size());
         let notes = Vec::from_iter((edges != edits.edges).then_some(Note::EdgeWentBack));
-        let (automatic, prediction) = (&run.crop, &run.prediction);
-        let gauge =
-            Gauge { automatic, place: canvas.automatic(), prediction, options: &options, progress };
+        // A crop that takes none of the margin is judged as if there were none.
+        let is_inside = canvas.inner().contains(area);
+        let prediction = if is_inside { stages.sheets[0].prediction.clone() } else { prediction };
+        let gauge = Gauge {
+            geometry: canvas.geometry(),
+            automatic: &run.crop,
+            place: canvas.automatic(),
+            prediction: &prediction,
+            options: &options,
+            progress,
+        };
         let remaining = edits.remaining(panorama);
         let crop = gauge.hand_crop(area, panorama.known, remaining.as_ref().map(Grid::view))?;
-        Ok(Layout { canvas, area, crop, is_idle, notes, remaining, run })
+        Ok(Layout { canvas, area, crop, notes, remaining, prediction, run })
     }
 }
 
@@ -107,10 +158,9 @@ pub struct Layout<T> {
     pub area: Rect,
     /// That part in the input, and its figures.
     pub crop: Crop,
-    /// Whether the last retouch found nothing to change.
-    pub is_idle: bool,
     notes: Vec<Note>,
     remaining: Option<Grid<bool>>,
+    prediction: Arc<Prediction>,
     run: Arc<Run>,
 }
 
@@ -124,7 +174,7 @@ impl<T: Sample> Layout<T> {
     pub fn outcome(&self, panorama: &Panorama<'_, T>, model: &Model) -> Outcome<T> {
         let (image, mapping) = (self.canvas.pixels(self.area, 1), self.crop.mapping());
         let known = self.remaining.as_ref().map_or(panorama.known, Grid::view);
-        let (panorama, prediction) = (Panorama { known, ..*panorama }, self.run.prediction.clone());
+        let (panorama, prediction) = (Panorama { known, ..*panorama }, (*self.prediction).clone());
         let checked = checked_map(&panorama, image.picture(), &mapping, &prediction, model);
         Outcome {
             doubts: doubts(image.picture(), &mapping, known, &checked),

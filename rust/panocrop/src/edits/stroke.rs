@@ -1,8 +1,9 @@
-//! What a hand does: brush strokes, with the pixels that they cover, and moved edges.
+//! Brush strokes, and the pixels that they cover.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Frame, Grid, Rect, Result, Size};
+use super::{Edges, sphere};
+use crate::{Error, Frame, Grid, Result};
 
 /// The most points that a stroke may have.
 pub const MAX_POINTS: usize = 2000;
@@ -17,7 +18,7 @@ pub(super) type Pixel = (i64, i64);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Brush {
-    /// A retouch that replaces all that is under it.
+    /// A retouch that replaces all that is under it. With no points, it replaces the selection.
     Remove,
     /// A retouch that fills the filled pixels under it anew.
     Refill,
@@ -27,6 +28,12 @@ pub enum Brush {
     NoFill,
     /// A mark on what the crop must hold.
     Keep,
+    /// Adds to the selection, which changes nothing until it is removed.
+    Select,
+    /// Marks what the selection's removal copies from. Without it, that is all the surroundings.
+    Source,
+    /// Subtracts from the selection and from its source.
+    Deselect,
 }
 
 /// Covers every pixel of the input within `radius` of the line through `points`.
@@ -37,8 +44,11 @@ pub struct Stroke {
     pub brush: Brush,
     /// In pixels, from 1.
     pub radius: i64,
-    /// From 1 to [`MAX_POINTS`] of x and y. They may lie beyond the frame.
+    /// Up to [`MAX_POINTS`] of x and y. They may lie beyond the frame.
     pub points: Vec<(i64, i64)>,
+    /// Whether the frame is taken for a sphere, on which the radius is the angle of so many rows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub spherical: bool,
     /// The edges as they were when it was painted.
     #[serde(default, skip_serializing_if = "Edges::is_unmoved")]
     pub edges: Edges,
@@ -47,18 +57,18 @@ pub struct Stroke {
 impl Stroke {
     /// A stroke that is painted while no edge is moved.
     pub fn new(brush: Brush, radius: i64, points: Vec<(i64, i64)>) -> Self {
-        Self { brush, radius, points, edges: Edges::default() }
+        Self { brush, radius, points, spherical: false, edges: Edges::default() }
     }
 
-    /// A retouch changes only the pixels under it. Any other stroke is a mark.
-    pub(super) fn is_retouch(&self) -> bool {
-        matches!(self.brush, Brush::Remove | Brush::Refill)
+    /// A mark steers the run. Any other stroke changes only the pixels under it.
+    pub(super) fn is_mark(&self) -> bool {
+        matches!(self.brush, Brush::Avoid | Brush::NoFill | Brush::Keep)
     }
 
     pub(super) fn check(&self) -> Result<()> {
         let is_near = |at: i64| (-MAX_COORDINATE..=MAX_COORDINATE).contains(&at);
         let is_sound = (1..=MAX_COORDINATE).contains(&self.radius)
-            && (1..=MAX_POINTS).contains(&self.points.len())
+            && (usize::from(self.brush != Brush::Remove)..=MAX_POINTS).contains(&self.points.len())
             && self.points.iter().all(|&(x, y)| is_near(x) && is_near(y));
         is_sound.then_some(()).ok_or_else(|| {
             Error::Edits(format!(
@@ -69,7 +79,7 @@ impl Stroke {
     }
 }
 
-/// Which pixels of a `frame` are under `strokes`.
+/// Which pixels of a `frame` are under `strokes`, but for those that are deselected later.
 pub(super) fn painted<'a>(
     strokes: impl IntoIterator<Item = &'a Stroke>,
     frame: Frame,
@@ -77,14 +87,20 @@ pub(super) fn painted<'a>(
     let Frame { size, input } = frame;
     let mut mask = Grid::new(size, false);
     let within = |at: i64, length: usize| at.clamp(0, length as i64) as usize;
-    for &Stroke { radius, ref points, .. } in strokes {
+    for &Stroke { brush, radius, ref points, spherical, .. } in strokes {
         let points = points.iter().map(|&(x, y)| (x + input.x as i64, y + input.y as i64));
+        let value = brush != Brush::Deselect;
+        if spherical {
+            let points: Vec<_> = points.map(|(x, y)| (x as f64, y as f64)).collect();
+            sphere::paint(&mut mask, &points, radius as f64, value);
+            continue;
+        }
         for (start, end) in points.clone().take(1).chain(points.clone()).zip(points) {
             let (top, bottom) = (start.1.min(end.1) - radius, start.1.max(end.1) + radius);
             for y in within(top, size.height)..within(bottom + 1, size.height) {
                 let [left, right] = [-1, 1].map(|side| reach(start, end, radius, y as i64, side));
                 let columns = within(left, size.width)..within(right + 1, size.width);
-                mask.row_mut(y).get_mut(columns).unwrap_or_default().fill(true);
+                mask.row_mut(y).get_mut(columns).unwrap_or_default().fill(value);
             }
         }
     }
@@ -109,50 +125,4 @@ fn reach(start: Pixel, end: Pixel, radius: i64, y: i64, side: i64) -> i64 {
     };
     let half_chord = (radius * radius - (below - along * down).powi(2)).max(0.0).sqrt();
     start.0 + side * (along * across + half_chord + ON_RIM).floor() as i64
-}
-
-/// Where the crop's edges were moved to, on the [canvas](super::Canvas). `None` leaves an edge
-/// where the automatic crop has it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Edges {
-    /// The first column.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub left: Option<i32>,
-    /// The first row.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub top: Option<i32>,
-    /// One past the last column.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub right: Option<i32>,
-    /// One past the last row.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub bottom: Option<i32>,
-}
-
-impl Edges {
-    pub(super) fn is_unmoved(&self) -> bool {
-        *self == Self::default()
-    }
-
-    /// The crop inside `frame`. It is empty if two edges have crossed.
-    pub(super) fn applied(self, automatic: Rect, frame: Size) -> Rect {
-        let at = |edge: Option<i32>, usual| edge.map_or(usual, |at| at.max(0) as usize);
-        let columns = at(self.left, automatic.x)..at(self.right, automatic.right());
-        let rows = at(self.top, automatic.y)..at(self.bottom, automatic.bottom());
-        Rect::spanning(columns, rows).intersection(frame.frame())
-    }
-
-    /// Every choice of these edges, from all of them down to none.
-    pub(super) fn choices(self) -> Vec<Self> {
-        let mut choices: Vec<u8> = (0..16).rev().collect();
-        choices.sort_by_key(|bits| bits.count_zeros());
-        let chosen = |bits: u8| {
-            let [left, top, right, bottom] =
-                [(self.left, 8), (self.top, 4), (self.right, 2), (self.bottom, 1)]
-                    .map(|(edge, bit)| edge.filter(|_| bits & bit != 0));
-            Self { left, top, right, bottom }
-        };
-        choices.into_iter().map(chosen).collect()
-    }
 }

@@ -1,5 +1,6 @@
 use proptest::prelude::*;
 
+use super::retouch::Retouch;
 use super::stroke::painted;
 use super::*;
 use crate::testing::{ragged, scene};
@@ -35,6 +36,23 @@ proptest! {
         });
         prop_assert_eq!(painted([&Stroke::new(Brush::Keep, radius, points)], crate::Frame::of(size)), expected);
     }
+
+    #[test]
+    fn a_spherical_dab_covers_what_is_within_its_angle(
+        centre in (0..80i64, 0..40i64),
+        radius in 1..30i64,
+    ) {
+        let (size, row) = (Size::new(80, 40), std::f64::consts::PI / 40.0);
+        let dab = Stroke { spherical: true, ..Stroke::new(Brush::Keep, radius, vec![centre]) };
+        let mask = painted([&dab], crate::Frame::of(size));
+        for (x, y) in size.frame().points() {
+            let [own, other] = [y as i64, centre.1].map(|y| (y as f64 + 0.5) * row);
+            let bearing = (x as i64 - centre.0) as f64 * row;
+            let cosine = own.cos() * other.cos() + own.sin() * other.sin() * bearing.cos();
+            let beyond = cosine.clamp(-1.0, 1.0).acos() / row - radius as f64;
+            prop_assert!(beyond.abs() < 1e-6 || mask[(x, y)] == (beyond < 0.0));
+        }
+    }
 }
 
 #[test]
@@ -65,7 +83,7 @@ fn a_retouch_does_not_continue_fill_that_is_outside_the_crop() {
         let copy = |panorama: &Panorama<'_, u8>, area| Ok(panorama.picture.part(area).to_image());
         let (result, shown) = (panorama.picture.to_image(), Mapping::Cut(SIZE.frame()));
         let canvas = Canvas::around(result, shown, panorama, copy).unwrap();
-        let edges = Edges { left: Some(60), ..Edges::default() };
+        let edges = Edges { left: Some(Edge::At(60)), ..Edges::default() };
         let stroke = Stroke { edges, ..Stroke::new(Brush::Remove, 4, vec![(70, 40)]) };
         let look = |asked: &Panorama<'_, u8>, area| -> Result<Image<u8>> {
             let (outside, inside) = (Rect::new(0, 0, 60, 80), Rect::new(80, 0, 40, 80));
@@ -75,7 +93,8 @@ fn a_retouch_does_not_continue_fill_that_is_outside_the_crop() {
             }
             copy(asked, area)
         };
-        assert_eq!(canvas.retouched(&stroke, panorama, look).unwrap().steps().count(), 2);
+        let retouch = Retouch { stroke, selection: Vec::new() };
+        assert_eq!(retouch.applied(&canvas, panorama, look).unwrap().steps().count(), 2);
     });
 }
 
@@ -92,7 +111,7 @@ fn only_the_stages_that_differ_are_made_again() {
         edits.strokes.push(Stroke::new(Brush::Remove, 5, vec![(60, 40)]));
         let first = steps(&edits);
         assert_eq!(steps(&untouched), first[..1]);
-        edits.edges.left = Some(30);
+        edits.edges.left = Some(Edge::At(30));
         assert_eq!(steps(&edits), first);
         edits.strokes.push(Stroke::new(Brush::Avoid, 5, vec![(20, 40)]));
         assert!(steps(&edits).iter().all(|id| !first.contains(id)));

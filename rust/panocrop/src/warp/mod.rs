@@ -29,6 +29,7 @@ mod turn;
 mod tests;
 
 pub(crate) use render::render;
+pub(crate) use resample::resample;
 
 use crate::crop::{self, Crop, CropOptions, Outline};
 use crate::geometry::Point;

@@ -47,7 +47,7 @@ fn lanczos(distance: f64) -> f64 {
 
 /// `picture` as `mesh` shows it. Pixels that are not `usable` are never read: their neighbours
 /// stand in for them, as those on the frame do for what lies beyond it.
-pub(super) fn resample<T: Sample>(
+pub(crate) fn resample<T: Sample>(
     picture: Picture<'_, T>,
     usable: Option<View<'_, bool>>,
     mesh: &Mesh,

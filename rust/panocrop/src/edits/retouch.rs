@@ -1,0 +1,104 @@
+//! A retouch: the strokes that replace some pixels of a canvas in one go, and what they make.
+
+use super::{Brush, Canvas, Stroke};
+use crate::{Error, Grid, Image, Panorama, Projection, Rect, Result, Sample};
+
+/// A retouch copies from as far as its own size, and this many pixels more. Further finds more to
+/// copy, and takes longer.
+const REACH: usize = 320;
+
+/// One stroke, or the removal of a selection.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Retouch {
+    pub stroke: Stroke,
+    /// The strokes that built the selection, if `stroke` removes one.
+    pub selection: Vec<Stroke>,
+}
+
+impl Retouch {
+    /// Those among `strokes`. A selection that has not been removed yet changes nothing.
+    pub fn all(strokes: &[Stroke]) -> Vec<Self> {
+        let (mut all, mut pending) = (Vec::new(), Vec::new());
+        for stroke in strokes.iter().cloned() {
+            match stroke.brush {
+                Brush::Select | Brush::Deselect | Brush::Source => pending.push(stroke),
+                Brush::Remove if stroke.points.is_empty() => {
+                    all.push(Self { stroke, selection: std::mem::take(&mut pending) });
+                }
+                Brush::Remove | Brush::Refill => all.push(Self { stroke, selection: Vec::new() }),
+                Brush::Avoid | Brush::NoFill | Brush::Keep => {}
+            }
+        }
+        all
+    }
+
+    /// The strokes that paint what it replaces.
+    pub fn target(&self) -> impl Iterator<Item = &Stroke> {
+        self.selection.iter().filter(|stroke| stroke.brush != Brush::Source).chain([&self.stroke])
+    }
+
+    /// What it may copy from, if that was chosen.
+    fn source<T: Sample>(&self, canvas: &Canvas<T>) -> Option<Grid<bool>> {
+        let strokes = self.selection.iter().filter(|stroke| stroke.brush != Brush::Select);
+        let is_chosen = strokes.clone().any(|stroke| stroke.brush == Brush::Source);
+        is_chosen.then(|| canvas.under(strokes)).filter(|mask| mask.values().contains(&true))
+    }
+
+    /// `canvas` with the pixels under it filled anew; for a refill, only those that were made up
+    /// before. `input` is the panorama that the canvas was made from.
+    pub fn applied<T: Sample>(
+        &self,
+        canvas: &Canvas<T>,
+        input: &Panorama<'_, T>,
+        fill: impl Fn(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
+    ) -> Result<Canvas<T>> {
+        let (size, mut under) = (canvas.size(), canvas.under(self.target()));
+        let around = under.view().bounds();
+        if self.stroke.brush == Brush::Refill && !around.is_empty() {
+            let filled = canvas.filled(around, 1);
+            around
+                .points()
+                .for_each(|(x, y)| under[(x, y)] &= filled[(x - around.x, y - around.y)]);
+        }
+        let area = under.view().bounds();
+        if area.is_empty() {
+            return Ok(canvas.clone());
+        }
+        // A flaw often goes on past the crop, where nobody paints it, and would grow back. So the
+        // fill out there counts as missing too.
+        let (geometry, source) = (canvas.geometry(), self.source(canvas));
+        let crop = geometry.area(self.stroke.edges);
+        let is_shown = area.intersection(crop).points().any(|point| under[point]);
+        let stays = if is_shown { crop } else { size.frame() };
+
+        let fill_within = |window: Rect| {
+            let (image, filled) = (canvas.pixels(window, 1), canvas.filled(window, 1));
+            let known = Grid::from_fn(window.size(), |u, v| {
+                let (x, y) = (window.x + u, window.y + v);
+                !under[(x, y)] && (!filled[(u, v)] || stays.contains(Rect::new(x, y, 1, 1)))
+            });
+            let avoid = Grid::from_fn(window.size(), |u, v| {
+                let at = (window.x + u, window.y + v);
+                let is_barred = || canvas.avoid().is_some_and(|avoid| avoid[at]);
+                filled[(u, v)] || source.as_ref().map_or_else(is_barred, |source| !source[at])
+            });
+            let projection =
+                if window.size() == size { geometry.projection } else { Projection::Flat };
+            let panorama = Panorama::with_exposure(image.picture(), known.view(), input.exposure)?;
+            fill(&panorama.avoiding(avoid.view())?.projected(projection), area.within(window))
+        };
+        let near = area.grown(REACH + area.width.max(area.height), size);
+        let near = source.as_ref().map_or(near, |source| near.union(source.view().bounds()));
+        let meets_seam = near.x == 0 || near.right() == size.width;
+        let wraps = meets_seam && geometry.projection != Projection::Flat;
+        let image = match fill_within(if wraps { size.frame() } else { near }) {
+            Err(Error::NoSource { .. }) if source.is_some() => Err(Error::Edits(
+                "there is too little to copy from; paint a wider area of the photograph".into(),
+            )),
+            // Deep in the gap there is nothing real to copy nearby.
+            Err(Error::NoSource { .. } | Error::NothingKnown) => fill_within(size.frame()),
+            filled => filled,
+        }?;
+        Ok(canvas.patched(area, under.view().part(area).map(|&under| under), image))
+    }
+}
