@@ -146,7 +146,28 @@ def test_stored_strokes_are_not_taken_back_when_they_give_no_result(trip):
     first.change(Change(stroke=stroke("avoid", 1000, (0, 0))))
     with opened(trip / "a.png") as window:
         assert prepared(window)[0]["error"]
-    assert first.sidecar.read() == first.history.edits
+        assert first.sidecar.read() == first.history.edits
+        assert ask(window.address, "pictures/0/undo", {})[0] == 204
+        assert prepared(window)[0]["figures"]
+
+
+def test_a_file_that_failed_can_be_tried_again(trip):
+    with opened(trip / "late.png", trip / "a.png") as window:
+        assert "no such file" in prepared(window)[0]["error"]
+        save(trip / "late.png")
+        assert ask(window.address, "pictures/0/retry", {})[0] == 204
+        assert prepared(window)[0]["figures"]
+
+
+@pytest.mark.parametrize("name", ["a.panocrop.edits.json", "other.json"])
+def test_edits_that_are_named_go_on_beside_the_input_and_replace_no_others(trip, name):
+    first = open_session(trip / "a.png")
+    first.change(REMOVAL)
+    (trip / "other.json").write_text(first.history.edits.to_json())
+    second = open_session(trip / "a.png", edits=str(trip / name))
+    second.change(Change(edges={"left": 9}))
+    assert first.sidecar.read() == second.history.edits
+    assert (trip / "a.panocrop.edits.2.json").exists() == (name == "other.json")
 
 
 def test_the_answer_about_a_doubtful_border_is_kept(trip, monkeypatch):

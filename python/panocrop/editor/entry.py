@@ -87,7 +87,7 @@ class Entry:
         with self._lock:
             if self._opened is None:
                 self._saved = replace(edits, flag=None)
-                self.sidecar.is_own = job.found is not None
+                self.sidecar.adopt(job.found or self._given.get("edits"))
                 self.facts = _facts(job, scene)
                 self._opened = job, History(self._saved)
                 self._autosave()
@@ -115,18 +115,22 @@ class Entry:
                 self._autosave()
         self._on_change()
 
+    def retry(self) -> None:
+        with self._lock:
+            self.error = self.doubtful_border = None
+        self._on_change()
+
     def settle_border(self, is_border: bool) -> None:
         """Answers the question that the picture failed with. The answer is one of its edits."""
         with self._lock:
             if self.doubtful_border is None:
                 raise OptionError("the picture has no doubtful border")
             self._given["border"] = self.doubtful_border if is_border else "none"
-            self.error = self.doubtful_border = None
         self.open()
         with self._lock:
             self._saved = None
             self._autosave()
-        self._on_change()
+        self.retry()
 
     @contextmanager
     def changing(self) -> Iterator[History]:

@@ -102,7 +102,7 @@ class Folder:
             self.until_closed.check()
             self._requests, token = self._requests + 1, self._until_left
         try:
-            yield self.session_of(entry) or self._open(entry, token, progress or token.check)
+            yield self.session_of(entry) or self._open(entry, progress or token.check)
         finally:
             with self._state:
                 self._requests, self._quiet_since = self._requests - 1, time.monotonic()
@@ -151,9 +151,9 @@ class Folder:
         finally:
             self._scratch.cleanup()
 
-    def _open(self, entry: Entry, token: Token, progress: Watcher) -> Session:
+    def _open(self, entry: Entry, progress: Watcher) -> Session:
         with self._opening:
-            token.check()
+            progress("read", 0)  # It may have been cancelled while it waited.
             if session := self.session_of(entry):
                 return session
             self._session = None  # Its memory is free before the next is read.

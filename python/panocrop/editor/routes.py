@@ -71,6 +71,7 @@ def routes(window: Window) -> list[BaseRoute]:
         of_picture("POST", "/undo", Entry.undo),
         of_picture("POST", "/redo", Entry.redo),
         of_picture("POST", "/flag", Entry.set_flag, Flag | None),
+        of_picture("POST", "/retry", Entry.retry),
         of_picture("POST", "/border", Entry.settle_border, bool),
         of_picture("POST", "/save", window.save, Save),
         of_picture("GET", "/preview", window.preview),

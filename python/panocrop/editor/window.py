@@ -209,6 +209,7 @@ def _card(entry: Entry) -> Json:
         "flag": entry.flag,
         "error": entry.error,
         "asksOfBorder": entry.doubtful_border is not None,
+        "canUndo": entry.has_been_opened and entry.history.can_undo,
         "unsaved": entry.unsaved,
         "unwritten": entry.unwritten,
         "thumbnail": still and still.thumbnail.name,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from panocrop.notes import Note
 
 WORDS = {
-    "below_quality": "This crop needs more fill than is safe. Look at the marked places.",
+    "below_quality": "This crop takes in fill that may not look right. Have a close look at it.",
     "not_straightened": "No clear horizon or uprights were found. Draw a line with Level.",
     "not_warped": "Bending would keep no more of this picture, so it was left as it is.",
     "edge_went_back": "An edge went back, to obey what you painted with Keep or Never fill.",
@@ -18,6 +18,7 @@ WORDS = {
     "likely_flaw": None,
     "edits_used": None,
     "not_extended": None,
+    "fewer_bits": None,
 }
 
 

@@ -63,6 +63,8 @@ function showMode() {
   byId("failure").hidden = mode !== "picture" || !shown?.error;
   byId("failure-cause").textContent = shown?.error;
   byId("border-question").hidden = !shown?.asksOfBorder;
+  byId("remedies").hidden = shown?.asksOfBorder;
+  byId("take-back").hidden = !shown?.canUndo;
   byId("pick").ariaPressed = flagOf(folder.chosen) === "picked";
   byId("reject").ariaPressed = flagOf(folder.chosen) === "rejected";
 }
@@ -103,6 +105,8 @@ byId("order").onchange = ({ target }) => {
   sortByName(target.value === "name");
   target.blur();
 };
+byId("retry").onclick = () => post(addressOf("retry", folder.chosen)).catch(report);
+byId("take-back").onclick = () => post(addressOf("undo", folder.chosen)).catch(report);
 for (const button of byId("border-question").querySelectorAll("button")) {
   button.onclick = () => post(addressOf("border", folder.chosen), button.value === "border").catch(report);
 }
