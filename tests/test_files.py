@@ -172,7 +172,8 @@ def test_a_format_that_cannot_hold_the_picture_is_refused(tmp_path, name, pixels
     [
         (b"", "the file is empty"),
         (b"Hello, world\n", "not an image"),
-        (b"8BPS\0\1", "cannot read Photoshop files; save it as TIFF"),
+        (b"gimp xcf", "cannot read GIMP files; save it as TIFF"),
+        (b"8BPS\0\1", "Photoshop file is damaged"),
         (b"\x89PNG\r\n\x1a\nnonsense", "damaged"),
     ],
 )

@@ -24,7 +24,7 @@ FILL = "known missing border grow extend horizon avoid faces wrap backend effort
 PREDICT = "known missing border grow extend horizon avoid faces wrap backend model threads"
 WRITE = (
     "gpano horizon format save_quality max_side srgb strip strip_location filled_mask overwrite "
-    "max_pixels in_place"
+    "max_pixels in_place tiled"
 )
 CROP = "min_quality aspect shape sides keep importance"
 

@@ -7,7 +7,7 @@ from typing import Any, Self, Unpack
 
 import numpy as np
 
-from panocrop.arrays import Pixels, has_alpha
+from panocrop.arrays import Pixels
 from panocrop.errors import OptionError
 from panocrop.files import conversion, formats, gateway
 from panocrop.files.codecs import Layout
@@ -30,6 +30,7 @@ class Export:
         self.max_side = options["max_side"]
         self.srgb, self.strip = options["srgb"], options["strip"]
         self.strip_location = options["strip_location"]
+        self.tiled = options["tiled"]
         if self.suffix and not any(self.suffix in known.suffixes for known in formats.WRITABLE):
             names = ", ".join(known.suffixes[0][1:] for known in formats.WRITABLE)
             raise OptionError(f"format is {self.format!r}; it must be one of {names}")
@@ -41,10 +42,14 @@ class Export:
 
     @property
     def suffix(self) -> str | None:
-        return None if self.format is None else "." + self.format.lower().removeprefix(".")
+        if self.format is None:
+            return formats.TIFF.suffixes[0] if self.tiled else None
+        return "." + self.format.lower().removeprefix(".")
 
     def check(self, format: Format) -> None:
         """Refuses an output whose format the options contradict."""
+        if self.tiled and format is not formats.TIFF:
+            raise OptionError(f"only TIFF can be --tiled, not {format.name}; write a .tif")
         if self.suffix and self.suffix not in format.suffixes:
             raise OptionError(
                 f"format is {self.format!r}, but the output is named as {format.name}; "
@@ -86,21 +91,9 @@ class Export:
 
 
 def _scaled_down(pixels: Pixels, size: Layout, _: gateway.Call) -> Pixels:
-    """In floats, since libvips's integer filters do not keep a flat value, such as opaque."""
     from panocrop.files.codecs import libvips
 
-    image, floats = libvips.as_image(pixels), pixels.dtype.kind == "f"
-    # Lanczos overshoots, which beside a sun in linear light would be a black ring.
-    options = {"vscale": size.height / image.height, "kernel": "linear" if floats else "lanczos3"}
-    if has_alpha(pixels) and (opaque := float(pixels[..., -1].max())) > 0:
-        # Colours are weighted by their alpha, so that what is transparent does not tint the edge.
-        weighted = image.premultiply(max_alpha=opaque).resize(size.width / image.width, **options)
-        scaled = weighted.unpremultiply(max_alpha=opaque)
-        alpha = (scaled[-1] > opaque * (1 - 1e-5)).ifthenelse(opaque, scaled[-1])
-        scaled = (alpha > (0 if floats else 0.5)).ifthenelse(scaled[:-1].bandjoin(alpha), 0)
-    else:
-        scaled = image.cast("float").resize(size.width / image.width, **options)
-    return np.atleast_3d((scaled if floats else scaled.rint()).cast(image.format).numpy())
+    return libvips.scaled_down(pixels, size.width, size.height)
 
 
 def _resized(metadata: Metadata, before: Layout, after: Layout) -> tuple[Metadata, list[Note]]:

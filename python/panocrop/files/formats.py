@@ -4,7 +4,7 @@
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Flag, auto
 from importlib import import_module
 from importlib.util import find_spec
@@ -187,13 +187,16 @@ RADIANCE = Format(
     "Radiance", (".hdr",), rb"#\?(RADIANCE|RGBE)", "radiance", "OpenImageIO", reading_bytes=3
 )
 BMP = Format("BMP", (".bmp",), rb"BM....\0\0\0\0", "bmp", "PIL", reading_bytes=13)
+PSD = Format("Photoshop", (".psd", ".psb"), rb"8BPS\0[\x01\x02]", "psd", reading_bytes=3)
 
-FORMATS = (PNG, TIFF, JPEG, WEBP, AVIF, EXR, JXL, GIF, HEIC, RADIANCE, BMP)
+TILED_TIFF = replace(TIFF, module="tiff.tiled")
+"""Only another way to write a TIFF."""
+
+FORMATS = (PNG, TIFF, JPEG, WEBP, AVIF, EXR, JXL, GIF, HEIC, RADIANCE, BMP, PSD)
 WRITABLE = tuple(format for format in FORMATS if format.dtypes)
 
 UNREADABLE = {
     "JPEG 2000": rb"\xff\x4f\xff\x51|\0\0\0\x0cjP  ",
-    "Photoshop": rb"8BPS",
     "GIMP": rb"gimp xcf",
     "Netpbm": rb"P[1-7Ff]\s",
     "PDF": rb"%PDF-",
@@ -207,7 +210,7 @@ CAMERA_RAW = frozenset(
 )
 
 SUFFIXES = frozenset(suffix for format in FORMATS for suffix in format.suffixes).union(
-    (".jp2", ".j2k", ".jpf", ".jpx", ".jxr", ".psd", ".psb", ".xcf", ".tga", ".dds", ".dpx"),
+    (".jp2", ".j2k", ".jpf", ".jpx", ".jxr", ".xcf", ".tga", ".dds", ".dpx"),
     (".ppm", ".pgm", ".pbm", ".pnm", ".pam", ".pfm", ".pcx", ".qoi", ".sgi", ".pic", ".rgbe"),
     (".fit", ".fits", ".fts", ".xisf", ".mpo", ".insp", ".apng", ".btf", ".dib"),
     CAMERA_RAW,

@@ -27,7 +27,7 @@ def output_path(
     `output` is a file, a folder (one that exists, or a string that ends in a slash) or None, which
     gives `NAME.panocrop.EXT` beside the input. Unless it is a file, the format is that of `export`,
     or else the one that the input really has. If that cannot be written, or cannot hold the
-    transparency of `shape`, it is PNG; for Radiance, TIFF.
+    transparency of `shape`, it is PNG; for Radiance and Photoshop, TIFF.
     """
     path = Path(input)
     if output is not None and not is_folder(output):
@@ -39,7 +39,7 @@ def output_path(
     except InputError:  # The job will report it.
         return _placed(path, output, MARK, path.suffix)
     if not format.dtypes or (shape != "rectangle" and not format.alpha):
-        format = formats.TIFF if format is formats.RADIANCE else formats.PNG
+        format = formats.TIFF if format in (formats.RADIANCE, formats.PSD) else formats.PNG
     suffix = path.suffix if path.suffix.lower() in format.suffixes else format.suffixes[0]
     return _placed(path, output, MARK, suffix)
 

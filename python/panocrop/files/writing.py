@@ -42,7 +42,14 @@ def write(
     pixels, metadata, changes = export.applied(pixels, metadata, format)
     pixels, metadata, losses = fitting.fitted(pixels, metadata, format)
     with replacing(path, overwrite=overwrite) as temporary:
-        work = partial(_encode, format, temporary, pixels, metadata, quality)
+        work = partial(
+            _encode,
+            formats.TILED_TIFF if export.tiled else format,
+            temporary,
+            pixels,
+            metadata,
+            quality,
+        )
         gateway.run(work, "write", progress, threads)
     return (*changes, *left_out, *losses)
 

@@ -127,7 +127,7 @@ def write_result(
 
 def _keeps_the_file(input: Input, output: Path, options: Options) -> bool:
     """Whether a picture that needs no work is wanted just as its file has it."""
-    changes = map(options.get, ("save_quality", "srgb", "strip", "strip_location"))
+    changes = map(options.get, ("save_quality", "srgb", "strip", "strip_location", "tiled"))
     is_plain = options["shape"] == "rectangle" and not input.tagged_anew and not any(changes)
     return is_plain and formats.by_suffix(output) == input.source.format
 

@@ -209,6 +209,11 @@ class ExportOptions(TypedDict, total=False):
         Option(False, parse=flag),
         "Leave out GPS and place names, and keep the author, the copyright and the rest.",
     ]
+    tiled: Annotated[
+        bool,
+        Option(False, parse=flag),
+        "Write a TIFF in tiles, with overviews, for map and zoom viewers.",
+    ]
 
 
 class FileOptions(TypedDict, total=False):

@@ -152,12 +152,13 @@ def in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
-def unpremultiply(pixels: Pixels) -> None:
-    """Divides the colours by their alpha, in place. Opaque pixels stay exactly as they are."""
+def unpremultiply(pixels: Pixels, *, over_white: bool = False) -> None:
+    """Undoes a blend with black or white, in place. Opaque pixels stay exactly as they are."""
     full = full_scale(pixels)
     for rows in strips(pixels):
         strip = pixels[rows]
         partial = (strip[..., -1] > 0) & (strip[..., -1] < full)
         found = strip[partial].astype(np.float32)
+        found[:, :-1] -= (full - found[:, -1:]) * over_white
         found[:, :-1] *= full / found[:, -1:]
         strip[partial] = found if pixels.dtype.kind == "f" else found.round().clip(0, full)

@@ -11,7 +11,7 @@ import pyvips
 from pyvips import GValue
 from pyvips.enums import ForeignKeep
 
-from panocrop.arrays import Pixels
+from panocrop.arrays import Pixels, has_alpha
 from panocrop.errors import InputError, PanocropError
 from panocrop.files import codecs
 from panocrop.files.codecs import DamagedError, Header, Layout, Picture
@@ -80,6 +80,22 @@ def as_image(pixels: Pixels) -> pyvips.Image:
     """libvips reads the array where it lies."""
     interpretation = INTERPRETATIONS[pixels.dtype.name][pixels.shape[2] >= 3]
     return pyvips.Image.new_from_array(pixels, interpretation=interpretation)
+
+
+def scaled_down(pixels: Pixels, width: int, height: int) -> Pixels:
+    """In floats, since libvips's integer filters do not keep a flat value, such as opaque."""
+    image, floats = as_image(pixels), pixels.dtype.kind == "f"
+    # Lanczos overshoots, which beside a sun in linear light would be a black ring.
+    options = {"vscale": height / image.height, "kernel": "linear" if floats else "lanczos3"}
+    if has_alpha(pixels) and (opaque := float(pixels[..., -1].max())) > 0:
+        # Colours are weighted by their alpha, so that what is transparent does not tint the edge.
+        weighted = image.premultiply(max_alpha=opaque).resize(width / image.width, **options)
+        scaled = weighted.unpremultiply(max_alpha=opaque)
+        alpha = (scaled[-1] > opaque * (1 - 1e-5)).ifthenelse(opaque, scaled[-1])
+        scaled = (alpha > (0 if floats else 0.5)).ifthenelse(scaled[:-1].bandjoin(alpha), 0)
+    else:
+        scaled = image.cast("float").resize(width / image.width, **options)
+    return np.atleast_3d((scaled if floats else scaled.rint()).cast(image.format).numpy())
 
 
 def encoded(

@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from panocrop.files.metadata import photoshop
 from panocrop.files.metadata.prose import is_prose
 
 KEPT = {1: range(101), 2: range(155)}
@@ -13,7 +14,6 @@ SHORT_BYTES = 16
 """A value up to this size may be a number. A longer one must be words."""
 
 HEADER = b"Photoshop 3.0\0"
-_RESOURCE = b"8BIM\x04\x04"
 
 
 class Dataset(NamedTuple):
@@ -27,21 +27,12 @@ def unwrapped(block: bytes | None) -> bytes | None:
     """The records in `block`. Other resources stay behind: they describe the uncropped picture."""
     if not block or block.startswith(b"\x1c"):
         return block or None
-    block = block.removeprefix(HEADER)
-    start = 0
-    while block.startswith(b"8BIM", start) and start + 12 <= len(block):
-        after_name = start + 6 + _even(1 + block[start + 6])
-        length = int.from_bytes(block[after_name : after_name + 4])
-        if block.startswith(_RESOURCE, start):
-            return block[after_name + 4 : after_name + 4 + length]
-        start = after_name + 4 + _even(length)
-    return None
+    return photoshop.resources(block.removeprefix(HEADER)).get(photoshop.IPTC)
 
 
 def wrapped(records: bytes) -> bytes:
     """The body of a JPEG segment that holds `records`."""
-    padded = records.ljust(_even(len(records)), b"\0")
-    return HEADER + _RESOURCE + struct.pack(">HI", 0, len(records)) + padded
+    return HEADER + photoshop.packed(photoshop.IPTC, records)
 
 
 def for_new_picture(records: bytes) -> tuple[bytes | None, list[str]]:
@@ -66,7 +57,3 @@ def datasets(records: bytes) -> Iterator[Dataset]:
         end = body + length
         yield Dataset((record, dataset), records[body:end], records[start:end])
         start = end
-
-
-def _even(length: int) -> int:
-    return length + length % 2

@@ -19,7 +19,7 @@ from tifffile import (
 from panocrop.arrays import Pixels, full_scale
 from panocrop.errors import InputError
 from panocrop.files import codecs
-from panocrop.files.codecs import DamagedError, Header, Layout, Picture
+from panocrop.files.codecs import DamagedError, Header, Layout, Picture, extra_channel
 from panocrop.files.codecs.tiff import gap, pages, segments, tags
 from panocrop.files.gateway import Call
 from panocrop.notes import Kind, Notes
@@ -38,7 +38,7 @@ def read_header(path: Path) -> Header:
         segments.check(page)
         metadata, orientation, losses = tags.read(path, page)
         if page.samplesperpixel > len(_kept_samples(page)):
-            losses.append(Kind.LEFT_OUT(what="the extra channels that are not alpha"))
+            losses.append(extra_channel.OTHERS_LEFT_OUT)
         pictures = pages.count_pictures(file)
         segment_bytes = math.prod(page.chunks) * np.dtype(stored.dtype).itemsize
         buffer_bytes = 2 * (stored.nbytes if segments.needs_libtiff(page) else segment_bytes)
@@ -79,8 +79,8 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
     losses: Notes = (Kind.STRAY_BYTES(),) * stray
     if extra == EXTRASAMPLE.ASSOCALPHA:
         codecs.unpremultiply(pixels)
-    elif extra == EXTRASAMPLE.UNSPECIFIED and not gap.is_alpha(pixels):
-        extra, losses = None, (*losses, Kind.LEFT_OUT(what="the extra channel that is not alpha"))
+    elif extra == EXTRASAMPLE.UNSPECIFIED and not extra_channel.is_alpha(pixels):
+        extra, losses = None, (*losses, extra_channel.LEFT_OUT)
     statements = [statement for statement in (known, with_data) if statement is not None]
     if extra is None and not statements:
         return Picture(np.ascontiguousarray(pixels[..., :colours]), header.metadata, losses)

@@ -1,5 +1,7 @@
 """From an array to a TIFF of deflated strips."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -25,46 +27,65 @@ POINTERS = {exif.PHOTO: "ExifTag", exif.GPS: "GPSTag"}
 
 
 def encode(path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call) -> None:
-    """The strips are deflated here, and not by tifffile, so that the work can report and stop."""
-    predictor = PREDICTOR.FLOATINGPOINT if pixels.dtype.kind == "f" else PREDICTOR.HORIZONTAL
+    with (
+        opened(path, pixels.nbytes) as file,
+        codecs.in_parallel(lambda rows: deflated(pixels[rows]), pixels, call) as strips,
+    ):
+        write_page(file, strips, pixels, metadata, rowsperstrip=codecs.strips(pixels)[0].stop)
 
-    def deflated(rows: slice) -> bytes:
-        predicted = TIFF.PREDICTORS[predictor](pixels[rows], axis=1)
-        level = LEVEL if pixels.itemsize == 1 else DEEP_LEVEL
-        return bytes(imagecodecs.deflate_encode(predicted, level))
 
-    big, (across, down, unit) = pixels.nbytes > BIGTIFF_BYTES, metadata.resolution or SQUARE
+@contextmanager
+def opened(path: Path, size: int) -> Iterator[TiffWriter]:
+    """A file for so many bytes of samples."""
     with (
         path.open("r+b") as handle,
-        TiffWriter(handle, bigtiff=big, byteorder="<") as file,
-        codecs.in_parallel(deflated, pixels, call) as strips,
+        TiffWriter(handle, bigtiff=size > BIGTIFF_BYTES, byteorder="<") as file,
     ):
-        file.write(
-            strips,
-            shape=pixels.shape if pixels.shape[2] > 1 else pixels.shape[:2],
-            dtype=pixels.dtype,
-            photometric="rgb" if pixels.shape[2] >= 3 else "minisblack",
-            planarconfig="contig",
-            extrasamples=["unassalpha"] if has_alpha(pixels) else None,
-            rowsperstrip=codecs.strips(pixels)[0].stop,
-            compression="adobe_deflate",
-            predictor=predictor,
-            iccprofile=metadata.icc,
-            resolution=(across, down),
-            resolutionunit=int(unit),
-            software=False,
-            metadata=None,
-            extratags=_extra_tags(file, metadata, big),
-        )
+        yield file
 
 
-def _extra_tags(file: TiffWriter, metadata: Metadata, big: bool) -> list[Any]:
+def deflated(segment: Pixels) -> bytes:
+    """A strip or a tile. tifffile could do this, but then the work could not report and stop."""
+    predicted = TIFF.PREDICTORS[_predictor(segment)](segment, axis=1)
+    level = LEVEL if segment.itemsize == 1 else DEEP_LEVEL
+    return bytes(imagecodecs.deflate_encode(predicted, level))
+
+
+def write_page(
+    file: TiffWriter, segments: Iterator[bytes], pixels: Pixels, metadata: Metadata, **cut: Any
+) -> None:
+    """`segments` are the `deflated` parts of `pixels`, and `cut` tells tifffile their shape."""
+    across, down, unit = metadata.resolution or SQUARE
+    file.write(
+        segments,
+        shape=pixels.shape if pixels.shape[2] > 1 else pixels.shape[:2],
+        dtype=pixels.dtype,
+        photometric="rgb" if pixels.shape[2] >= 3 else "minisblack",
+        planarconfig="contig",
+        extrasamples=["unassalpha"] if has_alpha(pixels) else None,
+        compression="adobe_deflate",
+        predictor=_predictor(pixels),
+        iccprofile=metadata.icc,
+        resolution=(across, down),
+        resolutionunit=int(unit),
+        software=False,
+        metadata=None,
+        extratags=_extra_tags(file, metadata),
+        **cut,
+    )
+
+
+def _predictor(pixels: Pixels) -> PREDICTOR:
+    return PREDICTOR.FLOATINGPOINT if pixels.dtype.kind == "f" else PREDICTOR.HORIZONTAL
+
+
+def _extra_tags(file: TiffWriter, metadata: Metadata) -> list[Any]:
     """The tags for `metadata`. The directories of EXIF, to which two of them point, are written."""
     tags: list[tuple[int | str, int | str, int, Any]] = []
     for number, found in exif.parsed(metadata.exif).items():
         if isinstance(found, dict):
             tags.append((POINTERS[number], ifd.LONG, 1, offset := file.filehandle.tell()))
-            file.filehandle.write(ifd.packed(found, offset, big=big))
+            file.filehandle.write(ifd.packed(found, offset, big=file.tiff.is_bigtiff))
         elif number not in exif.LAYOUT:
             tags.append((number, found.type, found.length, found.data))
     if metadata.xmp:
