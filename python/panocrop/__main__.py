@@ -10,7 +10,8 @@ import sys
 from collections.abc import Callable
 
 
-def main() -> None:
+def main(*command: str) -> None:
+    """Runs the process's arguments, after the words of `command`."""
     on_interrupt = signal.getsignal(signal.SIGINT)
     _handle("SIGINT", lambda number, frame: os._exit(128 + number))
     from panocrop.cli.app import app
@@ -24,7 +25,7 @@ def main() -> None:
     words = expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
     try:
         try:
-            app(words, prog_name="panocrop")
+            app([*command, *words], prog_name="panocrop")
         finally:
             print(end="", flush=True)
     except KeyboardInterrupt:
@@ -34,6 +35,11 @@ def main() -> None:
     except OSError as error:  # Every file has been dealt with by now, but not standard output.
         complain(f"{error.filename or 'standard output'}: {error.strerror or error}")
         os._exit(FAILED)  # An ordinary exit would try to write it once more.
+
+
+def launcher() -> None:
+    """`panocrop-edit`, for programs that start an editor with a path and expect it replaced."""
+    main("edit", "--in-place")
 
 
 def expanded(words: list[str]) -> list[str]:
