@@ -3,7 +3,9 @@
 import base64
 import io
 import re
+import sys
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -98,3 +100,8 @@ def test_pillow_s_wide_modes_are_shown_as_they_came(mode):
 def test_what_is_read_and_what_a_job_returns_have_a_short_repr(tmp_path):
     result = panocrop.run_file(save(tmp_path / "a.png"), **QUICK)
     assert len(repr(files.read(result.output))) + len(repr(result)) < 100 + len(str(tmp_path))
+
+
+def test_an_array_is_taken_while_another_thread_is_importing_pillow(monkeypatch):
+    monkeypatch.setitem(sys.modules, "PIL.Image", ModuleType("PIL.Image"))
+    assert panocrop.fill(panorama(), **QUICK)[..., 3].all()

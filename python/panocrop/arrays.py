@@ -76,8 +76,9 @@ def in_full_scale(pixels: Pixels, exposure: Exposure) -> Pixels:
 
 def as_array(image: ArrayLike) -> Pixels:
     """`image` as an array. A Pillow image of any mode gives its grey or RGB values, and alpha."""
-    pillow = sys.modules.get("PIL.Image")
-    return _values(image) if pillow and isinstance(image, pillow.Image) else np.asarray(image)
+    # Another thread may be half-way through importing it.
+    pillow_image: Any = getattr(sys.modules.get("PIL.Image"), "Image", ())
+    return _values(image) if isinstance(image, pillow_image) else np.asarray(image)
 
 
 def as_picture(image: ArrayLike) -> Pixels:
