@@ -17,6 +17,7 @@ NEEDS_PHOTOS = $(if $(PHOTOS),,$(error Name a folder of photographs with PHOTOS=
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
 .PHONY: demo test lint test-rust test-python test-windows format bench models dist clean
+.PHONY: app test-app test-app-windows
 
 demo: .venv/built
 	$(BIN)/panocrop demo
@@ -72,6 +73,16 @@ dist: .venv/tools
 	rm -rf dist
 	$(BIN)/maturin build --locked --release --out dist
 	$(BIN)/maturin sdist --out dist
+
+app: .venv/tools
+	$(PIP) --group app
+	$(BIN)/pyinstaller --noconfirm --log-level WARN --workpath target/app app/panocrop.spec
+
+test-app: app
+	PANOCROP_APP=dist/panocrop $(BIN)/pytest tests/test_app.py
+
+test-app-windows: .venv/built
+	PYTHON="$(PYO3_PYTHON)" tests/windows/run.sh --app
 
 clean:
 	rm -rf .venv target dist panocrop-demo python/panocrop/_core.*.so

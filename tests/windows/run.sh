@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds panocrop for Windows, and runs its tests under Wine. Arguments go to pytest.
+# With `--app` it builds the app there instead, and tests that.
 #
 # It needs Python with pip, Rust, micromamba, and Debian's wine, wine64 and
 # gcc-mingw-w64-x86-64-win32. What it installs stays in target/windows.
@@ -20,7 +21,8 @@ install_python() {
     "${conda[@]}" --prefix "$PWD/python" --platform win-64 python=3.11
     "${conda[@]}" --prefix "$PWD/std" --no-deps "rust-std-$target=$(rustc -V | cut -d' ' -f2)"
 
-    # pyvips has no wheel. pip judges markers by this system, so it misses colorama.
+    # pyvips has no wheel. pip judges markers by this system, so it misses colorama,
+    # pefile and pywin32-ctypes.
     "$python" - "$root/pyproject.toml" >requirements.txt <<'PYTHON'
 import sys, tomllib
 project = tomllib.load(open(sys.argv[1], "rb"))["project"]
@@ -30,7 +32,8 @@ PYTHON
     local pip=("$python" -m pip install --quiet --no-compile --target python/Lib/site-packages)
     "${pip[@]}" --platform win_amd64 --python-version 3.11 --only-binary :all: \
         --requirement requirements.txt colorama \
-        flit-core hypothesis pip pytest pytest-timeout selenium tifftools
+        flit-core hypothesis pip pytest pytest-timeout selenium tifftools \
+        pyinstaller pefile pywin32-ctypes
     "${pip[@]}" --no-deps pyvips
 }
 
@@ -80,5 +83,15 @@ build
 
 # Wine needs pipes, or none, for a program's input and output.
 cd "$root"
-wine target/windows/python/python.exe -m pytest --timeout 300 -p no:cacheprovider "$@" \
-    </dev/null 2>&1 | cat
+in_wine() { wine target/windows/python/python.exe -m "$@" </dev/null 2>&1 | cat; }
+if [[ ${1-} == --app ]]; then
+    # The app's contents follow from the package's record, which is the same on every system.
+    cp -r "$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')"/panocrop-*.dist-info \
+        target/windows/python/Lib/site-packages
+    in_wine PyInstaller --noconfirm --log-level WARN --workpath target/windows/app \
+        --distpath target/windows/dist app/panocrop.spec
+    export PANOCROP_APP=target/windows/dist/panocrop
+    cp target/windows/python/ucrtbase.dll $PANOCROP_APP
+    set -- tests/test_app.py
+fi
+in_wine pytest --timeout 300 -p no:cacheprovider "$@"

@@ -1,0 +1,5 @@
+"""The app's `panocrop`."""
+
+from panocrop.__main__ import main
+
+main()

@@ -1,0 +1,5 @@
+"""The app's `panocrop-edit`."""
+
+from panocrop.__main__ import launcher
+
+launcher()
