@@ -82,11 +82,12 @@ def as_image(pixels: Pixels) -> pyvips.Image:
     return pyvips.Image.new_from_array(pixels, interpretation=interpretation)
 
 
-def scaled_down(pixels: Pixels, width: int, height: int) -> Pixels:
+def scaled_down(pixels: Pixels, width: int, height: int, *, sharp: bool = True) -> Pixels:
     """In floats, since libvips's integer filters do not keep a flat value, such as opaque."""
     image, floats = as_image(pixels), pixels.dtype.kind == "f"
     # Lanczos overshoots, which beside a sun in linear light would be a black ring.
-    options = {"vscale": height / image.height, "kernel": "linear" if floats else "lanczos3"}
+    kernel = "lanczos3" if sharp and not floats else "linear"
+    options = {"vscale": height / image.height, "kernel": kernel}
     if has_alpha(pixels) and (opaque := float(pixels[..., -1].max())) > 0:
         # Colours are weighted by their alpha, so that what is transparent does not tint the edge.
         weighted = image.premultiply(max_alpha=opaque).resize(width / image.width, **options)

@@ -10,7 +10,7 @@ from panocrop.files.metadata import Metadata, Text, exif, ifd, iptc, xmp
 from panocrop.notes import Kind, Note
 
 FIELD = re.compile(
-    r"gps|rtk|longt?itude|latitude$|altitude|location|coordinates|^(geo|country)"
+    r"gps|rtkinfo|longt?itude|latitude$|altitude|location|coordinates|^(geo|rtk|country)"
     r"|^(city|state|province.?state|worldregion|coverage|spatial|selfdata|place)$",
     re.IGNORECASE,
 )

@@ -26,7 +26,9 @@ def encode(path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, 
         _write(file, pixels, metadata, call, FILETYPE.UNDEFINED)
         while max(pixels.shape[:2]) > SIDE:
             height, width = (max(1, side // 2) for side in pixels.shape[:2])
-            pixels = libvips.scaled_down(pixels, width, height)
+            pixels = libvips.scaled_down(
+                pixels, width, height, sharp=False
+            )  # Three times as quick.
             _write(file, pixels, Metadata(metadata.icc), unwatched, FILETYPE.REDUCEDIMAGE)
 
 
