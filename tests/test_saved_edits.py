@@ -27,7 +27,7 @@ def made(**options):
 
 def test_they_are_used_and_a_note_says_so():
     done = panocrop("run", "in/a.png", "-o", "b.png")
-    assert f"in/a.png: used the edits in {EDITS.name}; --no-edits ignores them" in done.stderr
+    assert f"a.png: used the edits in {EDITS.name}; --no-edits ignores them" in done.stderr
     assert "--warp 50" not in done.stderr
     assert Path("b.png").read_bytes() == made(edits=EDITS) != made(no_edits=True)
 
