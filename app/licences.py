@@ -29,7 +29,7 @@ LIBRARIES = {
     r"libx|libfontconfig|libbrotli": ("X11's libraries, Fontconfig, Brotli", "MIT"),
     r"libfreetype": ("FreeType", "FTL"),
     r"libpng": ("libpng", "libpng-2.0"),
-    r"vcruntime|msvcp|ucrtbase|api-ms-win": ("Microsoft's C runtime", "Microsoft's own"),
+    r"vcruntime|vcomp|msvcp|ucrtbase|api-ms-win": ("Microsoft's runtime", "Microsoft's"),
 }
 """What Python brings from the system that it was built on, by how the files' names start."""
 
