@@ -312,12 +312,15 @@ def test_in_place_a_save_that_fails_leaves_the_input(trip, monkeypatch):
 def test_the_window_is_closed_only_once_its_last_page_has_stayed_away(monkeypatch):
     window, now = Window(Folder([], None, {})), 0
     monkeypatch.setattr(windows, "monotonic", lambda: now)
+    window.notice()
     now += 100
     assert not window.is_closed  # The browser is still starting.
     with window.watched():
         now += 100
-    now += windows.RELOAD_SECONDS / 2
-    assert not window.is_closed
+    for _ in range(3):
+        now += windows.RELOAD_SECONDS / 2
+        assert not window.is_closed
+        window.notice()
     with window.watched():
         with window.watched():
             pass

@@ -5,6 +5,7 @@ own Origin, and if it points its own name at 127.0.0.1, then also its own Host.
 """
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -24,6 +25,7 @@ class Guard:
     app: ASGIApp
     port: int
     token: str
+    on_admitted: Callable[[], object]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -32,7 +34,9 @@ class Guard:
             await send(message)
 
         refusal = PlainTextResponse("Open the full address that `panocrop edit` printed.", 403)
-        await (self.app if self._admits(scope) else refusal)(scope, receive, send_with_headers)
+        if admitted := self._admits(scope):
+            self.on_admitted()
+        await (self.app if admitted else refusal)(scope, receive, send_with_headers)
 
     def _admits(self, scope: Scope) -> bool:
         headers = Headers(scope=scope)

@@ -43,7 +43,9 @@ def serving(window: Window, listener: socket.socket) -> Iterator[str]:
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and no module loads.
     token, (host, port) = secrets.token_urlsafe(24), listener.getsockname()
     page = Mount(f"/{token}", routes=routes(window))
-    app = Guard(Starlette(routes=[page], max_body_size=MAX_REQUEST_BYTES), port, token)
+    app = Guard(
+        Starlette(routes=[page], max_body_size=MAX_REQUEST_BYTES), port, token, window.notice
+    )
     config = uvicorn.Config(app, ws="none", lifespan="off", log_config=None, access_log=False)
     server = uvicorn.Server(config)
     thread = Thread(target=server.run, args=([listener],), daemon=True)
@@ -52,7 +54,7 @@ def serving(window: Window, listener: socket.socket) -> Iterator[str]:
     try:
         yield f"http://{host}:{port}/{token}/"
     finally:
-        server.should_exit = server.force_exit = True
+        server.should_exit = True
         window.folder.stop()
         window.background.join()
         thread.join(STOP_SECONDS)

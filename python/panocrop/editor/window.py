@@ -60,6 +60,10 @@ class Window:
         is_gone = not self._pages and monotonic() - self._last_seen > RELOAD_SECONDS
         return is_gone and not self._saves and not self.background.is_exporting
 
+    def notice(self) -> None:
+        """Any request shows that a page is there, such as one that is slow to reload."""
+        self._last_seen = max(self._last_seen, monotonic())
+
     @contextmanager
     def watched(self) -> Iterator[None]:
         """While a page listens for news."""
