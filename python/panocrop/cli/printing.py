@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from panocrop.batch import Batch, Failed, Outcome
+from panocrop.batch import Batch, Failed, Outcome, Skipped
 from panocrop.cli.console import complain, say
 from panocrop.files.naming import MARK
 from panocrop.jobs import FileResult
@@ -21,6 +21,8 @@ class Printer:
     def outcome(self, outcome: Outcome) -> None:
         if isinstance(outcome, Failed):
             complain(outcome.message)
+        elif isinstance(outcome, Skipped) and outcome.rejected and not self.quiet:
+            say(f"{outcome.input}: skipped, as it was rejected in the editor; --no-edits takes it")
         elif isinstance(outcome, FileResult) and not self.quiet:
             for note in outcome.notes:
                 say(f"{outcome.input}: {'warning: ' * (note.weight == 'warning')}{note}")
@@ -30,7 +32,8 @@ class Printer:
 
     def _hint(self, result: FileResult) -> str:
         loses_much = result.crop is not None and result.crop.known_kept < WARP_HINT_BELOW
-        return "; --warp 50 would keep more" if self.may_warp and loses_much else ""
+        is_plain = self.may_warp and all(note.kind != "edits_used" for note in result.notes)
+        return "; --warp 50 would keep more" if is_plain and loses_much else ""
 
     def record(self, outcome: Outcome) -> None:
         if self.json:
@@ -40,7 +43,9 @@ class Printer:
         if self.quiet:
             return
         line = f"{len(batch.done)} done, {len(batch.skipped)} skipped, {len(batch.failed)} failed"
-        if batch.skipped:
+        if rejected := sum(outcome.rejected for outcome in batch.skipped):
+            line += f" ({rejected} of those skipped rejected in the editor)"
+        elif batch.skipped:
             line += " (the outputs of those skipped are up to date)"
         elif not batch.outcomes:
             line += f" (a batch leaves out masks, and files named *{MARK}.*)"

@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
 from panocrop.errors import InputError, OptionError
@@ -27,7 +28,7 @@ def output_path(
     `output` is a file, a folder (one that exists, or a string that ends in a slash) or None, which
     gives `NAME.panocrop.EXT` beside the input. Unless it is a file, the format is that of `export`,
     or else the one that the input really has. If that cannot be written, or cannot hold the
-    transparency of `shape`, it is PNG; for Radiance, TIFF.
+    transparency of `shape`, it is PNG; for Radiance and Photoshop, TIFF.
     """
     path = Path(input)
     if output is not None and not is_folder(output):
@@ -39,7 +40,7 @@ def output_path(
     except InputError:  # The job will report it.
         return _placed(path, output, MARK, path.suffix)
     if not format.dtypes or (shape != "rectangle" and not format.alpha):
-        format = formats.TIFF if format is formats.RADIANCE else formats.PNG
+        format = formats.TIFF if format in (formats.RADIANCE, formats.PSD) else formats.PNG
     suffix = path.suffix if path.suffix.lower() in format.suffixes else format.suffixes[0]
     return _placed(path, output, MARK, suffix)
 
@@ -51,6 +52,24 @@ def map_path(input: StrPath, output: StrPath | None = None, *, kind: str = "qual
     path = _placed(Path(input), output, f".{kind}{MARK}", ".png")
     # A mask goes with a picture, which may take the plain name in the same folder.
     return path if kind == "quality" else path.with_stem(f"{path.stem}.{kind}{MARK}")
+
+
+def edits_beside(input: StrPath) -> Path:
+    """Where the edits of a picture lie that `run` uses unasked."""
+    if os.path.lexists(path := edits_of_namesake(input)):
+        return path
+    return _placed(Path(input), None, MARK, ".edits.json")
+
+
+def edits_of_namesake(input: StrPath) -> Path:
+    """Where they lie if a picture in another format has the same name."""
+    return Path(f"{os.fspath(input)}{MARK}.edits.json")
+
+
+def free_name(path: Path, is_taken: Callable[[Path], bool] = os.path.lexists) -> Path:
+    """`path`, or else the first name that is free with a number before its suffix."""
+    numbered = (path.with_stem(f"{path.stem}.{number}") for number in count(2))
+    return next(name for name in chain([path], numbered) if not is_taken(name))
 
 
 def check_apart(outputs: Iterable[Path | None], inputs: Iterable[object]) -> None:

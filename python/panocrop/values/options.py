@@ -215,6 +215,16 @@ class ExportOptions(TypedDict, total=False):
     strip: Annotated[
         bool, Option(False, parse=flag), "Leave out GPS and all metadata but the colour."
     ]
+    strip_location: Annotated[
+        bool,
+        Option(False, parse=flag),
+        "Leave out GPS and place names, and keep the author, the copyright and the rest.",
+    ]
+    tiled: Annotated[
+        bool,
+        Option(False, parse=flag),
+        "Write a TIFF in tiles, with overviews, for map and zoom viewers.",
+    ]
 
 
 class FileOptions(TypedDict, total=False):
@@ -227,6 +237,11 @@ class FileOptions(TypedDict, total=False):
 
 
 class ResultOptions(ExportOptions, FileOptions, total=False):
+    in_place: Annotated[
+        bool,
+        Option(False, parse=flag, material=False),
+        "Replace the input with the result. No copy of it is kept.",
+    ]
     gpano: Annotated[
         bool,
         Option(False, parse=flag),
@@ -250,8 +265,13 @@ class FillFileOptions(FillOptions, ResultOptions, total=False):
 class RunFileOptions(RunOptions, ResultOptions, total=False):
     edits: Annotated[
         "Edits | str | os.PathLike[str] | None",
-        Option(None, "FILE"),
+        Option(None, "FILE", usual="NAME.panocrop.edits.json beside the input"),
         "Start from the edits that `panocrop edit` saved. An option that is given wins.",
+    ]
+    no_edits: Annotated[
+        bool,
+        Option(False, parse=flag, material=False),
+        "Ignore the edits that lie beside the input.",
     ]
     preview: Annotated[
         bool,
