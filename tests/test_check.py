@@ -57,6 +57,7 @@ def overlap(a, b):
 def test_a_fill_that_is_as_good_as_predicted_keeps_its_crop(scene):
     result = panocrop.run(**scene, backend=Painter(Rect(0, 0, 0, 0)), model=model())
     assert (result.known_kept, result.doubts, result.notes) == (1, (), ())
+    assert 0 < result.risk < 0.02
 
 
 @pytest.mark.parametrize("options", [{}, {"aspect": 2.5}, {"shape": "ellipse"}])
@@ -72,16 +73,32 @@ def test_an_edge_moves_in_past_a_blot(scene, options):
     assert checked.meets_quality
 
 
-def test_a_moved_crop_is_a_part_of_the_first_fill():
+def test_the_result_is_cut_from_the_fill_that_was_looked_at():
     image, wary = panorama(4), model(feature="fill_peak_sharpest", backend="patchmatch")
     document = json.loads(wary.to_json())
     document["check"]["stumps"][0]["threshold"] = 15
     result = panocrop.run(image, model=Model.from_json(json.dumps(document)), effort="fast")
-    first, second = result.analysis.best_crop(), result.crop
-    assert second.known_kept < first.known_kept
-    assert second.filled_share > 0
-    part = Rect(second.x - first.x, second.y - first.y, second.width, second.height)
-    assert np.array_equal(result.image, result.analysis.fill(first, effort="fast")[part.slices])
+    assert result.known_kept < result.analysis.best_crop().known_kept
+    assert result.checked.best_crop() == result.crop
+    assert result.filled_share > 0
+    assert np.array_equal(result.image, result.analysis.fill(effort="fast")[result.crop.slices])
+
+
+def test_a_fill_that_is_better_than_predicted_widens_the_crop(scene):
+    document = json.loads(model(bias=0.0).to_json())
+    document["check"]["bias"] = 9
+    relieved = Model.from_json(json.dumps(document))
+    result = panocrop.run(**scene, backend=Painter(Rect(0, 0, 0, 0)), model=relieved)
+    assert result.analysis.best_crop().known_kept < 0.95
+    assert result.known_kept == 1
+
+
+@pytest.mark.parametrize("options", [{"warp": 50}, {"rotate": 1}])
+def test_a_warp_or_a_turn_avoids_a_blot(scene, options):
+    options = scene | options | {"backend": Painter()}
+    unchecked, checked = (panocrop.run(**options, model=model(checks=c)) for c in (False, True))
+    assert (unchecked.image[..., 0] > 200).any()
+    assert (checked.image[..., 0] < 130).all()
 
 
 @pytest.mark.parametrize(
@@ -90,7 +107,7 @@ def test_a_moved_crop_is_a_part_of_the_first_fill():
 def test_a_blot_that_must_stay_is_doubted_in_the_results_pixels(scene, options):
     result = panocrop.run(**scene, backend=Painter(), model=model(), **options)
     y, x = np.argwhere(result.image[..., 0] == 255).mean(axis=0).astype(int)
-    assert result.doubts[0].quality < 0.5
+    assert result.doubts[0].quality < 0.5 < result.risk <= 1
     assert any(overlap(doubt, Rect(x, y, 1, 1)) for doubt in result.doubts)
     assert all(overlap(doubt, Rect(x - 50, y - 50, 100, 100)) for doubt in result.doubts)
     assert "likely to look wrong at {},{},{},{} ".format(*result.doubts[0]) in result.notes[-1]
@@ -125,6 +142,17 @@ def test_the_command_reports_doubts_worst_first(tmp_path):
     assert qualities == sorted(qualities)
     assert list(report["doubts"][0]) == ["x", "y", "width", "height", "quality"]
     assert "likely to look wrong" in report["notes"][0]
+    assert f"({report['risk']:.0%} risk of a flaw)" in printed.stderr
+
+
+def test_the_closing_message_says_where_to_look_only_if_that_is_needed(tmp_path):
+    path = save(tmp_path / "pano.png")
+    words = "run", path, "--backend", "smooth", "--overwrite"
+    assert "needs a look" not in command(*words, "--min-quality", 1).stderr
+    assert "needs a look at the top" in command(*words, "--crop", "0,0,1000,250").stderr
+    boxes = (0, 0, 10, 10), (40, 20, 20, 20), (90, 25, 10, 10), (45, 50, 10, 10)
+    places = [panocrop.Doubt(*box, 0.5).where((100, 60)) for box in boxes]
+    assert places == ["top left", "centre", "right", "bottom"]
 
 
 def test_doubts_follow_a_result_that_is_scaled_down(tmp_path):

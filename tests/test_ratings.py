@@ -74,12 +74,16 @@ def test_the_steps_lead_from_photographs_to_a_model(photos, tmp_path):
     assert "do not fit" in step("train", photos, table, model, plots).stderr
 
 
-def test_a_real_panorama_is_rated_whole_beside_the_photographs(photos, tmp_path):
+def test_a_real_panorama_is_rated_whole_and_cropped_beside_the_photographs(photos, tmp_path):
     table, real = tmp_path / "table.tsv", save(tmp_path / "real" / "pano.png", panorama(4))
     assert step("plan", photos, table, real, "--share", 0).exit_code == 0
     squares, gap = read_table(table), panorama(4)[..., 3] == 0
-    assert {(square.photograph, square.case) for square in squares} == {("pano.png", REAL)}
-    assert sum(gap[square.area.slices].sum() for square in squares) > 0.95 * gap.sum()
+    assert {square[:2] for square in squares} == {("pano.png", REAL), ("pano.png", REAL - 1)}
+    whole, cropped = (
+        sum(gap[square.area.slices].sum() for square in squares if square.case == case)
+        for case in (REAL, REAL - 1)
+    )
+    assert whole > 0.95 * gap.sum() > cropped
     assert "folder of panoramas" in step("sheets", photos, table, tmp_path / "sheets").stderr
     step("sheets", photos, table, tmp_path / "sheets", "--panoramas", real.parent)
     assert len(list((tmp_path / "sheets").iterdir())) == -(-len(squares) // 20)

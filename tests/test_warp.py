@@ -230,7 +230,7 @@ def folder(tmp_path, monkeypatch):
 
 def test_the_command_suggests_a_warp_and_gives_its_mesh(folder):
     plain = panocrop("run", "a.png", "--min-quality", "1", "--json")
-    assert "--warp 50 would keep more" in plain.stderr
+    assert "--warp auto would keep more" in plain.stderr
     assert "mesh" not in json.loads(plain.stdout)
     words = "run a.png -o b.png --min-quality 1 --warp 50 --json --report b.html"
     done = panocrop(*words.split())

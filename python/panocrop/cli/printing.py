@@ -26,14 +26,14 @@ class Printer:
         elif isinstance(outcome, FileResult) and not self.quiet:
             for note in outcome.notes:
                 say(f"{outcome.input}: {'warning: ' * (note.weight == 'warning')}{note}")
-            told = _figures(outcome) + _borders(outcome) + self._hint(outcome)
+            told = _figures(outcome) + _borders(outcome) + _advice(outcome) + self._hint(outcome)
             say(f"{outcome.input} -> {outcome.output}: {told}")
         self.record(outcome)
 
     def _hint(self, result: FileResult) -> str:
         loses_much = result.crop is not None and result.crop.known_kept < WARP_HINT_BELOW
         is_plain = self.may_warp and all(note.kind != "edits_used" for note in result.notes)
-        return "; --warp 50 would keep more" if is_plain and loses_much else ""
+        return "; --warp auto would keep more" if is_plain and loses_much else ""
 
     def record(self, outcome: Outcome) -> None:
         if self.json:
@@ -58,6 +58,14 @@ def _borders(result: FileResult) -> str:
         f"a {colour} border ({share:.1%} of the frame)" for colour, share in result.borders.items()
     ]
     return f"; took {' and '.join(taken)}" if taken else ""
+
+
+def _advice(result: FileResult) -> str:
+    if not (result.doubts and result.size):
+        return ""
+    *others, last = dict.fromkeys(doubt.where(result.size) for doubt in result.doubts[:3])
+    places = " and the ".join(filter(None, (", the ".join(others), last)))
+    return f"; needs a look at the {places} ({result.risk:.0%} risk of a flaw)"
 
 
 def _figures(result: FileResult) -> str:

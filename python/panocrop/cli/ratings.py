@@ -28,9 +28,9 @@ def plan(
     photos: Photos,
     table: Table,
     panoramas: Annotated[
-        list[Path] | None, typer.Argument(help="Real ones, to rate whole.")
+        list[Path] | None, typer.Argument(help="Real ones, of which all is rated.")
     ] = None,
-    cases: Annotated[int, typer.Option(min=1, help="Stitches of each photograph.")] = 2,
+    cases: Annotated[int, typer.Option(min=1, help="Stitches of each picture.")] = 2,
     share: Annotated[float, typer.Option(min=0, help="Of the most doubtful squares.")] = 0.5,
 ) -> None:
     """Choose the squares to rate, and write them to a new table with the hashes of their fills."""

@@ -48,15 +48,10 @@ class Preview:
     detail: dict[str, Any]
 
 
-def risk_of(result: Result) -> float:
-    """The chance that the result has a flaw. The pages show the riskiest first."""
-    return max((1 - doubt.quality for doubt in result.doubts), default=0)
-
-
 def figures_of(result: Result) -> dict[str, Any]:
-    """What a card says of a result."""
-    kept, filled = result.known_kept, result.filled_share
-    return {"size": result.crop.size, "kept": kept, "filled": filled, "risk": risk_of(result)}
+    """What a card says of a result. The pages show the riskiest first."""
+    shares = {"kept": result.known_kept, "filled": result.filled_share, "risk": result.risk}
+    return shares | {"size": result.crop.size, "doubted": bool(result.doubts)}
 
 
 def thresholds(usual: float) -> list[float]:
@@ -66,7 +61,7 @@ def thresholds(usual: float) -> list[float]:
 
 
 def make_preview(result: Result, name: str, metadata: Metadata | None = None) -> Preview:
-    analysis, scene = result.analysis, result.analysis.scene
+    analysis, scene = result.checked, result.analysis.scene
     show = partial(as_rgb8, exposure=scene.exposure, metadata=metadata)
     written = _shrunk_result(result, show)
     thumbnail = resized(written, size_within(written.shape, THUMBNAIL_PIXELS))
@@ -148,7 +143,7 @@ def _slider_stops(result: Result) -> list[dict[str, Any]]:
     stops = thresholds(result.analysis.model.min_quality) if result.options["crop"] is None else ()
     for threshold in set(stops) - set(crops):
         with suppress(InputError, OptionError):  # A ratio or a full circle may allow no such crop.
-            crops[threshold] = result.analysis.choose_crop(
+            crops[threshold] = result.checked.choose_crop(
                 result.options | {"min_quality": threshold}
             )
     return [_describe(crops[threshold]) for threshold in sorted(crops, reverse=True)]

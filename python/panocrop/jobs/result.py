@@ -34,6 +34,8 @@ class FileResult:
     """The share of the frame that was taken for a border of each colour."""
     frame: Rect | None = None
     """The input with the canvas that `extend` added, if any. A fill or a map shows all of it."""
+    risk: float | None = None
+    """The chance that the result has a flaw. From `run_file` only."""
 
     def __repr__(self) -> str:
         size = "" if self.size is None else " {}x{}".format(*self.size)
@@ -66,6 +68,7 @@ class FileResult:
                 "mean_quality": self.crop.mean_quality,
                 "min_quality": self.min_quality,
                 "meets_quality": self.crop.meets_quality,
+                "risk": self.risk,
                 "doubts": [_box(doubt) | {"quality": doubt.quality} for doubt in self.doubts],
             }
             if self.crop.shape != "rectangle":

@@ -49,6 +49,7 @@ class Finished:
     preview: Preview | None = None
     frame: Rect | None = None
     """If the input was extended."""
+    risk: float | None = None
 
     @classmethod
     def of(cls, result: Result, preview: Preview | None = None) -> Self:
@@ -62,6 +63,7 @@ class Finished:
             result.doubts,
             preview,
             extended_frame(result.analysis.scene),
+            result.risk,
         )
 
 
@@ -122,6 +124,7 @@ def write_result(
         (layout.width, layout.height),
         finished.borders,
         finished.frame,
+        finished.risk,
     )
 
 

@@ -33,12 +33,16 @@ class Result:
     mapping: Mapping
     """Where the picture's pixels lie in the input."""
     options: Options
-    """With these, `analysis.choose_crop` gives this crop, before the fill is checked."""
+    """With these, `checked.choose_crop` gives this crop."""
     seconds: dict[str, float]
     analysis: Analysis
     """For other crops of the picture. It refers to the input array and does not copy it."""
+    checked: Analysis
+    """The same with the quality that a look at the fill gave, by which the crop was chosen."""
+    risk: float
+    """The chance that the picture has a flaw, from 0 to 1."""
     doubts: tuple[Doubt, ...] = ()
-    """The filled places that are most likely to look wrong, worst first."""
+    """Where to look, worst first. A result of little risk has none."""
 
     @classmethod
     def from_core(
@@ -56,13 +60,16 @@ class Result:
         scene = replace(scene, notes=scene.notes + notes.from_core(made["notes"]))
         crop = Crop.from_core(made["crop"], options["shape"])
         backend, model = choose_model(options["backend"], options["model"])
+        analysis = Analysis(scene, backend, model, made["quality"], call.threads)
         return cls(
             image=scene.like_input(made["image"], crop),
             crop=crop,
             mapping=scene.mapping(crop, call.threads),
             options=options,
             seconds=call.seconds,
-            analysis=Analysis(scene, backend, model, made["quality"], call.threads),
+            analysis=analysis,
+            checked=replace(analysis, coarse_quality=made["checked"]),
+            risk=round(made["risk"], 4),
             doubts=doubts.from_core(made["doubts"]),
         )
 
@@ -75,11 +82,11 @@ class Result:
             found += (Kind.NOT_EXTENDED(),)
         if self.options["straighten"] and self.crop.angle is None:
             found += (Kind.NOT_STRAIGHTENED(),)
-        if self.meets_quality:
-            return found + doubts.notes(self.doubts)
-        cause = "what must be kept" if self.options["crop"] is None else "the given rectangle"
-        shown = self.mean_quality // 1e-5 * 1e-5  # Rounded up, it could equal the threshold.
-        return (*found, Kind.BELOW_QUALITY(cause=cause, quality=shown, threshold=self.min_quality))
+        if not self.meets_quality:
+            cause = "what must be kept" if self.options["crop"] is None else "the given rectangle"
+            shown = self.mean_quality // 1e-5 * 1e-5  # Rounded up, it could equal the threshold.
+            found += (Kind.BELOW_QUALITY(cause=cause, quality=shown, threshold=self.min_quality),)
+        return found + doubts.notes(self.doubts)
 
     @property
     def conservative(self) -> Rect:
@@ -93,8 +100,8 @@ class Result:
 
     @property
     def quality(self) -> Floats:
-        """The predicted quality, at the input's size: 1 where known."""
-        return self.analysis.quality
+        """The quality that the crop was chosen by, at the input's size: 1 where known."""
+        return self.checked.quality
 
     @property
     def filled_mask(self) -> Mask:

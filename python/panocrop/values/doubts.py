@@ -25,6 +25,15 @@ class Doubt(Rect):
         )
         return Doubt(left, top, right - left, bottom - top, self.quality)
 
+    def where(self, size: tuple[int, int]) -> str:
+        """The place in words, in a result of this width and height."""
+        across, down = (
+            3 * (span.start + span.stop) // (2 * length)
+            for span, length in zip(self.slices[::-1], size, strict=True)
+        )
+        words = ("top", "", "bottom")[down], ("left", "", "right")[across]
+        return " ".join(filter(None, words)) or "centre"
+
 
 def from_core(found: Iterable[dict[str, Any]]) -> tuple[Doubt, ...]:
     return tuple(Doubt(*(*doubt["area"], round(doubt["quality"], 4))) for doubt in found)

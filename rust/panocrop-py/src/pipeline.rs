@@ -23,6 +23,8 @@ pub struct Outcome {
     image: Array,
     crop: Crop,
     quality: Array,
+    checked: Array,
+    risk: f32,
     doubts: Plain<Vec<Doubt>>,
     notes: Vec<Note>,
 }
@@ -33,6 +35,8 @@ impl Outcome {
             image: outcome.image.into(),
             crop: Crop::new(outcome.crop, frame),
             quality: outcome.quality.into(),
+            checked: outcome.checked.into(),
+            risk: outcome.risk,
             doubts: Plain(outcome.doubts),
             notes: notes(&outcome.notes),
         }

@@ -33,6 +33,7 @@ mod worth;
 mod warp;
 
 mod backend;
+mod framing;
 mod notes;
 mod pipeline;
 mod states;

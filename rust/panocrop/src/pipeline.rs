@@ -1,12 +1,13 @@
 //! The recipe (section 3 of the paper): predict, choose the crop, and fill what is left.
-//! Checking the finished fill is an addition.
+//! [Looking at the fill](crate::framing) before the crop is chosen is an addition.
 
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use crate::crop::{self, Crop, CropOptions};
+use crate::crop::{Crop, CropOptions};
+use crate::framing::{Framing, frame, render_from};
 use crate::projection::{Spherical, Wrapped};
-use crate::quality::{Prediction, checked_map, doubts, downgraded_map, extended_map};
+use crate::quality::{Prediction, Review, extended_map};
 use crate::wishes::Wishes;
 use crate::{
     Backend, Doubt, Effort, Error, Filler, Grid, Image, Mapping, Model, Note, Panorama, Progress,
@@ -44,12 +45,14 @@ pub struct Outcome<T> {
     pub mapping: Mapping,
     /// The prediction, as in [`Analysis::quality`].
     pub quality: Grid<f32>,
+    /// The same after a look at the fill. The crop was chosen by this.
+    pub checked: Grid<f32>,
+    /// The chance that the picture has a flaw, from 0 to 1.
+    pub risk: f32,
     /// The filled places that are most likely to look wrong, worst first.
     pub doubts: Vec<Doubt>,
     /// What the user should hear, beyond the notes of the [`States`](crate::States).
     pub notes: Vec<Note>,
-    /// The prediction that the crop was chosen by. For a turn it reaches beyond the frame.
-    pub(crate) prediction: Prediction,
     /// The pixels that are still known, if edits have removed some.
     pub(crate) remaining: Option<Grid<bool>>,
 }
@@ -62,8 +65,8 @@ impl<T: Sample> Outcome<T> {
     }
 }
 
-/// Predicts, crops and fills. If the model has a check, and that finds the fill worse than was
-/// predicted, the crop's edges then move in, unless it is warped or turned.
+/// Predicts, crops and fills. If the model has a check, the fill comes first, and the crop is chosen
+/// by how it looks.
 ///
 /// # Errors
 /// If the options cannot be met, the filler fails, or `progress` is cancelled.
@@ -73,28 +76,16 @@ pub fn run<T: Sample>(
     options: &Options<'_>,
     progress: &Progress,
 ) -> Result<Outcome<T>> {
-    let wishes = Wishes::new(&options.crop, panorama, backend.model());
-    let asked = wishes.options(panorama, backend.model());
-    asked.check(panorama.size())?;
-    let analysis = analyze(panorama, backend.model(), progress)?;
-    let (mut crop, prediction) = analysis.choose(&asked, progress)?;
-    let mapping = crop.mapping();
-    let mut image = render(panorama, &mapping, backend, options.fill, progress)?;
-    let check =
-        || Ok(checked_map(panorama, image.picture(), &mapping, &prediction, analysis.model));
-    let checked = progress.extend(Stage::Fill, check)?;
-    let retreat = || analysis.retreat(&crop, &checked.map, &asked, progress);
-    if let Some(second) = progress.extend(Stage::Crop, retreat)? {
-        image = match crop.bounds.contains(second.bounds) {
-            true => image.into_part(second.bounds.within(crop.bounds))?,
-            false => panorama.picture.part(second.bounds).to_image(),
-        };
-        crop = Crop { angle: crop.angle, ..second };
-    }
-    let (image, mapping) = (crop.cut(image), crop.mapping());
-    let doubts = doubts(image.picture(), &mapping, panorama.known, &checked);
-    let (quality, notes) = (analysis.quality, Vec::new());
-    Ok(Outcome { image, mapping, crop, quality, doubts, notes, prediction, remaining: None })
+    frame(panorama, backend, options, progress, |framing, filled| {
+        let Framing { crop, predicted: quality, checked, prediction } = framing;
+        let mapping = crop.mapping();
+        let image = render_from(filled, panorama, &mapping, backend, options.fill, progress)?;
+        let image = crop.cut(image);
+        let Review { doubts, risk } =
+            Review::of(panorama, image.picture(), &mapping, &prediction, backend.model());
+        let (notes, remaining) = (Vec::new(), None);
+        Ok(Outcome { image, mapping, crop, quality, checked, risk, doubts, notes, remaining })
+    })
 }
 
 /// A panorama's predicted quality, from which any number of crops can be chosen.
@@ -131,17 +122,8 @@ impl<'a, T: Sample> Analysis<'a, T> {
     /// If the options cannot be met, or `progress` is cancelled.
     pub fn best_crop(&self, options: &CropOptions<'_>, progress: &Progress) -> Result<Crop> {
         let wishes = Wishes::new(options, &self.panorama, self.model);
-        Ok(self.choose(&wishes.options(&self.panorama, self.model), progress)?.0)
-    }
-
-    fn choose(&self, options: &CropOptions<'_>, progress: &Progress) -> Result<(Crop, Prediction)> {
-        let (crop, own) =
-            warp::best_crop(&self.panorama, self.model, self.quality.view(), options, progress)?;
-        Ok((crop, own.unwrap_or_else(|| self.prediction())))
-    }
-
-    fn prediction(&self) -> Prediction {
-        Prediction::of_frame(self.quality.clone(), self.panorama.size())
+        let options = wishes.options(&self.panorama, self.model);
+        Ok(warp::best_crop(&self.panorama, self.model, self.quality.view(), &options, progress)?.0)
     }
 
     /// The doubts of a finished picture, as [`run`] gives them. `mapping` leads from it to the
@@ -161,25 +143,9 @@ impl<'a, T: Sample> Analysis<'a, T> {
             Mapping::Mesh(mesh) if frame.extended(mesh.extremes(), 1).0 != frame => {
                 warp::predict_beyond(&self.panorama, self.model, mesh.extremes(), &Progress::new())?
             }
-            _ => self.prediction(),
+            _ => Prediction::of_frame(self.quality.clone(), frame),
         };
-        let checked = checked_map(&self.panorama, result, mapping, &prediction, self.model);
-        Ok(doubts(result, mapping, self.panorama.known, &checked))
-    }
-
-    /// The crop to take in place of `first`, if the `checked` map has bad news about its fill.
-    fn retreat(
-        &self,
-        first: &Crop,
-        checked: &Grid<f32>,
-        options: &CropOptions<'_>,
-        progress: &Progress,
-    ) -> Result<Option<Crop>> {
-        let may_move = options.fixed.is_none() && first.mesh.is_none() && first.min_quality > 0.0;
-        let (known, quality) = (self.panorama.known, self.quality.view());
-        (may_move.then(|| downgraded_map(&self.quality, checked)).flatten())
-            .map(|worse| crop::retreat(first, known, quality, worse.view(), options, progress))
-            .transpose()
+        Ok(Review::of(&self.panorama, result, mapping, &prediction, self.model).doubts)
     }
 }
 
@@ -229,7 +195,7 @@ pub fn fill<T: Sample>(
     render(panorama, &Mapping::Cut(area), filler, options, progress)
 }
 
-fn fill_area<T: Sample>(
+pub(crate) fn fill_area<T: Sample>(
     panorama: &Panorama<'_, T>,
     area: Rect,
     wanted: Option<View<'_, bool>>,

@@ -20,7 +20,7 @@ pub enum Stage {
 }
 
 impl Stage {
-    /// The stages in the order they run.
+    /// The stages in the order they start.
     pub const ALL: [Self; 4] = [Self::Regions, Self::Predict, Self::Crop, Self::Fill];
 
     /// Its name in lower case.
@@ -37,6 +37,7 @@ pub struct Progress {
     /// The steps of the stage before and after the [part](Self::part) that is running.
     outside: [AtomicU32; 2],
     nanoseconds: [AtomicU64; 4],
+    is_in_stage: AtomicBool,
     cancelled: AtomicBool,
 }
 
@@ -95,19 +96,21 @@ impl Progress {
         result.and_then(|result| self.report(span.end).map(|()| result))
     }
 
-    /// Runs `work` as `stage`, and times it.
+    /// Runs `work` as `stage`, and times it. Within another stage it has a time of its own, but
+    /// moves the position as a part of that one.
     pub(crate) fn stage<R>(&self, stage: Stage, work: impl FnOnce() -> Result<R>) -> Result<R> {
-        self.position.store(stage as u32 * Self::STEPS, Relaxed);
-        self.extend(stage, work)
-    }
-
-    /// Runs `work` as more of `stage`, without moving the position back.
-    pub(crate) fn extend<R>(&self, stage: Stage, work: impl FnOnce() -> Result<R>) -> Result<R> {
         self.check()?;
-        let start = Instant::now();
-        let result = work()?;
-        self.nanoseconds[stage as usize].fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
-        self.report(1.0).map(|()| result)
+        let is_inner = self.is_in_stage.swap(true, Relaxed);
+        if !is_inner {
+            self.position.store(stage as u32 * Self::STEPS, Relaxed);
+        }
+        let timed = || Stage::ALL.iter().map(|&stage| self.spent(stage)).sum::<Duration>();
+        let (start, before) = (Instant::now(), timed());
+        let result = work();
+        self.is_in_stage.store(is_inner, Relaxed);
+        let own = start.elapsed().saturating_sub(timed() - before);
+        self.nanoseconds[stage as usize].fetch_add(own.as_nanos() as u64, Relaxed);
+        result.and_then(|result| self.report(1.0).map(|()| result))
     }
 }
 

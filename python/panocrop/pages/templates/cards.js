@@ -1,8 +1,13 @@
 // What the editor and the report both say of a result: its card, its doubts and its slider.
 import { listNotes, make, percent } from "./page.js";
 
-// From each risk up: the verdict's kind and its words.
-const VERDICTS = [[0.5, "likely", "Likely flaw"], [0.15, "possible", "Worth a look"], [0, "clean", "Looks clean"]];
+/** The kind of verdict, and its words. */
+function verdictOf(figures, error) {
+  if (error) return ["failed", "Failed"];
+  if (!figures) return ["waiting", "Waiting"];
+  if (!figures.doubted) return ["clean", "Looks clean"];
+  return figures.risk < 0.5 ? ["possible", "Worth a look"] : ["likely", "Likely flaw"];
+}
 
 export const chance = (doubt) => `${Math.round(100 * doubt.quality)}% likely to look right`;
 
@@ -24,8 +29,7 @@ export function newCard() {
 /** A picture has `figures` once it is made, or else it may have an `error`. */
 export function showOnCard(card, { name, figures, error, notes = [] }, thumbnail) {
   const [figure, title, verdict, facts, list] = card.children;
-  const [, kind, words] = error ? [1, "failed", "Failed"]
-    : VERDICTS.find(([least]) => figures?.risk >= least) ?? [0, "waiting", "Waiting"];
+  const [kind, words] = verdictOf(figures, error);
   card.dataset.verdict = kind;
   card.title = error ? `${name}: ${error}` : name;
   title.textContent = name;

@@ -54,15 +54,13 @@ def measure(folders: Folders, squares: Sequence[Square], progress: Watcher) -> R
         raise InputError("some squares have no score; `collect` the ratings first")
 
     def measure_stitch(stitch: Stitch, own: list[Square]) -> Rated:
-        known, crop = stitch.known, stitch.crop
-        random = stitch.random(3)
+        known, random = stitch.known, stitch.random(3)
         points = np.vstack(
             [np.add(missing_points(known[s.area.slices], POINTS, random), (s.x, s.y)) for s in own]
         )
         options: dict[str, Any] = {"working_pixels": WORKING_PIXELS, "threads": 1}
-        part = stitch.filled, known[crop.slices], points - (crop.x, crop.y)
         before = features_at(stitch.picture, known, points, **options)
-        after = fill_features_at(*part, frame=(known.shape[1], known.shape[0]), **options)
+        after = fill_features_at(stitch.filled, known, points, frame=known.shape[1::-1], **options)
         scores = np.array([square.score for square in own], np.float32).repeat(POINTS)
         groups = np.full(len(scores), own[0].photograph)
         examples = Examples(before, WORKING_PIXELS, groups, scores < FLAWED, scores)

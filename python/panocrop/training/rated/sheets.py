@@ -24,7 +24,7 @@ def write_sheets(
     """Fill the stitches of `squares`, and draw them in `folder` as 000.png and so on."""
 
     def draw(stitch: Stitch, own: list[Square]) -> list[Image.Image]:
-        filled = Image.fromarray(stitch.filled)
+        filled = Image.fromarray(stitch.filled[stitch.crop.slices])
         return [_tile(filled, stitch, square) for square in own]
 
     tiles = list(chain(*map_stitches(draw, folders, squares, progress)))

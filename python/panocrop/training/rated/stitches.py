@@ -35,7 +35,7 @@ R = TypeVar("R")
 LARGE_PIXELS = 1_200_000  # Larger photographs would fill more slowly, and look no different.
 SMALL_PIXELS = (120_000, 450_000)  # Pictures that are smaller than the working size.
 SMALL_CHANCE = 0.22
-CROP_CHANCE = 0.6  # That the stitch is cropped before it is filled, as most results are.
+CROP_CHANCE = 0.6  # That only a crop of the filled stitch is shown, as in most results.
 DEEPEST_CROP = 0.7  # Of the way to the conservative crop. More leaves few squares to rate.
 LEAST_FILLED = 0.08  # Of a square. With less there is nothing to rate.
 RISK_FLOOR = 0.04  # The chance of being rated that even the safest square has.
@@ -49,22 +49,22 @@ class Stitch:
     """Black where it is missing."""
     known: Mask
     crop: Rect
-    """The part that is filled and shown."""
+    """The part that is shown."""
 
     @classmethod
     def of(cls, photograph: Path, number: int) -> Self:
-        """Case `number` of a whole photograph, or with `REAL` a panorama as it is."""
+        """Case `number` of a whole photograph, or from `REAL` down of a real panorama."""
         case = Case(View(photograph, number % VIEWS, seed=0), number)
-        if number == REAL:
+        random = case.view.random(abs(number), 1)
+        if number <= REAL:
             scene = scene_of(files.read(photograph), settled({}), Call(threads=1))
             picture = as_rgb8(scene.pixels, scene.exposure) * scene.known[..., None]
-            return cls(case, picture, scene.known, scene.frame)
-        random, picture = case.view.random(number, 1), case.view.picture()
-        small = random.random() < SMALL_CHANCE
+            return cls(case, picture, scene.known, _crop(scene.known, random, number < REAL))
+        picture, small = case.view.picture(), random.random() < SMALL_CHANCE
         pixels = round(np.exp(random.uniform(*np.log(SMALL_PIXELS)))) if small else LARGE_PIXELS
         picture = files.resized(picture, size_within(picture.shape, pixels))
         known = case.known(picture.shape)
-        return cls(case, picture * known[..., None], known, _crop(known, random))
+        return cls(case, picture * known[..., None], known, _crop(known, random, CROP_CHANCE))
 
     def random(self, purpose: int) -> np.random.Generator:
         return self.case.view.random(abs(self.case.number), purpose)
@@ -84,7 +84,7 @@ class Stitch:
 
     def squares_to_rate(self, share: float) -> list[Square]:
         """A sample that favours those of which the shipped model is unsure; all of a real one."""
-        if self.case.number == REAL:
+        if self.case.number <= REAL:
             return list(self.squares())
         quality = panocrop.analyze(self.picture, known=self.known, threads=1).quality
         random, chosen = self.random(2), []
@@ -96,9 +96,9 @@ class Stitch:
 
     @cached_property
     def filled(self) -> Pixels:
-        """The crop, filled."""
+        """The whole frame, filled as `run` fills it before it chooses a crop."""
         scene = Scene.masked(self.picture, self.known, threads=1)
-        return fill_area(scene, self.crop, settled({}), Call(threads=1))
+        return fill_area(scene, scene.frame, settled({}), Call(threads=1))
 
     @property
     def fill_hash(self) -> str:
@@ -112,7 +112,7 @@ class Folders(NamedTuple):
     panoramas: Path | None = None
 
     def of(self, square: Square) -> Path:
-        if square.case != REAL:
+        if square.case > REAL:
             return self.photos / square.photograph
         if self.panoramas is None:
             raise InputError(f"the table rates {square.photograph}; give the folder of panoramas")
@@ -122,13 +122,13 @@ class Folders(NamedTuple):
 def plan(
     photos: Path, panoramas: Sequence[Path], *, cases: int, share: float, progress: Watcher
 ) -> list[Square]:
-    """The squares to rate in `cases` stitches of each of the `photos`, and in real `panoramas`."""
+    """The squares to rate in `cases` stitches of each of the `photos` and real `panoramas`."""
 
     def choose(stitch: tuple[Path, int]) -> list[Square]:
         return Stitch.of(*stitch).squares_to_rate(share)
 
     planned = [(c.view.photograph, c.number) for c in list_cases(photos, count=cases, seed=0)]
-    planned += [(panorama, REAL) for panorama in panoramas]
+    planned += product(panoramas, range(REAL, REAL - cases, -1))
     return list(chain(*map_in_threads(choose, planned, "stitches", progress)))
 
 
@@ -159,10 +159,10 @@ def map_stitches(
     return map_in_threads(on_stitch, [list(own) for _, own in groups], "stitches", progress)
 
 
-def _crop(known: Mask, random: np.random.Generator) -> Rect:
-    """The frame, or a crop with each side somewhere between it and the conservative crop."""
+def _crop(known: Mask, random: np.random.Generator, chance: float) -> Rect:
+    """The frame, or by `chance` a crop with each side between it and the conservative crop."""
     inner, (height, width) = panocrop.conservative_crop(known), known.shape
     margins = (inner.x, inner.y, width - inner.x - inner.width, height - inner.y - inner.height)
-    cut = random.uniform(0, DEEPEST_CROP, 4) * (random.random() < CROP_CHANCE)
+    cut = random.uniform(0, DEEPEST_CROP, 4) * (random.random() < chance)
     left, top, right, bottom = (cut * margins).astype(int).tolist()
     return Rect(left, top, width - left - right, height - top - bottom)

@@ -16,7 +16,7 @@ FLAW = 2
 """The highest score: it would stop publishing. 1 is found only by hunting, and 0 is nothing."""
 
 REAL = -1
-"""The case of a real panorama, which has a gap of its own."""
+"""The case of a real panorama, which has a gap of its own. Those below it are its crops."""
 
 
 class Square(NamedTuple):

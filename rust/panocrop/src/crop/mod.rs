@@ -32,7 +32,6 @@ mod outline;
 mod polish;
 mod price;
 mod problem;
-mod retreat;
 mod room;
 mod scaled_map;
 mod search;
@@ -49,7 +48,6 @@ pub use conservative::{conservative_band, conservative_crop};
 pub(crate) use options::HOLE_WEIGHTS;
 pub use options::{CropOptions, PAPER_MIN_QUALITY, RECOMMENDED_WARP};
 pub use outline::Outline;
-pub(crate) use retreat::retreat;
 pub(crate) use room::room;
 pub(crate) use shape::is_only_a_rectangle;
 pub use shape::{Ellipse, LShape, Polygon, Rectangle, Shape, TShape, Trapezoid};
@@ -147,21 +145,10 @@ pub fn best_crop(
         let problem = "a warp or a turn needs the picture; choose the crop from an analysis";
         return Err(Error::Invalid(problem.into()));
     }
-    progress
-        .stage(Stage::Crop, || best_crop_by(Search::default(), known, quality, options, progress))
+    progress.stage(Stage::Crop, || choose(known, quality, options, progress))
 }
 
-/// Where a search departs from the one that [`best_crop`] describes.
-#[derive(Clone, Copy, Default)]
-struct Search<'a> {
-    /// The map that the crop must satisfy, if it is not the one by which its figures are given.
-    map: Option<View<'a, f32>>,
-    /// An earlier crop's box, inside which this one must stay.
-    room: Option<Rect>,
-}
-
-fn best_crop_by(
-    search: Search<'_>,
+fn choose(
     known: View<'_, bool>,
     quality: View<'_, f32>,
     options: &CropOptions<'_>,
@@ -181,7 +168,7 @@ fn best_crop_by(
     let exact = sums(quality)?;
     // A threshold of 1 admits no fill at all, however sure the map is.
     let all_bad = (options.threshold() == 1.0).then_some(View::repeating(&[0.0], 1));
-    let other = all_bad.or(search.map).map(sums).transpose()?;
+    let other = all_bad.map(sums).transpose()?;
     let searched = other.as_ref().unwrap_or(&exact);
     let barred = options.leave_out.map(|mask| Barred::new(known, mask, options.wrap, progress));
     let barred = barred.transpose()?;
@@ -191,10 +178,8 @@ fn best_crop_by(
         let rules = room.map_or(rules.clone(), |room| rules.clone().within(room));
         search::search(searched, barred.as_ref(), rules, &landmarks, options, progress)
     };
-    let Found { bounds, outline, min_quality } = match search.room {
-        None => room::in_least_room(options, known.size(), search_in),
-        room => search_in(room),
-    }?;
+    let Found { bounds, outline, min_quality } =
+        room::in_least_room(options, known.size(), search_in)?;
 
     let inside = exact.inside(&outline);
     Ok(Crop {

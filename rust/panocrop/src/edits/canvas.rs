@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::Stroke;
 use super::geometry::Geometry;
 use super::stroke::painted;
+use crate::framing::Filled;
 use crate::warp::resample;
 use crate::{Frame, Grid, Image, Mapping, Panorama, Progress, Projection, Rect, Result};
 use crate::{Sample, Size, View};
@@ -46,31 +47,42 @@ fn new_id() -> u64 {
 }
 
 impl<T: Sample> Canvas<T> {
-    /// The whole frame: the `result` of a run as it is, and the rest of the gap filled to continue
-    /// it. A warped or turned result has nothing around it, and is the canvas itself.
+    /// The whole frame: what is `filled` as it is, and the rest of the gap filled to continue it.
+    /// The run's result lies at `automatic`.
     pub(super) fn around(
-        result: Image<T>,
-        shown: Mapping,
+        filled: Filled<T>,
+        automatic: Rect,
         panorama: &Panorama<'_, T>,
         fill: impl Fn(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
     ) -> Result<Self> {
-        let Panorama { known, projection, .. } = *panorama;
-        let (automatic, image, mapping, projection) = match shown {
-            Mapping::Cut(area) => {
-                let whole = continued(result, area, panorama, fill)?;
-                (area, whole, Mapping::Cut(panorama.size().frame()), projection)
-            }
+        let whole = continued(filled.image, filled.area, panorama, fill)?;
+        Ok(Self::showing(whole, Mapping::Cut(panorama.size().frame()), automatic, panorama))
+    }
+
+    /// A warped or turned result has nothing around it, and is the canvas itself.
+    pub(super) fn of_result(result: Image<T>, shown: Mapping, panorama: &Panorama<'_, T>) -> Self {
+        let automatic = result.size().frame();
+        match panorama.projection {
             // Its top and bottom are poles no more.
-            Mapping::Mesh(_) if projection == Projection::Sphere => {
-                (result.size().frame(), result, shown, Projection::Circle)
+            Projection::Sphere => {
+                Self::showing(result, shown, automatic, &panorama.projected(Projection::Circle))
             }
-            Mapping::Mesh(_) => (result.size().frame(), result, shown, projection),
-        };
+            _ => Self::showing(result, shown, automatic, panorama),
+        }
+    }
+
+    fn showing(
+        image: Image<T>,
+        mapping: Mapping,
+        automatic: Rect,
+        panorama: &Panorama<'_, T>,
+    ) -> Self {
+        let Panorama { known, projection, .. } = *panorama;
         let frame = panorama.frame();
         let geometry =
             Geometry { mapping: mapping.clone(), frame, projection, automatic, rings: 0 };
         let (known, avoid) = (mapping.carry(known), panorama.avoid.map(|mask| mapping.carry(mask)));
-        Ok(Self::of(Base { id: new_id(), image, known, avoid, geometry, mapping }))
+        Self::of(Base { id: new_id(), image, known, avoid, geometry, mapping })
     }
 
     fn of(base: Base<T>) -> Self {
@@ -237,6 +249,9 @@ fn continued<T: Sample>(
     panorama: &Panorama<'_, T>,
     fill: impl Fn(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
 ) -> Result<Image<T>> {
+    if area == panorama.size().frame() {
+        return Ok(result);
+    }
     let (mut image, mut settled) = (panorama.picture.to_image(), panorama.known.map(|&k| k));
     let channels = image.channels();
     for y in area.rows() {

@@ -6,10 +6,11 @@ use super::hand_crop::{Gauge, hand_area};
 use super::retouch::Retouch;
 use super::{Canvas, Edges, Edits, Marks};
 use crate::crop::{Crop, is_only_a_rectangle};
-use crate::quality::{Prediction, checked_map, doubts};
+use crate::framing::{Filled, Framing, frame, render_from};
+use crate::quality::{Prediction, Review};
 use crate::wishes::completed;
 use crate::{Backend, Error, FillOptions, Grid, Mapping, Model, Note, Options, Outcome, Panorama};
-use crate::{Progress, Rect, Result, Sample, fill, run, warp};
+use crate::{Progress, Rect, Result, Sample, fill, warp};
 
 /// Replays the edits of one panorama as they change, and redoes only the stages that differ.
 #[derive(Debug, Default)]
@@ -64,6 +65,7 @@ struct Run {
     marks: Marks,
     crop: Crop,
     quality: Grid<f32>,
+    checked: Grid<f32>,
 }
 
 impl<T: Sample> Replayer<T> {
@@ -71,7 +73,7 @@ impl<T: Sample> Replayer<T> {
     /// and `options` may change only with the edits' settings.
     ///
     /// # Errors
-    /// If a shape is asked for, and as [`Edits::check`] and [`run`].
+    /// If a shape is asked for, and as [`Edits::check`] and [`run`](crate::run).
     pub fn layout(
         &mut self,
         edits: &Edits,
@@ -94,12 +96,32 @@ impl<T: Sample> Replayer<T> {
             latest => {
                 let marks = Marks::new(edits, panorama);
                 let marked = marks.on(panorama);
-                let Outcome { image, mapping, crop, quality, prediction, .. } =
-                    run(&marked, backend, options, progress)?;
-                let canvas =
-                    Canvas::around(image, mapping, &marked, |p, area| fill_at(0, p, area))?;
+                let (canvas, framing) =
+                    frame(&marked, backend, options, progress, |it, filled| {
+                        let shown = it.crop.mapping();
+                        let render = |filled| {
+                            render_from(filled, &marked, &shown, backend, options.fill, progress)
+                        };
+                        let canvas = match (filled, &shown) {
+                            (filled, Mapping::Mesh(_)) => {
+                                Canvas::of_result(render(filled)?, shown, &marked)
+                            }
+                            (filled, &Mapping::Cut(area)) => {
+                                let filled =
+                                    match filled.filter(|filled| filled.area.contains(area)) {
+                                        Some(filled) => filled,
+                                        None => Filled { image: render(None)?, area },
+                                    };
+                                Canvas::around(filled, area, &marked, |p, area| {
+                                    fill_at(0, p, area)
+                                })?
+                            }
+                        };
+                        Ok((canvas, it))
+                    })?;
+                let Framing { crop, predicted: quality, checked, prediction } = framing;
                 let sheets = vec![Sheet { canvas, prediction: Arc::new(prediction) }];
-                let (run, edits) = (Arc::new(Run { marks, crop, quality }), edits.clone());
+                let (run, edits) = (Arc::new(Run { marks, crop, quality, checked }), edits.clone());
                 latest.insert(Stages { edits, run, sheets, steps: Vec::new() })
             }
         };
@@ -139,7 +161,7 @@ impl<T: Sample> Replayer<T> {
             geometry: canvas.geometry(),
             automatic: &run.crop,
             place: canvas.automatic(),
-            prediction: &prediction,
+            prediction: &prediction.overlaid(run.checked.view()),
             options: &options,
             progress,
         };
@@ -165,26 +187,28 @@ pub struct Layout<T> {
 }
 
 impl<T: Sample> Layout<T> {
-    /// The prediction, as in [`Outcome::quality`].
+    /// What the crop was chosen by, as in [`Outcome::checked`].
     pub fn quality(&self) -> &Grid<f32> {
-        &self.run.quality
+        &self.run.checked
     }
 
     /// Cuts the result and checks it. `panorama` and `model` are those that it was made with.
     pub fn outcome(&self, panorama: &Panorama<'_, T>, model: &Model) -> Outcome<T> {
         let (image, mapping) = (self.canvas.pixels(self.area, 1), self.crop.mapping());
         let known = self.remaining.as_ref().map_or(panorama.known, Grid::view);
-        let (panorama, prediction) = (Panorama { known, ..*panorama }, (*self.prediction).clone());
-        let checked = checked_map(&panorama, image.picture(), &mapping, &prediction, model);
+        let panorama = Panorama { known, ..*panorama };
+        let Review { doubts, risk } =
+            Review::of(&panorama, image.picture(), &mapping, &self.prediction, model);
         Outcome {
-            doubts: doubts(image.picture(), &mapping, known, &checked),
             crop: self.crop.clone(),
             quality: self.run.quality.clone(),
+            checked: self.run.checked.clone(),
             notes: self.notes.clone(),
             remaining: self.remaining.clone(),
             image,
             mapping,
-            prediction,
+            doubts,
+            risk,
         }
     }
 }

@@ -80,9 +80,8 @@ fn a_sampled_part_of_a_retouched_canvas_is_that_part_of_the_whole() {
 #[test]
 fn a_retouch_does_not_continue_fill_that_is_outside_the_crop() {
     with_panorama(|panorama| {
-        let copy = |panorama: &Panorama<'_, u8>, area| Ok(panorama.picture.part(area).to_image());
         let (result, shown) = (panorama.picture.to_image(), Mapping::Cut(SIZE.frame()));
-        let canvas = Canvas::around(result, shown, panorama, copy).unwrap();
+        let canvas = Canvas::of_result(result, shown, panorama);
         let edges = Edges { left: Some(Edge::At(60)), ..Edges::default() };
         let stroke = Stroke { edges, ..Stroke::new(Brush::Remove, 4, vec![(70, 40)]) };
         let look = |asked: &Panorama<'_, u8>, area| -> Result<Image<u8>> {

@@ -6,10 +6,6 @@ use super::names::columns;
 use super::{Model, Prediction, fill_feature_names};
 use crate::{Grid, Mapping, Panorama, Picture, Sample};
 
-/// A fill is worth cutting away only if its chance of a flaw has risen above this. Lower moves more
-/// edges in, for ever less gain.
-const ALARMING: f32 = 0.1;
-
 /// The `predicted` map, corrected by a look at `result` wherever that shows fill.
 ///
 /// `mapping` leads from the result to the panorama. A model without a check changes nothing.
@@ -53,13 +49,4 @@ pub(crate) fn checked_map<T: Sample>(
         }
     }
     checked
-}
-
-/// The `predicted` map with what the check found alarming and worse; `None` if there is nothing.
-pub(crate) fn downgraded_map(predicted: &Grid<f32>, checked: &Grid<f32>) -> Option<Grid<f32>> {
-    let worse = Grid::from_fn(predicted.size(), |x, y| {
-        let (predicted, checked) = (predicted[(x, y)], checked[(x, y)]);
-        if checked < 1.0 - ALARMING { checked.min(predicted) } else { predicted }
-    });
-    (worse != *predicted).then_some(worse)
 }

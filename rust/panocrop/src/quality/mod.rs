@@ -23,9 +23,9 @@ mod rim;
 mod segments;
 pub(crate) mod stumps;
 
-pub(crate) use check::{checked_map, downgraded_map};
+pub(crate) use check::checked_map;
 pub use doubts::Doubt;
-pub(crate) use doubts::doubts;
+pub(crate) use doubts::Review;
 pub(crate) use extended::extended_map;
 use features::Features;
 pub use features::{feature_names, fill_feature_names, paper_feature_names};

@@ -136,6 +136,10 @@ impl Model {
         sigmoid(slope * score + intercept)
     }
 
+    pub(crate) fn has_check(&self) -> bool {
+        self.check.is_some()
+    }
+
     /// The features of a finished fill that its check takes, in order; `None` if it has no check.
     pub(super) fn check_features(&self) -> Option<&[String]> {
         self.file.check.as_ref().map(|check| check.features.as_slice())

@@ -1,7 +1,7 @@
 //! A quality map, and where it lies on the input.
 
 use crate::geometry::Point;
-use crate::{Grid, Rect, Size};
+use crate::{Grid, Rect, Size, View};
 
 /// A small map that is stretched over the input's frame, or over more: a turn brings in corners
 /// from beyond the frame, and those are predicted too.
@@ -27,6 +27,19 @@ impl Prediction {
 
     pub fn at(&self, point: Point) -> f32 {
         self.map[self.cell(point)]
+    }
+
+    /// The same, with the values of `inner` in the frame, over which that is stretched.
+    pub fn overlaid(&self, inner: View<'_, f32>) -> Self {
+        let (cells, frame) = (self.map.size(), self.frame);
+        let map = Grid::from_fn(cells, |u, v| {
+            let (x, y) = cells.under_centre((u, v), self.size);
+            match frame.columns().contains(&x) && frame.rows().contains(&y) {
+                true => inner[frame.size().under_centre((x - frame.x, y - frame.y), inner.size())],
+                false => self.map[(u, v)],
+            }
+        });
+        Self { map, ..*self }
     }
 
     /// The map's top left and bottom right corners, in the input's pixels.

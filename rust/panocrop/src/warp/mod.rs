@@ -64,9 +64,9 @@ struct WarpInput<'a> {
     plain: Rect,
 }
 
-/// The best crop of `panorama`, turned and warped as `options` ask. `model` predicted `quality`.
+/// The best crop of `panorama`, turned and warped as `options` ask. `quality` covers its frame.
 ///
-/// A turn is chosen by a prediction of its own, which is returned too.
+/// A turn also needs `model` to predict beyond the frame, and that prediction is returned too.
 pub(crate) fn best_crop<T: Sample>(
     panorama: &Panorama<'_, T>,
     model: &Model,
@@ -86,7 +86,7 @@ pub(crate) fn best_crop<T: Sample>(
         return Ok((Crop { angle, ..crop }, None));
     };
     let turn = Turn::new(degrees, panorama.size())?;
-    let (crop, prediction) = turned(panorama, model, turn, &lines, options, progress)?;
+    let (crop, prediction) = turned(panorama, model, quality, turn, &lines, options, progress)?;
     Ok((Crop { angle, ..crop }, Some(prediction)))
 }
 
@@ -148,6 +148,7 @@ fn fillable(known: View<'_, bool>, options: &CropOptions<'_>, plain: Rect) -> Op
 fn turned<T: Sample>(
     panorama: &Panorama<'_, T>,
     model: &Model,
+    quality: View<'_, f32>,
     turn: Turn,
     lines: &[Line],
     options: &CropOptions<'_>,
@@ -156,7 +157,7 @@ fn turned<T: Sample>(
     let (frame, known) = (panorama.size(), turn.mask(panorama.known));
     let reached = turn.applied(&Mesh::flat(known.view().bounds(), turn.size)).extremes();
     let prediction = predict_beyond(panorama, model, reached, progress)?;
-    let quality = turn.map(prediction.map.view(), prediction.corners());
+    let quality = turn.map(prediction.overlaid(quality).map.view(), prediction.corners());
     let corners = [(0.0, 0.0), (frame.width as f64, frame.height as f64)];
     let importance = options.importance.map(|importance| turn.map(importance, corners));
     let leave_out = options.leave_out.map(|mask| turn.mask(mask));
