@@ -149,7 +149,7 @@ def test_the_closing_message_says_where_to_look_only_if_that_is_needed(tmp_path)
     path = save(tmp_path / "pano.png")
     words = "run", path, "--backend", "smooth", "--overwrite"
     assert "needs a look" not in command(*words, "--min-quality", 1).stderr
-    assert "needs a look at the top" in command(*words, "--crop", "0,0,1000,250").stderr
+    assert "needs a look at the top" in command(*words, "--crop", "0,0,250,60").stderr
     boxes = (0, 0, 10, 10), (40, 20, 20, 20), (90, 25, 10, 10), (45, 50, 10, 10)
     places = [panocrop.Doubt(*box, 0.5).where((100, 60)) for box in boxes]
     assert places == ["top left", "centre", "right", "bottom"]

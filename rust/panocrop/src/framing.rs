@@ -3,10 +3,10 @@
 
 use crate::crop::{self, Crop, CropOptions};
 use crate::pipeline::fill_area;
-use crate::quality::{Prediction, checked_map};
+use crate::quality::{Prediction, Review, checked_map};
 use crate::wishes::Wishes;
 use crate::{Backend, FillOptions, Filler, Grid, Image, Mapping, Options, Panorama, Progress};
-use crate::{Rect, Result, Sample, Stage, analyze, fill, render, warp};
+use crate::{Model, Picture, Rect, Result, Sample, Stage, analyze, fill, render, warp};
 
 /// The shares of the fill's progress at which the frame is filled, and the crop chosen.
 const FILLED: f32 = 0.7;
@@ -22,6 +22,27 @@ pub(crate) struct Framing {
     pub checked: Grid<f32>,
     /// The prediction for all that the crop shows. For a turn it reaches beyond the frame.
     pub prediction: Prediction,
+    /// Whether the fill was looked at.
+    pub has_looked: bool,
+}
+
+impl Framing {
+    /// The review of the crop's `result`. A fill that has been looked at needs no second look.
+    pub fn review<T: Sample>(
+        &self,
+        panorama: &Panorama<'_, T>,
+        result: Picture<'_, T>,
+        mapping: &Mapping,
+        model: &Model,
+    ) -> Review {
+        match self.has_looked {
+            true => {
+                let checked = self.prediction.overlaid(self.checked.view());
+                Review::by(&checked, result, mapping, panorama.known)
+            }
+            false => Review::of(panorama, result, mapping, &self.prediction, model),
+        }
+    }
 }
 
 /// A finished area of a panorama.
@@ -43,12 +64,13 @@ pub(crate) fn frame<T: Sample, R>(
     let asked = wishes.options(panorama, model);
     asked.check(size)?;
     let own = Prediction::of_frame(analyze(panorama, model, progress)?.quality, size);
+    let has_looked = model.has_check() && depends_on_quality(&asked);
     let choose = |checked: Grid<f32>| {
         let (crop, beyond) = warp::best_crop(panorama, model, checked.view(), &asked, progress)?;
         let prediction = beyond.unwrap_or_else(|| own.clone());
-        Ok(Framing { crop, predicted: own.map.clone(), checked, prediction })
+        Ok(Framing { crop, predicted: own.map.clone(), checked, prediction, has_looked })
     };
-    if !model.has_check() || !depends_on_quality(&asked) {
+    if !has_looked {
         return finish(choose(own.map.clone())?, None);
     }
     progress.stage(Stage::Fill, || {

@@ -77,12 +77,12 @@ pub fn run<T: Sample>(
     progress: &Progress,
 ) -> Result<Outcome<T>> {
     frame(panorama, backend, options, progress, |framing, filled| {
-        let Framing { crop, predicted: quality, checked, prediction } = framing;
-        let mapping = crop.mapping();
+        let mapping = framing.crop.mapping();
         let image = render_from(filled, panorama, &mapping, backend, options.fill, progress)?;
-        let image = crop.cut(image);
+        let image = framing.crop.cut(image);
         let Review { doubts, risk } =
-            Review::of(panorama, image.picture(), &mapping, &prediction, backend.model());
+            framing.review(panorama, image.picture(), &mapping, backend.model());
+        let Framing { crop, predicted: quality, checked, .. } = framing;
         let (notes, remaining) = (Vec::new(), None);
         Ok(Outcome { image, mapping, crop, quality, checked, risk, doubts, notes, remaining })
     })

@@ -45,8 +45,6 @@ impl<'a> Wishes<'a> {
             keep: &self.keep,
             spare: &self.spare,
             importance: self.importance.as_ref().map(Grid::view).or(self.given.importance),
-            // A threshold that was asked for is a promise.
-            buys_risk: self.given.buys_risk || self.given.min_quality.is_none(),
             ..completed(&self.given, panorama, model)
         }
     }
@@ -91,9 +89,18 @@ pub(crate) fn completed<'a, T: Sample>(
         min_quality: options.min_quality.or(Some(model.min_quality())),
         veto: options.veto.or(model.veto()),
         hole_weight: options.hole_weight.or(model.hole_weight()),
+        price: options.price.or(price(model, options.min_quality)),
         leave_out: options.leave_out.or(panorama.leave),
         input: panorama.frame().is_extended().then_some(panorama.input).or(options.input),
         wrap: options.wrap || panorama.projection != Projection::Flat,
         ..*options
     }
+}
+
+/// The model's price of risk. It falls with a `threshold` that is more lenient than the model's own,
+/// and one of 0 keeps all at any cost.
+fn price(model: &Model, threshold: Option<f64>) -> Option<f64> {
+    let (own, threshold) = (model.min_quality(), threshold.unwrap_or(model.min_quality()));
+    let strictness = if threshold < own { (1.0 - own) / (1.0 - threshold) } else { 1.0 };
+    model.price().map(|price| price * strictness).filter(|&price| price > 0.0 && threshold > 0.0)
 }

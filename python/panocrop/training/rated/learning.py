@@ -27,9 +27,11 @@ from panocrop.training.recipes import WORKING_PIXELS
 from panocrop.training.windows import missing_points
 from panocrop.values.calls import Watcher
 
-# The mean loss is the number of flaws to expect, and bounding it alone kept more than any veto.
-MIN_QUALITY = 0.9995  # Set by flawless pictures. Lower keeps more, and lets flaws in.
+# The mean loss is the number of flaws to expect, and pricing it alone kept more than any veto.
+PRICE = 40  # Set by keepers. Lower keeps more, and lets flaws in.
+MIN_QUALITY = 0.996  # Bounds the risk that a subject can buy.
 HOLE_WEIGHT = 0.1  # More gives up one side of the picture for a smaller hole.
+UNUSED = "drafted_"  # These features take time, and add nothing to the others.
 POINTS = 4  # In each square. They share its score, so more add little.
 STEPS = 7  # Stumps for each feature. More follow its rank more closely, and take longer.
 INVERSE_REGULARISATION = 0.012  # More follows the ratings, and their noise, more closely.
@@ -72,7 +74,8 @@ def measure(folders: Folders, squares: Sequence[Square], progress: Watcher) -> R
 
 def learn(rated: Rated) -> Trained:
     """The `patchmatch` model. Its scores are those of whole squares, held out by photograph."""
-    before, after = rated.before, rated.after
+    used = [name for name in rated.before.features if not name.startswith(UNUSED)]
+    before, after = rated.before.with_features(used), rated.after
     if before.good.all() or not before.good.any():
         raise InputError("the squares are all good or all flawed; rate more of them")
     with threadpool_limits(1):  # One order of float sums, whatever the cores.
@@ -85,6 +88,7 @@ def learn(rated: Rated) -> Trained:
     header = {"backend": "patchmatch", "min_quality": MIN_QUALITY, "veto": None}
     fields = {
         "hole_weight": HOLE_WEIGHT,
+        "price": PRICE,
         "features": _named(total),
         "check": {
             "features": _named(check),

@@ -4,7 +4,7 @@
 //! As in the paper, Nelder-Mead minimises a logarithmic barrier from a hundred starts. Here it
 //! does so on a coarse copy of the picture, and its results are then rounded, repaired, polished
 //! and verified in integers at full size. The local veto, aspect ratios, kept areas, importance,
-//! subjects and 360 degrees are additions.
+//! subjects, the price of risk and 360 degrees are additions.
 //!
 //! ```
 //! use panocrop::crop::{CropOptions, best_crop};
@@ -30,7 +30,6 @@ mod nelder_mead;
 mod options;
 mod outline;
 mod polish;
-mod price;
 mod problem;
 mod room;
 mod scaled_map;
@@ -87,8 +86,7 @@ pub struct Crop {
     /// The mean quality of the pixels inside, where a known pixel counts 1. See also
     /// [`CropOptions::hole_weight`].
     pub mean_quality: f64,
-    /// The threshold that was used. It is lower than the options' if a subject
-    /// [bought risk](CropOptions::buys_risk).
+    /// The threshold that was used.
     pub min_quality: f64,
     /// False if what had to be kept forced the quality below the threshold.
     pub meets_quality: bool,
@@ -178,10 +176,9 @@ fn choose(
         let rules = room.map_or(rules.clone(), |room| rules.clone().within(room));
         search::search(searched, barred.as_ref(), rules, &landmarks, options, progress)
     };
-    let Found { bounds, outline, min_quality } =
-        room::in_least_room(options, known.size(), search_in)?;
+    let Found { bounds, outline } = room::in_least_room(options, known.size(), search_in)?;
 
-    let inside = exact.inside(&outline);
+    let (inside, min_quality) = (exact.inside(&outline), options.threshold());
     Ok(Crop {
         bounds,
         mesh: None,

@@ -49,10 +49,10 @@ pub struct CropOptions<'a> {
     /// What an edge should not cut, unless that costs more of the picture than it is worth.
     #[serde(skip)]
     pub spare: &'a [Subject],
-    /// Whether the mean quality may fall somewhat below the threshold to spare those. An
-    /// [`Analysis`](crate::Analysis) allows that if no threshold is given.
+    /// How many known pixels it is worth to avoid one that is sure to look wrong. With a price, a
+    /// crop takes risk only where that pays. Without one, it spends all that the threshold allows.
     #[serde(skip)]
-    pub buys_risk: bool,
+    pub price: Option<f64>,
     /// This rectangle, in place of a chosen one. It overrules `keep` and `wrap`.
     #[serde(rename = "crop")]
     pub fixed: Option<Rect>,
@@ -87,7 +87,7 @@ impl Default for CropOptions<'_> {
             importance: None,
             subjects: true,
             spare: &[],
-            buys_risk: false,
+            price: None,
             fixed: None,
             leave_out: None,
             input: None,
@@ -119,7 +119,7 @@ impl CropOptions<'_> {
         if !(0.0..=1.0).contains(&self.threshold()) {
             return refuse(format!("min_quality is {}; it must be from 0 to 1", self.threshold()));
         }
-        for (name, value) in [("veto", self.veto), ("aspect", self.aspect)] {
+        for (name, value) in [("veto", self.veto), ("aspect", self.aspect), ("price", self.price)] {
             if let Some(value) = value.filter(|value| !(value.is_finite() && *value > 0.0)) {
                 return refuse(format!("{name} is {value}; it must be a number above 0"));
             }

@@ -1,11 +1,10 @@
 //! The objective: how two crops compare, on the exact sums. It is equation 6 of the paper, plus
-//! kept areas, importance, subjects and the veto.
+//! kept areas, importance, subjects, the price of risk and the veto.
 
 use super::barred::Barred;
 use super::box_rules::BoxRules;
 use super::coarse_sums::CoarseSums;
 use super::exact_sums::ExactSums;
-use super::price::Price;
 use super::subject::{Subject, harm};
 use super::veto::Windows;
 use super::{Outline, Shape};
@@ -19,8 +18,7 @@ pub(super) struct Problem<'a> {
     pub shape: &'a dyn Shape,
     pub keep: &'a [Rect],
     pub spare: &'a [Subject],
-    /// Of the loss beyond the usual threshold, if `min_quality` is a lower one.
-    pub price: Option<Price>,
+    pub price: f64,
     pub barred: Option<&'a Barred>,
     pub min_quality: f64,
     /// The windows, and the highest mean loss that one may have.
@@ -80,10 +78,9 @@ impl Problem<'_> {
     }
 
     /// The share of the picture's worth that a crop pays, for the subjects that it cuts and the
-    /// risk that it buys.
+    /// risk that it takes.
     pub fn charge(&self, outline: &Outline, mean_loss: f64, worth: f64) -> f64 {
-        let worth = worth / self.coarse.total.worth;
-        harm(self.spare, outline) + self.price.map_or(0.0, |price| price.of(mean_loss, worth))
+        harm(self.spare, outline) + self.price * mean_loss * worth / self.coarse.total.worth
     }
 
     pub fn faults(&self, candidate: &Candidate) -> Faults {

@@ -1,5 +1,5 @@
 //! Runs the search: seeds, coarse search, polish. If no crop meets the threshold, it relaxes the
-//! threshold and runs again. If the best crop cuts a subject, it may run again with risk for sale.
+//! threshold and runs again.
 
 use std::slice::from_ref;
 
@@ -9,9 +9,7 @@ use super::coarse_search::coarse_search;
 use super::coarse_sums::CoarseSums;
 use super::exact_sums::ExactSums;
 use super::polish::{Scored, polish};
-use super::price::{LEAST_SPARED, Price};
 use super::problem::{Candidate, Problem};
-use super::subject::harm;
 use super::veto::Windows;
 use super::{CropOptions, Outline, Rectangle, Shape};
 use crate::{Error, Frame, Progress, Rect, Result};
@@ -21,11 +19,10 @@ use crate::{Error, Frame, Progress, Rect, Result};
 const MOST_SEARCHED_PARAMETERS: usize = 16;
 const REFINING_EFFORT_DIVISOR: usize = 8;
 
-/// A crop's box and outline, and the threshold that it was held to.
+/// A crop's box and outline.
 pub(super) struct Found {
     pub bounds: Rect,
     pub outline: Outline,
-    pub min_quality: f64,
 }
 
 /// The best crop. No allowed crop that fills one of the `landmarks` is better,
@@ -38,10 +35,9 @@ pub(super) fn search(
     options: &CropOptions<'_>,
     progress: &Progress,
 ) -> Result<Found> {
-    let min_quality = options.threshold();
     if let Some(bounds) = options.fixed {
         let outline = fixed(bounds, barred, options.frame(exact.size))?;
-        return Ok(Found { bounds, outline, min_quality });
+        return Ok(Found { bounds, outline });
     }
     let limit = options.veto_limit();
     let windows = limit.map(|_| Windows::new(exact));
@@ -53,8 +49,8 @@ pub(super) fn search(
         keep: options.keep,
         barred,
         spare: options.spare,
-        price: None,
-        min_quality,
+        price: options.price.unwrap_or(0.0),
+        min_quality: options.threshold(),
         veto: windows.as_ref().zip(limit),
         simpler: None,
         effort_divisor: 1,
@@ -64,33 +60,9 @@ pub(super) fn search(
     let boxes = landmarks.iter().copied().chain(kept).filter(|rect| !rect.is_empty());
     let boxes: Vec<Rect> = boxes.map(|rect| rules.snap(rect.into())).collect();
 
-    let best = |problem: Problem<'_>| {
-        let Scored { candidate, faults } = solve_shape(problem, options.shape, &boxes, &mut None)?;
-        let outline = problem.outline(&candidate).filter(|_| faults.cut_off == 0.0);
-        let outline = outline.ok_or_else(|| no_crop_fits(options))?;
-        Ok(Found { bounds: candidate.bounds, outline, min_quality })
-    };
-    if !options.buys_risk || min_quality == 0.0 || min_quality == 1.0 {
-        return best(problem);
-    }
-
-    // Only subjects may buy risk, so first see what would become of them.
-    let heedless = best(Problem { spare: &[], ..problem })?;
-    let at_stake = harm(options.spare, &heedless.outline);
-    if at_stake == 0.0 {
-        return Ok(heedless);
-    }
-    let meets = |found: &Found| exact.inside(&found.outline).mean_quality() >= min_quality;
-    if at_stake >= LEAST_SPARED && meets(&heedless) {
-        let free_worth = exact.inside(&heedless.outline).worth as f64 / problem.coarse.total.worth;
-        let price = Price::new(min_quality, free_worth);
-        let priced = best(Problem { min_quality: price.floor(), price: Some(price), ..problem })?;
-        if at_stake - harm(options.spare, &priced.outline) >= LEAST_SPARED {
-            let min_quality = if meets(&priced) { min_quality } else { price.floor() };
-            return Ok(Found { min_quality, ..priced });
-        }
-    }
-    best(problem)
+    let Scored { candidate, faults } = solve_shape(problem, options.shape, &boxes, &mut None)?;
+    let outline = problem.outline(&candidate).filter(|_| faults.cut_off == 0.0);
+    Ok(Found { bounds: candidate.bounds, outline: outline.ok_or_else(|| no_crop_fits(options))? })
 }
 
 /// The best crop of `shape`. It starts from the `boxes`, and from the best crops of the

@@ -63,9 +63,7 @@ impl<T> Stages<T> {
 #[derive(Debug)]
 struct Run {
     marks: Marks,
-    crop: Crop,
-    quality: Grid<f32>,
-    checked: Grid<f32>,
+    framing: Framing,
 }
 
 impl<T: Sample> Replayer<T> {
@@ -119,9 +117,9 @@ impl<T: Sample> Replayer<T> {
                         };
                         Ok((canvas, it))
                     })?;
-                let Framing { crop, predicted: quality, checked, prediction } = framing;
-                let sheets = vec![Sheet { canvas, prediction: Arc::new(prediction) }];
-                let (run, edits) = (Arc::new(Run { marks, crop, quality, checked }), edits.clone());
+                let sheets =
+                    vec![Sheet { canvas, prediction: Arc::new(framing.prediction.clone()) }];
+                let (run, edits) = (Arc::new(Run { marks, framing }), edits.clone());
                 latest.insert(Stages { edits, run, sheets, steps: Vec::new() })
             }
         };
@@ -159,15 +157,16 @@ impl<T: Sample> Replayer<T> {
         let prediction = if is_inside { stages.sheets[0].prediction.clone() } else { prediction };
         let gauge = Gauge {
             geometry: canvas.geometry(),
-            automatic: &run.crop,
+            automatic: &run.framing.crop,
             place: canvas.automatic(),
-            prediction: &prediction.overlaid(run.checked.view()),
+            prediction: &prediction.overlaid(run.framing.checked.view()),
             options: &options,
             progress,
         };
         let remaining = edits.remaining(panorama);
         let crop = gauge.hand_crop(area, panorama.known, remaining.as_ref().map(Grid::view))?;
-        Ok(Layout { canvas, area, crop, notes, remaining, prediction, run })
+        let is_as_run = done == 0 && canvas.automatic().contains(area);
+        Ok(Layout { canvas, area, crop, notes, remaining, prediction, run, is_as_run })
     }
 }
 
@@ -184,12 +183,14 @@ pub struct Layout<T> {
     remaining: Option<Grid<bool>>,
     prediction: Arc<Prediction>,
     run: Arc<Run>,
+    /// Whether it shows only pixels of the run's own result.
+    is_as_run: bool,
 }
 
 impl<T: Sample> Layout<T> {
     /// What the crop was chosen by, as in [`Outcome::checked`].
     pub fn quality(&self) -> &Grid<f32> {
-        &self.run.checked
+        &self.run.framing.checked
     }
 
     /// Cuts the result and checks it. `panorama` and `model` are those that it was made with.
@@ -197,12 +198,14 @@ impl<T: Sample> Layout<T> {
         let (image, mapping) = (self.canvas.pixels(self.area, 1), self.crop.mapping());
         let known = self.remaining.as_ref().map_or(panorama.known, Grid::view);
         let panorama = Panorama { known, ..*panorama };
-        let Review { doubts, risk } =
-            Review::of(&panorama, image.picture(), &mapping, &self.prediction, model);
+        let Review { doubts, risk } = match self.is_as_run {
+            true => self.run.framing.review(&panorama, image.picture(), &mapping, model),
+            false => Review::of(&panorama, image.picture(), &mapping, &self.prediction, model),
+        };
         Outcome {
             crop: self.crop.clone(),
-            quality: self.run.quality.clone(),
-            checked: self.run.checked.clone(),
+            quality: self.run.framing.predicted.clone(),
+            checked: self.run.framing.checked.clone(),
             notes: self.notes.clone(),
             remaining: self.remaining.clone(),
             image,

@@ -90,7 +90,7 @@ fn a_retouch_does_not_continue_fill_that_is_outside_the_crop() {
                 assert!(part.points().any(|at| !panorama.known[at]));
                 assert!(part.points().all(|at| asked.known[at] == (stays || panorama.known[at])));
             }
-            copy(asked, area)
+            Ok(asked.picture.part(area).to_image())
         };
         let retouch = Retouch { stroke, selection: Vec::new() };
         assert_eq!(retouch.applied(&canvas, panorama, look).unwrap().steps().count(), 2);

@@ -1,9 +1,7 @@
 //! Checking the finished fill, which may have come out better or worse than was predicted. The
 //! paper stops at the prediction.
 
-use super::finished::Finished;
-use super::names::columns;
-use super::{Model, Prediction, fill_feature_names};
+use super::{Look, Model, Prediction};
 use crate::{Grid, Mapping, Panorama, Picture, Sample};
 
 /// The `predicted` map, corrected by a look at `result` wherever that shows fill.
@@ -18,7 +16,6 @@ pub(crate) fn checked_map<T: Sample>(
 ) -> Prediction {
     let mut checked = predicted.clone();
     let Some(features) = model.check_features() else { return checked };
-    let columns = columns(features, fill_feature_names());
 
     let carried;
     let known = match mapping {
@@ -32,12 +29,9 @@ pub(crate) fn checked_map<T: Sample>(
         return checked;
     }
     let (frame, size) = (panorama.size(), result.size());
-    let finished =
-        Finished::of_part(&panorama.showing(result, known), frame, model.working_pixels());
-    let scores = Grid::from_fn(finished.cells(), |x, y| {
-        let all = finished.describe((x, y))?;
-        Some(model.check_score(&columns.iter().map(|&column| all[column]).collect::<Vec<_>>()))
-    });
+    let look = Look::new(&panorama.showing(result, known), frame, model.working_pixels(), features);
+    let score = |x, y| Some(model.check_score(&look.describe((x, y))?));
+    let scores = Grid::from_fn(look.cells(), score);
 
     // At this density of samples, every pixel of the map that the result shows gets one.
     let step = (predicted.size.width / predicted.map.size().width / 2).max(1);

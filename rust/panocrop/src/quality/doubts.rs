@@ -54,62 +54,65 @@ impl Review {
         model: &Model,
     ) -> Self {
         let checked = checked_map(panorama, result, mapping, prediction, model);
-        review(result, mapping, panorama.known, &checked)
+        Self::by(&checked, result, mapping, panorama.known)
     }
-}
 
-/// Beyond the input's frame nothing is `known`. What is transparent in `result` is not doubted.
-fn review<T: Sample>(
-    result: Picture<'_, T>,
-    mapping: &Mapping,
-    known: View<'_, bool>,
-    quality: &Prediction,
-) -> Review {
-    let (frame, picture, result) = (known.size(), result, result.size());
-    let step = ((frame.area() as f64).sqrt() / PLACES_ACROSS / SAMPLES as f64).max(1.0);
-    let count = |length: usize| (length as f64 / step).ceil() as usize;
-    let samples = Size::new(count(result.width), count(result.height));
-    let losses = Grid::from_fn(samples, |u, v| {
-        let centre =
-            |at: usize, length: usize| (((at as f64 + 0.5) * step) as usize).min(length - 1);
-        let (x, y) = (centre(u, result.width), centre(v, result.height));
-        let point = mapping.to_input((x as f64 + 0.5, y as f64 + 0.5));
-        let is_filled = !known.holds(point) && !picture.is_clear(x, y);
-        is_filled.then(|| 1.0 - f64::from(quality.at(point)))
-    });
-    let loss = Summed::new(samples, |u, v| losses[(u, v)].unwrap_or(0.0));
-    let filled = Summed::new(samples, |u, v| u32::from(losses[(u, v)].is_some()));
+    /// The review by a `quality` that is checked already. Beyond the input's frame nothing is `known`.
+    /// What is transparent in `result` is not doubted.
+    pub fn by<T: Sample>(
+        quality: &Prediction,
+        result: Picture<'_, T>,
+        mapping: &Mapping,
+        known: View<'_, bool>,
+    ) -> Self {
+        let (frame, picture, result) = (known.size(), result, result.size());
+        let step = ((frame.area() as f64).sqrt() / PLACES_ACROSS / SAMPLES as f64).max(1.0);
+        let count = |length: usize| (length as f64 / step).ceil() as usize;
+        let samples = Size::new(count(result.width), count(result.height));
+        let losses = Grid::from_fn(samples, |u, v| {
+            let centre =
+                |at: usize, length: usize| (((at as f64 + 0.5) * step) as usize).min(length - 1);
+            let (x, y) = (centre(u, result.width), centre(v, result.height));
+            let point = mapping.to_input((x as f64 + 0.5, y as f64 + 0.5));
+            let is_filled = !known.holds(point) && !picture.is_clear(x, y);
+            is_filled.then(|| 1.0 - f64::from(quality.at(point)))
+        });
+        let loss = Summed::new(samples, |u, v| losses[(u, v)].unwrap_or(0.0));
+        let filled = Summed::new(samples, |u, v| u32::from(losses[(u, v)].is_some()));
 
-    let (width, height) = (SAMPLES.min(samples.width), SAMPLES.min(samples.height));
-    let corners = Size::new(samples.width - width + 1, samples.height - height + 1);
-    let least = LEAST_FILLED * (width * height) as f64;
-    let quality = |place| 1.0 - loss.sum(place) / f64::from(filled.sum(place)).max(least);
-    let tiles = samples.in_cells(SAMPLES).frame().points().map(|(u, v)| {
-        Rect::new(u * SAMPLES, v * SAMPLES, SAMPLES, SAMPLES).intersection(samples.frame())
-    });
-    let risk = 1.0 - tiles.map(quality).product::<f64>();
+        let (width, height) = (SAMPLES.min(samples.width), SAMPLES.min(samples.height));
+        let corners = Size::new(samples.width - width + 1, samples.height - height + 1);
+        let least = LEAST_FILLED * (width * height) as f64;
+        let quality = |place| 1.0 - loss.sum(place) / f64::from(filled.sum(place)).max(least);
+        let tiles = samples.in_cells(SAMPLES).frame().points().map(|(u, v)| {
+            Rect::new(u * SAMPLES, v * SAMPLES, SAMPLES, SAMPLES).intersection(samples.frame())
+        });
+        let risk = 1.0 - tiles.map(quality).product::<f64>();
 
-    let mut places: Vec<_> = (corners.frame().points())
-        .map(|(u, v)| Rect::new(u, v, width, height))
-        .map(|place| (place, quality(place)))
-        .filter(|&(_, quality)| quality < 1.0 && risk >= WORTH_A_LOOK)
-        .collect();
-    let mut found = Vec::new();
-    while found.len() < MOST_DOUBTS {
-        // The most loss picks the place, as the lowest mean would pick a sliver at a flaw's edge.
-        let by_loss = |a: &&(Rect, f64), b: &&(Rect, f64)| loss.sum(a.0).total_cmp(&loss.sum(b.0));
-        let Some(&(place, quality)) = places.iter().max_by(by_loss) else { break };
-        places
-            .retain(|&(other, quality)| quality < DOUBTFUL && other.intersection(place).is_empty());
-        let pixel = |at: usize, length: usize| ((at as f64 * step) as usize).min(length);
-        let area = Rect::spanning(
-            pixel(place.x, result.width)..pixel(place.right(), result.width),
-            pixel(place.y, result.height)..pixel(place.bottom(), result.height),
-        );
-        found.push(Doubt { area, quality: quality.max(0.0) as f32 });
+        let mut places: Vec<_> = (corners.frame().points())
+            .map(|(u, v)| Rect::new(u, v, width, height))
+            .map(|place| (place, quality(place)))
+            .filter(|&(_, quality)| quality < 1.0 && risk >= WORTH_A_LOOK)
+            .collect();
+        let mut found = Vec::new();
+        while found.len() < MOST_DOUBTS {
+            // The most loss picks the place, as the lowest mean would pick a sliver at a flaw's edge.
+            let by_loss =
+                |a: &&(Rect, f64), b: &&(Rect, f64)| loss.sum(a.0).total_cmp(&loss.sum(b.0));
+            let Some(&(place, quality)) = places.iter().max_by(by_loss) else { break };
+            places.retain(|&(other, quality)| {
+                quality < DOUBTFUL && other.intersection(place).is_empty()
+            });
+            let pixel = |at: usize, length: usize| ((at as f64 * step) as usize).min(length);
+            let area = Rect::spanning(
+                pixel(place.x, result.width)..pixel(place.right(), result.width),
+                pixel(place.y, result.height)..pixel(place.bottom(), result.height),
+            );
+            found.push(Doubt { area, quality: quality.max(0.0) as f32 });
+        }
+        found.sort_by(|a, b| a.quality.total_cmp(&b.quality));
+        Self { doubts: found, risk: risk.clamp(0.0, 1.0) as f32 }
     }
-    found.sort_by(|a, b| a.quality.total_cmp(&b.quality));
-    Review { doubts: found, risk: risk.clamp(0.0, 1.0) as f32 }
 }
 
 #[cfg(test)]
@@ -127,12 +130,8 @@ mod tests {
         });
         let known = Grid::from_fn(FRAME, |_, y| y >= 100);
         let result = crate::Image::<u8>::from_rows(area.size(), 1, |_, _| ());
-        review(
-            result.picture(),
-            &Mapping::Cut(area),
-            known.view(),
-            &Prediction::of_frame(quality, FRAME),
-        )
+        let quality = Prediction::of_frame(quality, FRAME);
+        Review::by(&quality, result.picture(), &Mapping::Cut(area), known.view())
     }
 
     #[test]

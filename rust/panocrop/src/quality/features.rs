@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use super::border::Border;
 use super::draft_detail::DraftDetail;
 use super::drafts::DraftMeans;
-use super::finished;
 use super::names::{columns, measures, plain};
 use super::rim::Rim;
 use super::segments::Segments;
@@ -34,13 +33,6 @@ pub fn feature_names() -> &'static [String] {
 /// Those of the [features](feature_names) that are the paper's.
 pub fn paper_feature_names() -> Vec<String> {
     [Segments::names(), Place::names()].concat()
-}
-
-/// The names of the features of a finished fill, in the order in which
-/// [`fill_features_at`](super::fill_features_at) gives them.
-pub fn fill_feature_names() -> &'static [String] {
-    static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| finished::names("fill"));
-    &NAMES
 }
 
 /// Features that are measured together. A group that a model does not name costs no time.

@@ -4,8 +4,8 @@
 use super::detail::{CELLS, Cell, Detail, FLAT, Measures, cell_area, distance, pool};
 use super::names::{joined, measures, prefixed};
 use crate::math::diffuse::{Weighted, diffuse};
-use crate::working_image::{Original, Pixel, TEXTURE_GAIN, WHOLE, WorkingImage};
-use crate::{Grid, Panorama, Sample, Size, View};
+use crate::working_image::{Pixel, WHOLE, WorkingImage};
+use crate::{Grid, Size, View};
 
 measures! {
     /// How a filled cell differs from a smooth continuation of the known cells.
@@ -31,31 +31,14 @@ pub(super) struct Finished {
 }
 
 impl Finished {
-    /// Measures `filled`, a part of a panorama of size `frame`, where it is not known.
-    pub fn of_part<T: Sample>(
-        filled: &Panorama<'_, T>,
-        frame: Size,
-        working_pixels: usize,
-    ) -> Self {
-        let size = filled.size();
-        let share = size.area() as f64 / frame.area() as f64;
-        let part = |whole: usize| (whole as f64 * share).ceil() as usize;
-        let row = vec![true; size.width];
-        let whole = Original {
-            known: View::repeating(&row, size.height),
-            ..Original::new(filled, TEXTURE_GAIN)
-        };
-        let working = WorkingImage::at_most(whole, part(working_pixels));
-        Self::new(&Detail::new(&working, part(CELLS)), filled.known)
-    }
-
     /// Measures a draft of a whole panorama.
     pub fn of_draft(pixels: Grid<Pixel>, known: View<'_, bool>) -> Self {
         let working = WorkingImage { share: Grid::new(pixels.size(), WHOLE), pixels };
         Self::new(&Detail::new(&working, CELLS), known)
     }
 
-    fn new(detail: &Detail, known: View<'_, bool>) -> Self {
+    /// Measures the `detail` of a picture where it is not `known`.
+    pub fn new(detail: &Detail, known: View<'_, bool>) -> Self {
         let (cells, grid) = (&detail.cells, detail.cells.size());
         let is_filled = Grid::from_fn(grid, |x, y| {
             let area = cell_area((x, y), grid, known.size());

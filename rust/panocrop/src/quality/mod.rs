@@ -15,9 +15,11 @@ mod drafts;
 mod extended;
 mod features;
 mod finished;
+mod look;
 mod means;
 mod model;
 mod names;
+mod network;
 mod prediction;
 mod rim;
 mod segments;
@@ -28,8 +30,9 @@ pub use doubts::Doubt;
 pub(crate) use doubts::Review;
 pub(crate) use extended::extended_map;
 use features::Features;
-pub use features::{feature_names, fill_feature_names, paper_feature_names};
-use finished::Finished;
+pub use features::{feature_names, paper_feature_names};
+use look::Look;
+pub use look::fill_feature_names;
 pub use model::Model;
 pub(crate) use prediction::Prediction;
 
@@ -127,11 +130,13 @@ pub fn fill_features_at<T: Sample>(
     working_pixels: usize,
 ) -> Result<Grid<f32>> {
     check_inside(points, filled.size())?;
-    let finished = Finished::of_part(filled, frame, working_pixels);
-    Ok(Grid::from_rows(Size::new(finished::COUNT, points.len()), |index, row| {
+    let look = Look::new(filled, frame, working_pixels, fill_feature_names());
+    Ok(Grid::from_rows(Size::new(fill_feature_names().len(), points.len()), |index, row| {
         let (x, y) = points[index];
-        let cell = filled.size().locate((x as f64, y as f64), finished.cells());
-        row.copy_from_slice(&finished.describe(cell).unwrap_or([0.0; finished::COUNT]));
+        let cell = filled.size().locate((x as f64, y as f64), look.cells());
+        if let Some(values) = look.describe(cell) {
+            row.copy_from_slice(&values);
+        }
     }))
 }
 

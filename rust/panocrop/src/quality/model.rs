@@ -4,8 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::features::{feature_names, fill_feature_names};
 use super::stumps::{LARGEST_NUMBER, Stump, Sum, check_weights, require};
+use super::{feature_names, fill_feature_names};
 use crate::crop::HOLE_WEIGHTS;
 use crate::{Error, Result};
 
@@ -39,6 +39,8 @@ struct File {
     veto: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hole_weight: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    price: Option<f64>,
     features: Vec<String>,
     bias: f64,
     calibration: Calibration,
@@ -117,6 +119,11 @@ impl Model {
         self.file.hole_weight
     }
 
+    /// The price of risk that it recommends; see [`CropOptions`](crate::crop::CropOptions).
+    pub fn price(&self) -> Option<f64> {
+        self.file.price
+    }
+
     /// The names of the features that it takes, in order.
     pub fn features(&self) -> &[String] {
         &self.file.features
@@ -178,6 +185,9 @@ impl File {
         require(self.hole_weight.is_none_or(|weight| HOLE_WEIGHTS.contains(&weight)), || {
             format!("hole_weight must be null, or within {HOLE_WEIGHTS:?}")
         })?;
+        require(self.price.is_none_or(|price| (0.0..=LARGEST_NUMBER).contains(&price)), || {
+            format!("price must be null, or from 0 to {LARGEST_NUMBER}")
+        })?;
         check_weights(self.check.as_ref().map(|check| check.prediction_weight))?;
         check_weights([self.calibration.slope, self.calibration.intercept])
     }
@@ -214,6 +224,7 @@ mod tests {
             ("700000", "7", "working_pixels"),
             ("0.99", "1.5", "min_quality"),
             ("null,", "null, \"hole_weight\": 0,", "hole_weight"),
+            ("null,", "null, \"price\": -1,", "price"),
             ("[\"x\",", "[\"smell\",", "smell"),
             ("\"feature\": \"distance\"", "\"feature\": \"y\"", "not among"),
             ("\"bias\": 1.0,", "", "bias"),

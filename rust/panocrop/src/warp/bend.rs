@@ -5,7 +5,7 @@ use super::WarpInput;
 use super::constraints::{Bent, ConstraintCheck, largest_within};
 use super::content::Content;
 use super::distortion::Stiffness;
-use super::gain::{Gains, Walls, gain, subject_gain};
+use super::gain::{Gains, Walls, break_even, gain, subject_gain};
 use super::solver::Solver;
 use super::spline::Spline;
 use crate::crop::Cell;
@@ -110,12 +110,12 @@ impl<'a> Bender<'a> {
     /// The best spline for so many times the recommended amount, and its mesh if that meets the
     /// rules.
     pub fn solve(&self, relative_amount: f64) -> Result<(Spline, Option<Bent>)> {
-        let allowance = 1.0 - self.input.options.threshold() as f32;
+        let (options, break_even) = (self.input.options, break_even(self.input.options));
         let (mut spline, mut levels) = (self.flat(START_INSET), usize::MAX);
         for strictness in STRICTNESS {
             // Where all fill is barred, the walls keep the outline out of the gap.
-            let strictness = if allowance > 0.0 { strictness } else { 0.0 };
-            let gains = self.cells.view().map(|&cell| gain(cell, allowance, strictness));
+            let strictness = if options.threshold() < 1.0 { strictness } else { 0.0 };
+            let gains = self.cells.view().map(|&cell| gain(cell, break_even, strictness));
             let solver = Solver {
                 gains: &Gains::new(gains, &self.kept),
                 walls: &self.walls,

@@ -4,15 +4,15 @@
 //! the outline passes through a sky but stops at a crowd. Lengths here are in cells, the pixels of
 //! a working size.
 
-use crate::crop::{Cell, Subject};
+use crate::crop::{Cell, CropOptions, Subject};
 use crate::geometry::{Point, between};
 use crate::math::bilinear::with_gradient;
 use crate::math::distance::nearest;
 use crate::math::reduce::halved;
 use crate::{Grid, Rect, Size};
 
-/// At a loss of this many times the crop's allowance, a filled pixel costs what a known one gains.
-/// More fills more and bends less.
+/// Unless risk has a price, a filled pixel costs what a known one gains at a loss of this many times
+/// the crop's allowance. More fills more and bends less.
 const BREAK_EVEN: f32 = 45.0;
 
 /// The price of a fill that is sure to look good, so that none is made for nothing.
@@ -31,9 +31,15 @@ const MOST_SUBJECT_GAIN: f32 = 4.0;
 /// outline feel the gap from further away, and blur its course.
 const COARSEST_SIDE: usize = 40;
 
-/// The gain of a cell. `allowance` is one minus the threshold of quality.
-pub(super) fn gain(cell: Cell, allowance: f32, strictness: f32) -> f32 {
-    let doubt = cell.loss / (BREAK_EVEN * allowance).max(f32::EPSILON);
+/// The loss at which a filled pixel costs what a known one gains.
+pub(super) fn break_even(options: &CropOptions<'_>) -> f32 {
+    options
+        .price
+        .map_or(BREAK_EVEN * (1.0 - options.threshold() as f32), |price| price.recip() as f32)
+}
+
+pub(super) fn gain(cell: Cell, break_even: f32, strictness: f32) -> f32 {
+    let doubt = cell.loss / break_even.max(f32::EPSILON);
     let price = (LEAST_PRICE + doubt * doubt).min(MOST_PRICE);
     cell.worth - cell.missing * price * strictness
 }

@@ -1,0 +1,113 @@
+//! Learnt features of a finished fill. They know people, windows and cars from foliage and rock,
+//! which no measure of edges does. They are not in the paper.
+//!
+//! The network is the first 13 blocks of MobileNetV2 (Sandler et al. 2018), as trained on ImageNet.
+//! `panocrop.training.network` makes its file, and describes it.
+
+mod layers;
+
+use std::array::from_fn;
+use std::sync::LazyLock;
+
+use layers::{Activations, Block, LANES};
+
+use crate::exposure::Tone;
+use crate::geometry::Point;
+use crate::math::bilinear::weights;
+use crate::working_image::{Original, Pixel, WorkingImage};
+use crate::{Grid, Picture, Size, View};
+
+/// A whole picture is seen at this size, at which a rated square is 32 pixels wide.
+pub(super) const SEEN_PIXELS: usize = 173_000;
+
+pub(super) const COUNT: usize = 96;
+
+/// The pixels from one place that has features to the next.
+const STRIDE: f64 = 16.0;
+
+/// The channels going in, in the middle and coming out, and the stride. The first block takes the
+/// colours of 3x3 pixels as its channels, and so holds the network's stem.
+const BLOCKS: [([usize; 3], usize); 13] = [
+    ([27, 32, 16], 1),
+    ([16, 96, 24], 2),
+    ([24, 144, 24], 1),
+    ([24, 144, 32], 2),
+    ([32, 192, 32], 1),
+    ([32, 192, 32], 1),
+    ([32, 192, 64], 2),
+    ([64, 384, 64], 1),
+    ([64, 384, 64], 1),
+    ([64, 384, 64], 1),
+    ([64, 384, COUNT], 1),
+    ([COUNT, 576, COUNT], 1),
+    ([COUNT, 576, COUNT], 1),
+];
+
+/// Of red, green and blue in ImageNet, in levels.
+const MEANS: [f32; 3] = [123.675, 116.28, 103.53];
+const DEVIATIONS: [f32; 3] = [58.395, 57.12, 57.375];
+
+static NETWORK: LazyLock<[Block; BLOCKS.len()]> = LazyLock::new(|| {
+    let numbers = include_bytes!("../../../models/network.bin").as_chunks::<2>().0;
+    let widened = |[low, high]: [u8; 2]| f32::from_le_bytes([0, 0, low, high]);
+    let mut groups = numbers.as_chunks::<LANES>().0.iter().map(|group| group.map(widened));
+    BLOCKS.map(|(channels, stride)| Block::read(&mut groups, channels, stride))
+});
+
+pub(super) fn names() -> Vec<String> {
+    (0..COUNT).map(|channel| format!("network_{channel}")).collect()
+}
+
+/// What the network makes of a picture.
+pub(super) struct Embedding {
+    features: Activations,
+    seen: Size,
+}
+
+impl Embedding {
+    /// Sees `working`, which is wholly known, at no more than so many `pixels`.
+    pub fn new(working: &WorkingImage, pixels: usize) -> Self {
+        let (size, row) = (working.size(), vec![true; working.size().width]);
+        let picture = Picture::new(working.pixels.values().as_flattened(), size, 4);
+        let levels = Original {
+            picture: picture.expect("a pixel has four samples"),
+            known: View::repeating(&row, size.height),
+            tone: Tone::of::<u8>(&[]),
+            texture_gain: 0,
+        };
+        let seen = WorkingImage::at_most(levels, pixels).pixels;
+        let features = NETWORK.iter().fold(patches(&seen), |input, block| block.applied(&input));
+        Self { features, seen: seen.size() }
+    }
+
+    /// The features at a point, which is given in shares of the width and the height.
+    pub fn at(&self, (across, down): Point) -> [f32; COUNT] {
+        let place = |share: f64, length: usize| (share * length as f64 - 0.5) / STRIDE;
+        let point = (place(across, self.seen.width), place(down, self.seen.height));
+        let mut sums = [0.0; COUNT];
+        for ((x, y), weight) in weights(point, self.features.size()) {
+            let values = &self.features.values.row(y).as_flattened()[x * COUNT..];
+            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight as f32 * value);
+        }
+        sums
+    }
+}
+
+/// The 3x3 pixels around every other one, by colour and then by row. Beyond the picture they are 0.
+fn patches(pixels: &Grid<Pixel>) -> Activations {
+    let (full, size) = (pixels.size(), pixels.size().in_cells(2));
+    let standard: [[f32; 256]; 3] =
+        from_fn(|c| from_fn(|level| (level as f32 - MEANS[c]) / DEVIATIONS[c]));
+    let values = Grid::from_rows(Size::new(2 * size.width, size.height), |v, row| {
+        for (u, patch) in row.as_flattened_mut().chunks_exact_mut(2 * LANES).enumerate() {
+            for tap in 0..9 {
+                let (x, y) = ((2 * u + tap % 3).wrapping_sub(1), (2 * v + tap / 3).wrapping_sub(1));
+                if x < full.width && y < full.height {
+                    let pixel = pixels[(x, y)];
+                    (0..3).for_each(|c| patch[9 * c + tap] = standard[c][usize::from(pixel[c])]);
+                }
+            }
+        }
+    });
+    Activations { values, groups: 2 }
+}
