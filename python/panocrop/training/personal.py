@@ -100,7 +100,7 @@ def adapt(
     )
     evaluation = Evaluation(examples, expit(found.held_out), found.auc_by_stumps)
     # A check corrects the prediction, so it follows the adapted one.
-    inherited = ("backend", "min_quality", "veto", "hole_weight", "check")
+    inherited = ("backend", "min_quality", "veto", "hole_weight", "price", "check")
     header = {key: old.get(key) for key in inherited} | {"features": features}
     provenance = {"labels": ORIGIN, "adapted_from": old.get("provenance"), "seed": seed}
     total = replace(found.total, stumps=found.total.stumps + untouched)

@@ -37,6 +37,7 @@ mod search;
 mod shape;
 mod subject;
 mod survey;
+mod thin;
 mod veto;
 
 #[cfg(test)]
@@ -52,8 +53,9 @@ pub(crate) use shape::is_only_a_rectangle;
 pub use shape::{Ellipse, LShape, Polygon, Rectangle, Shape, TShape, Trapezoid};
 pub use subject::{Subject, SubjectKind};
 pub(crate) use survey::{Cell, Figures, Survey};
+pub(crate) use thin::depth_weights;
 
-use crate::{Error, Image, Mapping, Mesh, Progress, Rect, Result, Sample, Stage, View};
+use crate::{Error, Grid, Image, Mapping, Mesh, Progress, Rect, Result, Sample, Size, Stage, View};
 use barred::Barred;
 use box_rules::BoxRules;
 use exact_sums::ExactSums;
@@ -165,8 +167,12 @@ fn choose(
     let sums = |map| ExactSums::new(&gaps, map, options.importance, options.hole_weight);
     let exact = sums(quality)?;
     // A threshold of 1 admits no fill at all, however sure the map is.
-    let all_bad = (options.threshold() == 1.0).then_some(View::repeating(&[0.0], 1));
-    let other = all_bad.map(sums).transpose()?;
+    let fills_nothing = options.threshold() == 1.0;
+    let other = match fills_nothing {
+        true => Some(Grid::new(Size::new(1, 1), 0.0)),
+        false => options.price.map(|_| thin::by_depth(quality, known)),
+    };
+    let other = other.as_ref().map(|map| sums(map.view())).transpose()?;
     let searched = other.as_ref().unwrap_or(&exact);
     let barred = options.leave_out.map(|mask| Barred::new(known, mask, options.wrap, progress));
     let barred = barred.transpose()?;
@@ -189,7 +195,10 @@ fn choose(
         filled_share: inside.missing as f64 / inside.pixels as f64,
         mean_quality: inside.mean_quality(),
         min_quality,
-        meets_quality: searched.inside(&outline).mean_quality() >= min_quality,
+        meets_quality: match fills_nothing {
+            true => inside.missing == 0,
+            false => inside.mean_quality() >= min_quality,
+        },
         outline,
     })
 }

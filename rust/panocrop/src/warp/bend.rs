@@ -8,7 +8,7 @@ use super::distortion::Stiffness;
 use super::gain::{Gains, Walls, break_even, gain, subject_gain};
 use super::solver::Solver;
 use super::spline::Spline;
-use crate::crop::Cell;
+use crate::crop::{Cell, depth_weights};
 use crate::math::reduce::any_in_cells;
 use crate::{Grid, Progress, Rect, Result, Size};
 
@@ -50,6 +50,11 @@ impl<'a> Bender<'a> {
         let constraints = ConstraintCheck::new(input, cell)?;
         let (frame, scale) = (known.size(), 1.0 / cell as f64);
         let mut cells = constraints.survey.cells(cell);
+        if options.price.is_some() {
+            let weights = depth_weights(cells.view().map(|cell| cell.missing < 0.5).view());
+            let pairs = cells.values_mut().iter_mut().zip(weights.values());
+            pairs.for_each(|(cell, weight)| cell.loss *= weight);
+        }
         let area = constraints.survey.known_count() as f64 * scale * scale;
         let spare: Vec<_> = options.spare.iter().map(|it| it.moved(|a| a.in_cells(cell))).collect();
         for subject in &spare {
