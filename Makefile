@@ -58,12 +58,12 @@ bench: .venv/tools
 	cargo bench --locked -p panocrop-benches
 	$(BIN)/python benches/compare.py "$(PHOTOS)" $(if $(OUTLINES),--outlines "$(OUTLINES)")
 
-# The default model learns from ratings of the credited photographs, and the others from the judge,
-# where they gain little from more cases. The last line embeds the new models.
+# The default model learns from ratings of the credited PHOTOS and PANORAMAS, and the others from the
+# judge, where they gain little from more cases. The last line embeds the new models.
 models: .venv/tools
 	$(NEEDS_PHOTOS)
 	$(BIN)/python -m panocrop.cli.ratings train "$(PHOTOS)" $(RATINGS) $(MODELS)/patchmatch.json \
-		docs/pictures/scores.png
+		docs/pictures/scores.png $(if $(PANORAMAS),--panoramas "$(PANORAMAS)")
 	$(BIN)/python -m panocrop.training.borders "$(PHOTOS)" $(MODELS)/border.json
 	$(TRAIN) --backend paper -o $(MODELS)/paper.json --cases 2
 	$(TRAIN) --backend smooth -o $(MODELS)/smooth.json --cases 1

@@ -1,5 +1,6 @@
 """Small panoramas, and the real program, for the tests of the command line and of batches."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,7 +9,8 @@ from functools import cache
 import numpy as np
 from typer.testing import CliRunner
 
-from panocrop import files, sample
+from panocrop import Model, files, sample
+from panocrop.backends import get_backend
 from panocrop.cli.app import app
 
 PROGRAM = [sys.executable, "-m", "panocrop"]
@@ -66,3 +68,9 @@ def plug_in(folder, package, name, source):
     (record / "entry_points.txt").write_text(f"[panocrop.backends]\n{name} = {package}:Filler\n")
     (folder / f"{package}.py").write_text(source)
     return folder
+
+
+def unchecked_model(backend="patchmatch"):
+    """A backend's model without its check, so that `run` goes by the prediction alone."""
+    document = json.loads(get_backend(backend).model.to_json())
+    return Model.from_json(json.dumps(document | {"check": None}))

@@ -143,7 +143,7 @@ def test_a_batch_of_results_alone_says_why_it_does_nothing(folder):
 
 
 def test_the_report_offers_a_command_that_redoes_the_run(folder, monkeypatch):
-    monkeypatch.setattr("panocrop.pages.report.report_page", lambda _, words: json.dumps(words))
+    monkeypatch.setattr("panocrop.pages.report.report_page", lambda *parts: json.dumps(parts[1]))
     (folder / "a.png").rename("-a.png")
     words = "--aspect 2 --keep 60,40,9,9 --no-wrap --min-quality 0.9 -o b.png --report r.html"
     assert panocrop("run", *words.split(), "--", "-a.png").exit_code == 0

@@ -28,6 +28,11 @@ def difference(levels):
     return uniform_filter(np.where(KNOWN[..., None], 0, levels - twin_fill(0)), (5, 5, 1))[~KNOWN]
 
 
+def usually_kept(image):
+    """The crop follows the fill, and that follows the seed."""
+    return np.mean([panocrop.run(image, known=KNOWN, seed=seed).known_kept for seed in range(4)])
+
+
 @st.composite
 def ranges(draw):
     """A type, and the samples that stand for black and for white."""
@@ -58,8 +63,7 @@ def test_any_exposure_offset_and_range_fills_and_crops_like_the_twin(extent, gam
     novelty, _ = KDTree(TWIN[KNOWN]).query(levels[~KNOWN])
     assert np.percentile(novelty, 99) < 12, "colours that the scene lacks"
     if not has_sun:
-        twin_kept = panocrop.run(TWIN, known=KNOWN).known_kept
-        assert panocrop.run(image, known=KNOWN).known_kept == pytest.approx(twin_kept, abs=0.03)
+        assert usually_kept(image) == pytest.approx(usually_kept(TWIN), abs=0.03)
 
 
 @pytest.mark.parametrize(("dtype", "factor"), [("uint16", 257), ("uint16", 16), ("float32", 0.01)])

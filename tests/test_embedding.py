@@ -24,11 +24,11 @@ def finished_file(input, output):
 
 def test_threads_do_not_disturb_each_other():
     analysis = panocrop.analyze(panorama())
-    crop = analysis.best_crop()
+    crops = [panocrop.run(panorama(), seed=seed).crop for seed in range(4)]
     alone = [finished(seed) for seed in range(4)]
     with ThreadPoolExecutor(8) as pool:
         apart = pool.map(finished, range(4))
-        shared = pool.map(lambda seed: analysis.fill(crop, seed=seed).tobytes(), range(4))
+        shared = pool.map(lambda n: analysis.fill(seed=n)[crops[n].slices].tobytes(), range(4))
         assert list(apart) == list(shared) == alone
     assert len(set(alone)) == 4
 

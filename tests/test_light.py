@@ -99,3 +99,10 @@ def test_the_reported_thin_sky_never_turns_paler(shared):
 def test_the_reported_sun_is_round(shared):
     blobs, _ = label(panocrop.fill(load(shared / "faults/sun_at_edge.png")).min(axis=2) >= 250)
     assert roundness(blobs == np.bincount(blobs.ravel())[1:].argmax() + 1) > 0.7
+
+
+def test_a_faint_seam_that_meets_the_gap_leaves_no_blotch_in_it():
+    seam = 12 * np.exp(-abs(X - 300) / 12) * np.exp(-(Y - 120).clip(0) / 20)
+    filled = panocrop.fill(photographed(110 + Y / 4 - seam), known=Y >= 120)
+    above = gaussian_filter(filled.mean(axis=2), 2)[70:105]
+    assert (above[:, 200] - above[:, 250:350].min(axis=1)).max() < 4

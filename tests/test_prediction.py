@@ -7,7 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 import pytest
-from panoramas import load, panorama
+from panoramas import load, panorama, unchecked_model
 from scenery import LANDSCAPE, outline
 from scipy.ndimage import distance_transform_edt
 
@@ -102,12 +102,19 @@ def test_regions_are_known_tiles_and_belong_to_the_tiles_of_the_gap():
     assert all(len(tiles) >= 32 and (tiles % columns).min() >= 3 for tiles in regions.values())
 
 
-def test_the_stages_one_by_one_give_what_run_gives():
-    image = panorama(4)
-    result, analysis = panocrop.run(image, aspect=3), panocrop.analyze(image)
+def test_without_a_check_the_stages_one_by_one_give_what_run_gives():
+    image, model = panorama(4), unchecked_model()
+    result = panocrop.run(image, aspect=3, model=model)
+    analysis = panocrop.analyze(image, model=model)
     crop = analysis.best_crop(aspect=3)
     assert crop == result.crop
     assert np.array_equal(analysis.fill(crop), result.image)
+
+
+def test_the_figures_of_a_run_are_those_of_its_quality():
+    result = panocrop.run(panorama(4), aspect=3)
+    analysis, crop = result.analysis, result.crop
+    assert result.quality[crop.slices].mean(dtype=float) == pytest.approx(crop.mean_quality)
     assert result.quality[crop.slices].mean(dtype=float) >= analysis.model.min_quality - 1e-6
 
 

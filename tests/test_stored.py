@@ -22,7 +22,7 @@ CRATE = Path(__file__).parents[1] / "rust/panocrop/src"
 # The modules whose constants shape the features whose names match. They overlap.
 SHAPED_BY = {
     ".": "working_image/original.rs",
-    "^(?!fill_)": "quality/features.rs",
+    "^(?!fill_|network_)": "quality/features.rs",
     "^(red|green|blue|orientation|contour|line|edge|region)_": "quality/segments.rs regions/*",
     "^(orientation|contour|line|edge)_": "math/edges.rs",
     "^(near_|far_|strip_|facing)": "quality/border.rs",
@@ -31,6 +31,7 @@ SHAPED_BY = {
     "^(draft|wide_draft)_": "quality/drafts.rs",
     "^drafted_": "quality/draft_detail.rs",
     "^(drafted|fill)_": "quality/finished.rs quality/detail.rs math/diffuse.rs",
+    "^network_": "quality/network/*",
     "draft": "fill/*.rs regions/* math/diffuse.rs",
 }
 
@@ -77,7 +78,7 @@ def suspects(moved):
     ]
     lines = []
     for path in sorted(set.intersection(*each)):
-        wholly = path.parent.name == "quality" or path.name == "draft.rs"
+        wholly = "quality" in path.parts or path.name == "draft.rs"
         if names := frozen_in(path, "" if wholly else "// Frozen"):
             lines.append(f"{path.relative_to(CRATE).as_posix()}: {', '.join(names)}")
     return lines

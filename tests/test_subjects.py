@@ -11,7 +11,7 @@ from panoramas import save
 from scipy.ndimage import gaussian_filter
 
 import panocrop
-from panocrop import OptionError
+from panocrop import Model, OptionError
 
 HEIGHT, WIDTH = 300, 480
 Y, X = np.indices((HEIGHT, WIDTH))
@@ -34,14 +34,14 @@ def tower(top, left=225):
 
 
 def analysis(image, known=WHOLE, loss=0.0, **options):
-    """With the same loss for all fill, in allowances, so that the model's map plays no part."""
+    """With the same loss for all fill, so that the model's map plays no part."""
     found = panocrop.analyze(image, known=known, **options)
-    quality = np.float32([[1 - loss * (1 - found.model.min_quality)]])
+    quality = np.float32([[1 - loss]])
     return replace(found, coarse_quality=quality)
 
 
 def test_a_strip_shows_the_skyline_and_not_the_wider_sky():
-    found = analysis(scene(tower(130)), abs(X - 240) < 240 - Y / 12, loss=1000)
+    found = analysis(scene(tower(130)), abs(X - 240) < 240 - Y / 12, loss=0.5)
     crop, alike = found.best_crop(aspect=4), found.best_crop(aspect=4, subjects=False)
     assert alike.y + alike.height < 130
     assert crop.y < 122
@@ -63,24 +63,26 @@ def test_an_edge_does_not_slice_a_figure():
     assert not left < crop.x < left + 16
 
 
-def test_a_summit_buys_risk_but_only_so_much_and_never_against_a_given_threshold():
-    found = analysis(scene(tower(20)), ARCH, loss=25)
-    usual = found.model.min_quality
+def test_a_summit_is_worth_some_risk_but_never_more_than_the_threshold_allows():
+    found = analysis(scene(tower(20)), ARCH, loss=0.0125)
     crop, alike = found.best_crop(), found.best_crop(subjects=False)
     assert alike.y > 20
     assert crop.y < 12
     assert crop.width == WIDTH
-    assert crop.min_quality <= crop.mean_quality < usual
     assert crop.meets_quality
-    assert found.best_crop(min_quality=usual).mean_quality >= usual
-    hopeless = analysis(scene(tower(20)), ARCH, loss=1000).best_crop()
-    assert hopeless.mean_quality >= usual
+    strict = found.best_crop(min_quality=0.9995)
+    assert crop.mean_quality < 0.9995 <= strict.mean_quality
+    assert analysis(scene(tower(20)), ARCH, loss=0.5).best_crop().y > 20
 
 
-def test_plain_pixels_buy_no_risk():
-    found = analysis(scene(), ARCH, loss=25)
-    crop = found.best_crop()
-    assert crop.mean_quality >= crop.min_quality == found.model.min_quality
+def test_risk_is_taken_only_where_it_pays():
+    cheap, dear = (analysis(scene(), ARCH, loss=loss) for loss in (0.0005, 0.04))
+    assert cheap.best_crop().known_kept > 0.999
+    free = Model.from_json(json.dumps(json.loads(dear.model.to_json()) | {"price": None}))
+    assert replace(dear, model=free).best_crop().known_kept > 0.99
+    assert dear.best_crop().filled_share < 0.005
+    kept = [dear.best_crop(min_quality=quality).known_kept for quality in (0.995, 0.9, 0)]
+    assert kept[0] + 0.03 < kept[1] <= kept[2] == 1
 
 
 def test_a_threshold_of_one_is_still_the_largest_rectangle():
@@ -109,13 +111,13 @@ def test_a_summit_takes_its_air_from_an_extension_and_no_more():
     found = analysis(scene(tower(6)), extend=30)
     assert -16 < found.best_crop().y < -4
     assert found.best_crop(subjects=False).y == 0
-    assert analysis(scene(tower(6)), loss=1000, extend=30).best_crop().y >= -2
+    assert analysis(scene(tower(6)), loss=0.5, extend=30).best_crop().y >= -2
     assert analysis(scene(tower(0)), extend=30).best_crop().y == 0
 
 
 def test_a_warp_stretches_a_subject_less_and_leaves_it_more_air():
     known = 45 * np.sin(X * np.pi / 240) ** 2 < Y
-    found = analysis(scene(tower(62, 105)), known, loss=40)
+    found = analysis(scene(tower(62, 105)), known, loss=0.006)
 
     def stretch_and_air(subjects):
         crop = found.best_crop(warp=50, subjects=subjects)
@@ -138,7 +140,10 @@ def test_the_flag_and_edits_carry_it(tmp_path):
         return json.loads(command(*words, *more).stdout)["crop"]["x"]
 
     assert left("--no-subjects") < 130 < left()
-    edits, file = open_session(path, aspect=1, min_quality=None).saved, tmp_path / "a.edits.json"
+    edits, file = (
+        open_session(path, aspect=1, min_quality=None).history.edits,
+        tmp_path / "a.edits.json",
+    )
     file.write_text(edits.to_json())
     assert left("--edits", file) == left()
     older = {name: value for name, value in edits.settings.items() if name != "subjects"}

@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pytest
 import tifffile
-from panoramas import load, panocrop, save
+from panoramas import load, panocrop, save, unchecked_model
 from scenery import LANDSCAPE
 from scipy.ndimage import gaussian_filter, map_coordinates, rotate
 
@@ -128,8 +128,12 @@ def test_a_sun_gets_no_ring_and_depth_is_kept():
 @pytest.mark.parametrize("backend", ["patchmatch", "paper", "smooth"])
 def test_the_stages_give_the_bytes_of_a_run_on_any_number_of_threads(backend):
     options = {"warp": 60, "rotate": -3, "aspect": "2:1", "min_quality": 0.99}
-    result = library.run(SCENE, known=KNOWN, backend=backend, threads=1, **options)
-    analysis = library.analyze(SCENE, known=KNOWN, backend=backend, threads=3)
+    given = {"known": KNOWN, "backend": backend}
+    checked = [library.run(SCENE, threads=n, **given, **options).image for n in (1, 3)]
+    assert np.array_equal(*checked)
+    given["model"] = unchecked_model(backend)
+    result = library.run(SCENE, threads=1, **given, **options)
+    analysis = library.analyze(SCENE, threads=3, **given)
     crop = analysis.best_crop(**options)
     assert crop == result.crop
     assert crop.size[0] == 2 * crop.size[1]

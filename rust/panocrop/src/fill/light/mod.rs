@@ -78,10 +78,9 @@ impl Light {
     ) -> Option<Self> {
         let (size, scale) = (level.size(), level.scale);
         let rim = Rim::new(level);
-        let mut plain = plain::pixels(level);
+        let (mut plain, grainy) = plain::pixels(level);
         let read = |at| read(original, scale, at);
         let suns = Sun::all(level, read);
-        let grainy = plain.clone();
         suns.iter().for_each(|sun| sun.mark_glow(level, &mut plain));
         rim.points.iter().find(|&&at| plain[at])?;
         let shares = zone::shares(level, &rim, &plain, lines, &suns);

@@ -6,8 +6,9 @@
 use crate::fill::pyramid::Level;
 use crate::math::components::{Components, Connectivity};
 use crate::math::morphology::opened;
+use crate::math::summed::Summed;
 use crate::working_image::{Pixel, WHOLE, luma};
-use crate::{Grid, Size};
+use crate::{Grid, Rect, Size};
 
 /// The pixels along a row whose mean is taken, and the side of the square that is judged as one.
 const WINDOW: usize = 5;
@@ -38,24 +39,33 @@ const SHARE_AT_BLACK: f32 = 0.27;
 /// noisy night skies to the search, which drops their stars.
 const GRAIN: f32 = 0.08;
 
+/// A faint shape exceeds the allowance by at most so many times. More washes out wisps of cloud.
+const FAINT: f32 = 2.0;
+
+/// It lies in a clear area if that has this share of the known pixels within so many cells of this
+/// side. A lower share takes the soft edge of a cloud for one.
+const AMID: f32 = 0.6;
+const REACH: usize = 3;
+const CELL: usize = 8;
+
 /// A plain area has at least one in so many of the level's pixels.
 const SMALLEST: usize = 500;
 
-pub(super) fn pixels(level: &Level) -> Grid<bool> {
+/// The plain pixels, and those of them that have no faint shape either, and so show only grain.
+pub(super) fn pixels(level: &Level) -> (Grid<bool>, Grid<bool>) {
     let size = level.size();
     if size.width < WINDOW {
-        return Grid::new(size, false);
+        return (Grid::new(size, false), Grid::new(size, false));
     }
     let excess = means_across(&excess(level));
-    let mut plain = Grid::from_rows(size, |y, row| {
-        let mut sums = vec![0.0; size.width];
+    let excess = Grid::from_rows(size, |y, sums: &mut [f32]| {
         for y in y.saturating_sub(WINDOW / 2)..(y + WINDOW / 2 + 1).min(size.height) {
             sums.iter_mut().zip(excess.row(y)).for_each(|(sum, excess)| *sum += excess);
         }
-        for ((plain, sum), &share) in row.iter_mut().zip(sums).zip(level.working.share.row(y)) {
-            *plain = (sum < 0.0) & (share == WHOLE);
-        }
     });
+    let known = level.working.share.view().map(|&share| share == WHOLE);
+    let clear = Grid::from_fn(size, |x, y| (excess[(x, y)] < 0.0) & known[(x, y)]);
+    let mut plain = with_faint_shapes(&clear, &excess, &known);
 
     // What is avoided is continued only as part of an area that is not.
     let areas = Components::new(plain.view(), true, Connectivity::Four);
@@ -64,7 +74,28 @@ pub(super) fn pixels(level: &Level) -> Grid<bool> {
     for (run, _) in areas.runs().filter(|&(_, area)| usable[area] * SMALLEST < size.area()) {
         plain.row_mut(run.y)[run.columns()].fill(false);
     }
-    plain
+    let grainy = plain.view().zip(clear.view(), |plain, clear| plain & clear);
+    (plain, grainy)
+}
+
+/// A faint shape in a `clear` area, such as a wisp or a stitcher's seam, is plain too. The search
+/// would fill an island beside it, and that would show as a blotch.
+fn with_faint_shapes(clear: &Grid<bool>, excess: &Grid<f32>, known: &Grid<bool>) -> Grid<bool> {
+    let (frame, cells) = (clear.size().frame(), clear.size().in_cells(CELL));
+    let counts = Grid::from_fn(cells, |u, v| {
+        let cell = Rect::new(u * CELL, v * CELL, CELL, CELL).intersection(frame);
+        [clear, known]
+            .map(|mask| mask.view().part(cell).rows().flatten().filter(|&&it| it).count() as u32)
+    });
+    let [clears, knowns] = [0, 1].map(|n| Summed::new(cells, |u, v| counts[(u, v)][n]));
+    let is_amid = Grid::from_fn(cells, |u, v| {
+        let around = Rect::new(u, v, 1, 1).grown(REACH, cells);
+        clears.sum(around) as f32 > AMID * knowns.sum(around) as f32
+    });
+    Grid::from_fn(clear.size(), |x, y| {
+        let most = if is_amid[(x / CELL, y / CELL)] { FAINT * WINDOW as f32 } else { 0.0 };
+        known[(x, y)] && excess[(x, y)] < most
+    })
 }
 
 /// How far each known pixel exceeds its allowance, which is about 1; 0 for the others.
