@@ -18,7 +18,8 @@ from panocrop.values.options import OPTIONS
 
 RUN = (
     "known missing border grow no_fill avoid faces wrap min_quality aspect shape sides keep "
-    "extend horizon importance crop subjects warp rotate straighten backend model effort seed threads"
+    "extend horizon importance crop subjects warp rotate straighten backend model effort seed "
+    "threads"
 )
 FILL = "known missing border grow extend horizon avoid faces wrap backend effort seed threads"
 PREDICT = "known missing border grow extend horizon avoid faces wrap backend model threads"
