@@ -112,7 +112,7 @@ mod tests {
     fn stairs_add_up_to_their_stumps() {
         let names = ["a".to_string(), "b".to_string()];
         let stump = |n: usize| Stump {
-            feature: names[usize::from(n % 5 == 0)].clone(),
+            feature: names[usize::from(n.is_multiple_of(5))].clone(),
             threshold: (n * 7 % 11) as f64 / 10.0,
             below: n as f64,
             above: -3.0 * n as f64,
