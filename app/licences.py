@@ -33,6 +33,9 @@ LIBRARIES = {
 }
 """What Python brings from the system that it was built on, by how the files' names start."""
 
+NETWORK = ("MobileNetV2 (weights)", "timm/mobilenetv2_100.ra_in1k", "Apache-2.0", "")
+"""The compiled core embeds them, so no package lists them."""
+
 HEADING = """\
 # What this app bundles
 
@@ -55,6 +58,7 @@ def write(folder: Path, libraries: Iterable[Path]) -> None:
     rows = [
         *map(_package, packages),
         *_crates(needed()["panocrop"]),
+        NETWORK,
         *sorted({_library(path) for path in libraries if path.resolve() not in own}),
         ("PyInstaller's loader", version("pyinstaller"), "GPL-2.0 with its loader's exception", ""),
     ]

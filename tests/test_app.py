@@ -102,5 +102,6 @@ def test_the_licences_are_listed():
     listed = (APP / "LICENCES.md").read_text("utf-8")
     for part in "Python", "numpy", "pyvips-binary", "starlette", "rayon (Rust)":
         assert f"\n| {part} |" in listed
+    assert re.search(r"\| MobileNetV2 .* Apache-2.0 \|", listed)
     assert list((APP / "licences" / "Python").iterdir())
     assert "Berasategi" in next((APP / "licences" / "panocrop").glob("*CREDIT*")).read_text("utf-8")

@@ -11,7 +11,7 @@ from selenium.webdriver import Keys
 from test_editor_page import MARKUP, Editor
 
 from panocrop import Edits
-from panocrop.editor import dropping, presets
+from panocrop.editor import dropping, presets, views
 from panocrop.editor import window as windows
 from panocrop.editor.folder import Folder
 from panocrop.editor.window import Window
@@ -33,7 +33,11 @@ return !dispatchEvent(new DragEvent("drop", { dataTransfer: files, cancelable: t
 
 @pytest.fixture
 def trip(tmp_path, monkeypatch):
-    monkeypatch.setattr(preview, "risk_of", lambda result: RISKS[result.known.shape[1]])
+    def figures_of(result):
+        risk = RISKS[result.known.shape[1]]
+        return preview.figures_of(result) | {"risk": risk, "doubted": risk > 0}
+
+    monkeypatch.setattr(views, "figures_of", figures_of)
     (trip := tmp_path / "trip").mkdir()
     for name, width in zip(("a.png", MARKUP, "c.png"), RISKS, strict=True):
         save(trip / name, panorama()[:, :width])

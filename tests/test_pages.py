@@ -56,7 +56,7 @@ def test_the_slider_moves_the_crop_and_its_command_gives_that_crop(tab, report):
     tab.open(report)
     assert tab["#verdict"].text == "this run"
     drawn = set()
-    for keys in ([Keys.HOME], [Keys.END], [Keys.LEFT] * 8):
+    for keys in ([Keys.HOME], [Keys.END], [Keys.LEFT] * 4):
         tab["#threshold"].send_keys(*keys)
         again = json.loads(succeed(*shlex.split(tab["#command"].text)[1:], "--json").stdout)
         box = tab.browser.execute_script("return arguments[0].getBBox()", tab["#chosen"])
@@ -64,6 +64,16 @@ def test_the_slider_moves_the_crop_and_its_command_gives_that_crop(tab, report):
         assert tab["#kept"].text == f"{again['known_kept']:.1%}"
         drawn.add(tab["#chosen"].get_attribute("d"))
     assert len(drawn) > 1
+
+
+def test_each_stop_of_the_slider_has_a_name_of_its_own(tab, report):
+    tab.open(report)
+    names = []
+    for key in (Keys.HOME, *[Keys.RIGHT] * int(tab["#threshold"].get_property("max"))):
+        tab["#threshold"].send_keys(key)
+        names.append(tab["#threshold-value"].text)
+    safer, bolder = ["Fill nothing", "Much safer", "Safer"], ["Keep more", "Keep much more"]
+    assert names == [*safer, "Usual", *bolder, "Keep all"]
 
 
 def test_the_wipe_and_the_layers_answer_the_keyboard(tab, report):
@@ -92,11 +102,12 @@ def test_a_name_full_of_markup_stays_text(tab, report, questions):
     assert names == {MARKUP, "b.png", "c.png"}
 
 
-def test_a_batch_is_a_contact_sheet_with_the_worst_doubt_first(tab, folder, tmp_path):
+def test_a_batch_is_a_contact_sheet_with_the_riskiest_first(tab, folder, tmp_path):
     page = tmp_path / "sheet.html"
     done = succeed("run", folder, "-o", tmp_path, "--report", page, "--json", "--min-quality", 0)
     lines = map(json.loads, done.stdout.splitlines())
-    ranked = sorted(lines, key=lambda line: line["doubts"][0]["quality"])
+    ranked = sorted(lines, key=lambda line: -line["risk"])
+    assert len({line["risk"] for line in ranked}) == 3
     tab.open(page)
     names = tab.texts("#cards h2")
     assert [str(folder / name) for name in names] == [line["input"] for line in ranked]

@@ -28,7 +28,8 @@ PICTURE_PIXELS = 1_200_000
 THUMBNAIL_PIXELS = 120_000
 LONGEST_SIDE = 4096
 # The slider's stops, in multiples of the loss that the model allows. Each costs one search.
-LOSSES = (0, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 20, 50)
+# Risk has a price, so a crop spends little of that loss, and a warp less. Nearer stops are idle.
+LOSSES = (0, 1 / 256, 1 / 32, 1, 2, 8)
 GAP_COLOUR = (52, 57, 66)
 RAMP = ((235, 52, 94), (250, 150, 70), (240, 228, 160), (40, 175, 165))
 RAMP_QUALITIES = (0.6, 0.85, 0.95, 1.0)  # Most fills are good, so the top of the scale is spread.

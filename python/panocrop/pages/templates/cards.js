@@ -17,8 +17,8 @@ export function boldness(threshold, usual) {
   if (threshold === usual) return "Usual";
   if (threshold === 1) return "Fill nothing";
   if (threshold === 0) return "Keep all";
-  if (times < 1) return times < 0.2 ? "Much safer" : "Safer";
-  return times > 5 ? "Keep much more" : "Keep more";
+  if (times < 1) return times < 1 / 100 ? "Much safer" : "Safer";
+  return times > 4 ? "Keep much more" : "Keep more";
 }
 
 export function newCard() {
