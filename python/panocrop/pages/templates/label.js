@@ -70,4 +70,5 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   byId(button).click();
 });
-recall();
+// If a file's page opens the storage any sooner, Chromium now and then keeps nothing that it stores.
+addEventListener("load", recall);
