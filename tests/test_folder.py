@@ -219,6 +219,14 @@ def test_an_export_replaces_nothing_unasked_and_never_an_input(trip, tmp_path):
             window.export(Export("replace", [0], ["Web"]))
 
 
+def test_exports_are_opened_only_if_their_folder_is_named(trip):
+    with opened(trip) as window:
+        exported(window, [0], "Web")
+    for top, expected in (trip, ["a.png", "b.png"]), (trip / "panocrop-export", ["a.jpg"]):
+        with closing(Folder([top], None, {}, recursive=True)) as folder:
+            assert [entry.path.name for entry in folder.entries] == expected
+
+
 def test_a_cancelled_export_leaves_only_whole_files(trip):
     with closing(Folder([trip], None, {})) as folder:
         window = Window(folder, on_outcome=lambda outcome: window.cancel_export())

@@ -10,6 +10,9 @@ from panocrop.errors import InputError
 from panocrop.files import formats
 from panocrop.files.naming import MARK, identity
 
+EXPORTS = "panocrop-export"
+"""The editor's folder of results, beside the pictures."""
+
 
 @dataclass(frozen=True)
 class Found:
@@ -65,7 +68,7 @@ def _in_folder(
     # A folder that has two names is mirrored under its real one.
     ordered = sorted(folders, key=lambda path: (path.is_symlink(), path.name))
     for path in ordered if recursive else ():
-        if identity(path) not in entered:
+        if path.name != EXPORTS and identity(path) not in entered:
             entered.add(identity(path))
             yield from _in_folder(top, subfolder / path.name, entered, recursive)
 

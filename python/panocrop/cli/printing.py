@@ -44,7 +44,7 @@ class Printer:
             return
         line = f"{len(batch.done)} done, {len(batch.skipped)} skipped, {len(batch.failed)} failed"
         if rejected := sum(outcome.rejected for outcome in batch.skipped):
-            line += f" ({rejected} of those skipped rejected in the editor)"
+            line += f" ({rejected} skipped as rejected in the editor)"
         elif batch.skipped:
             line += " (the outputs of those skipped are up to date)"
         elif not batch.outcomes:

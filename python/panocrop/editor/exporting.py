@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from panocrop.batch.listing import EXPORTS
 from panocrop.batch.outcomes import Failed, Outcome
 from panocrop.editor.entry import Entry
 from panocrop.editor.folder import Folder
@@ -20,8 +21,6 @@ from panocrop.files.naming import free_name, identity, output_path
 from panocrop.jobs.writing import Finished, check_output, write_result
 from panocrop.values.calls import Token
 from panocrop.values.options import replacing
-
-FOLDER = "panocrop-export"
 """Beside each input, unless another is chosen. It has a subfolder for each preset."""
 
 _numbers = count()
@@ -47,7 +46,7 @@ class Exporting:
 
         for entry, outputs in self._outputs.items():
             for preset in dict.fromkeys(presets):
-                place = Path(destination or entry.path.parent / FOLDER, preset.name)
+                place = Path(destination or entry.path.parent / EXPORTS, preset.name)
                 place /= entry.subfolder if destination else ""
                 path = output_path(entry.path, f"{place}{os.sep}", export=Export(**preset.options))
                 outputs[preset] = free_name(path, is_taken)

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct, to_builtins
 
 from panocrop import _core
+from panocrop.batch.listing import EXPORTS
 from panocrop.batch.outcomes import Outcome
 from panocrop.editor import dropping, exporting, presets, saving, tiles
 from panocrop.editor.background import Background
@@ -172,7 +173,7 @@ class Window:
 
     def presets(self) -> Json:
         """A file of presets that is damaged does not stand in the way of the others."""
-        beside = f"{exporting.FOLDER}, beside the pictures"
+        beside = f"{EXPORTS}, beside the pictures"
         told = {
             "builtIn": to_builtins(presets.BUILT_IN),
             "destination": str(self._destination.absolute()) if self._destination else beside,
