@@ -21,7 +21,6 @@ from panocrop.files.naming import free_name, identity, output_path
 from panocrop.jobs.writing import Finished, check_output, write_result
 from panocrop.values.calls import Token
 from panocrop.values.options import replacing
-"""Beside each input, unless another is chosen. It has a subfolder for each preset."""
 
 _numbers = count()
 
