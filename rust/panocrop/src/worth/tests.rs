@@ -41,7 +41,8 @@ fn ground_is_worth_more_than_sky_and_the_skyline_most() {
 #[test]
 fn a_tower_has_air_above_it_unless_the_input_cuts_it() {
     let [air] = areas(&worth_with(&[tower(60)]), SubjectKind::Summit)[..] else { panic!() };
-    assert!(air.contains(Rect::spanning(200..260, 50..59)) && air.bottom() < 65, "{air}");
+    // It is found in a copy whose pixels are nearly two of these wide.
+    assert!(air.contains(Rect::spanning(200..260, 45..58)) && air.bottom() <= 62, "{air}");
     assert_eq!(areas(&worth_with(&[tower(0)]), SubjectKind::Summit), []);
 }
 
