@@ -37,7 +37,7 @@ lint: .venv/tools
 	cargo clippy $(FUZZ) --target-dir target -- -D warnings
 
 test-rust:
-	cargo test --locked -p panocrop
+	cargo test --locked -p panocrop -p panocrop-scratch
 	for name in $(RUST_EXAMPLES); do cargo run --locked -p panocrop --example $$name || exit; done
 
 test-python: .venv/tools

@@ -5,16 +5,14 @@ Give it a large photograph. It needs the `edit` extra, chromium and chromedriver
 
 import argparse
 import shutil
-import subprocess
 import tempfile
-from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import numpy as np
-from fillers import timed
-from scale import RUN, outline
+from formats import RUN, cost
+from scale import outline
 from selenium import webdriver
 
 from panocrop import files
@@ -94,7 +92,7 @@ def in_page(browser: webdriver.Chrome, script: str, *arguments: object) -> list[
 
 
 def measure(path: Path, repeats: int) -> None:
-    _, run = timed(partial(subprocess.check_call, [*RUN, str(path)]))
+    run = cost(*RUN, path).seconds
     window, layout = (
         Window(Folder([path], None, {"warp": 0, "no_edits": True})),
         inspect(path).layout,

@@ -1,7 +1,6 @@
-"""`panocrop run` on a large file of each common format, beside libvips merely copying that file.
+"""`panocrop run` on files of each common format and size, beside libvips merely copying them.
 
-Give it a photograph of 10 megapixels or more. Prints a Markdown table.
-Processor time and peak memory are read on Linux only.
+Give it a photograph of 10 megapixels or more. Prints a Markdown table. It runs on Linux only.
 """
 
 import argparse
@@ -9,6 +8,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,27 +17,55 @@ import pyvips
 from scale import outline
 
 from panocrop import files
-from panocrop.arrays import Pixels, full_scale
+from panocrop.arrays import Pixels, black_and_white, full_scale
 from panocrop.files.display import as_rgb8
 
 # The suffix, and libvips's options for the input and for its copy.
 FORMATS = {
-    "8-bit TIFF": (".tif", "[compression=lzw]", "[compression=deflate]"),
-    "16-bit TIFF": (".tif", "[compression=lzw]", "[compression=deflate]"),
-    "PNG": (".png", "[compression=3,filter=up]", "[compression=3,filter=up]"),
     "JPEG": (".jpg", "[Q=95]", "[Q=96,subsample_mode=off]"),
+    "PNG": (".png", "[compression=3,filter=up]", "[compression=3,filter=up]"),
+    "TIFF": (".tif", "[compression=lzw,bigtiff]", "[compression=deflate,bigtiff]"),
 }
 
+
+class Case(NamedTuple):
+    format: str
+    megapixels: float
+    bits: int = 8
+    flags: tuple[str, ...] = ("",)
+    """Each makes a row."""
+    runs: int = 2
+    gigabytes: float = 0
+    """For `ulimit -d`, if there is to be one."""
+
+
+USUAL = (
+    Case("JPEG", 1.6, runs=10),
+    Case("JPEG", 51, runs=3),
+    Case("PNG", 50, runs=3),
+    Case("TIFF", 50),
+    Case("TIFF", 50, bits=16, runs=1),
+    Case("TIFF", 100, flags=("", "--warp 50", "--warp 50 --rotate 3"), runs=1),
+)
+HUGE = (
+    Case("TIFF", 960, flags=("", "--warp 50"), runs=1, gigabytes=2),
+    Case("TIFF", 500, bits=16, runs=1, gigabytes=2),
+)
+
+RUN = "-m", "panocrop", "run", "--quiet"
 COPY = (
-    "import pyvips, sys; "
+    "import numpy, pyvips, sys; "
     "pyvips.Image.new_from_file(sys.argv[1], access='sequential').write_to_file(sys.argv[2])"
 )
 
 # A child starts with its parent's peak as its own, so a small process in between measures it.
 MEASURE = """
-import json, resource, subprocess, sys, time
+import json, os, resource, subprocess, sys, time
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
+if limit := int(sys.argv[1]):
+    resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
 start = time.perf_counter()
-printed = subprocess.check_output(sys.argv[1:], text=True)
+printed = subprocess.check_output(sys.argv[2:], text=True)
 seconds, used = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
 print(json.dumps([seconds, used.ru_utime + used.ru_stime, used.ru_maxrss * 1024, printed]))
 """
@@ -50,61 +78,65 @@ class Cost(NamedTuple):
     printed: str
 
 
-def cost(*words: object, runs: int) -> Cost:
+def cost(*words: object, runs: int = 1, gigabytes: float = 0) -> Cost:
     """That of the fastest of some runs of Python with these arguments."""
-    command = [sys.executable, "-c", MEASURE, sys.executable, *map(str, words)]
+    limit = round(gigabytes * 1e9)
+    command = [sys.executable, "-c", MEASURE, *map(str, [limit, sys.executable, *words])]
     return min(Cost(*json.loads(subprocess.check_output(command))) for _ in range(runs))
 
 
-def stitch(photo: Pixels, megapixels: float, name: str) -> pyvips.Image:
-    """`photo` enlarged, inside a stitch's outline."""
-    scale = (megapixels * 1e6 / photo[..., 0].size) ** 0.5
-    deep = name == "16-bit TIFF"
-    samples = photo * np.uint16(257) if deep else photo
-    rgb = files.resized(samples, (round(photo.shape[0] * scale), round(photo.shape[1] * scale)))
-    known = outline(rgb.shape, 0)[..., None]
-    rgba = np.dstack([rgb, np.full(known.shape, full_scale(rgb), rgb.dtype)]) * known
-    pixels = rgba[..., :3] if name == "JPEG" else rgba
-    return pyvips.Image.new_from_array(pixels, interpretation="rgb16" if deep else "srgb")
+def stitch(photo: Pixels, case: Case) -> pyvips.Image:
+    """`photo` resized, inside a stitch's outline. It is made as it is written."""
+    scale = (case.megapixels * 1e6 / photo[..., 0].size) ** 0.5
+    samples, space = (photo * np.uint16(257), "rgb16") if case.bits == 16 else (photo, "srgb")
+    rgb = pyvips.Image.new_from_array(samples, interpretation=space).resize(scale, kernel="cubic")
+    small = pyvips.Image.new_from_array(black_and_white(outline(photo.shape, 0)))
+    known = small.resize(scale, kernel="linear") > 127
+    pixels = rgb if case.format == "JPEG" else rgb.bandjoin(full_scale(samples))
+    return known.ifthenelse(pixels, 0).copy(interpretation=space)
 
 
-def print_row(name: str, image: pyvips.Image, folder: Path, runs: int) -> None:
-    suffix, storing, copying = FORMATS[name]
+def print_rows(case: Case, photo: Pixels, folder: Path) -> None:
+    suffix, storing, copying = FORMATS[case.format]
     source, copy, result = (folder / (stem + suffix) for stem in ("source", "copy", "result"))
-    image.write_to_file(f"{source}{storing}")
-    peer = cost("-c", COPY, source, f"{copy}{copying}", runs=runs)
-    ours = cost(
-        "-m", "panocrop", "run", source, "-o", result, "--json", "--quiet", "--overwrite", runs=runs
-    )
-    stages = json.loads(ours.printed)["seconds"]
-    cells = (
-        f"{ours.seconds:.1f} ({stages['read']:.1f}, {stages['write']:.1f})",
-        f"{ours.seconds / peer.seconds:.2f}",
-        f"{ours.processor_seconds / peer.processor_seconds:.2f}",
-        f"{ours.processor_seconds / ours.seconds:.1f}",
-        f"{result.stat().st_size / copy.stat().st_size:.2f}",
-        f"{ours.peak_bytes / 1e9:.2f} GB",
-    )
-    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    stitch(photo, case).write_to_file(f"{source}{storing}")
+    measured = partial(cost, runs=case.runs, gigabytes=case.gigabytes)
+    peer = measured("-c", COPY, source, f"{copy}{copying}")
+    for flags in case.flags:
+        ours = measured(*RUN, source, "-o", result, "--json", "--overwrite", *flags.split())
+        stages = json.loads(ours.printed)["seconds"]
+        name = (
+            f"{case.megapixels:g} MP of {'16-bit ' * (case.bits == 16)}{case.format}",
+            flags and f"`{flags}`",
+            f"under `ulimit -d` of {case.gigabytes:g} GB" if case.gigabytes else "",
+        )
+        cells = (
+            ", ".join(filter(None, name)),
+            f"{ours.seconds:.1f} ({stages['read']:.1f}, {stages['write']:.1f})",
+            f"{ours.seconds / peer.seconds:.2f}",
+            f"{ours.processor_seconds / peer.processor_seconds:.2f}",
+            f"{result.stat().st_size / copy.stat().st_size:.2f}",
+            f"{ours.peak_bytes / 1e9:.2f} GB",
+        )
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photo", type=Path)
-    parser.add_argument("--megapixels", type=float, default=50)
-    parser.add_argument("--formats", nargs="+", choices=FORMATS, default=list(FORMATS))
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument(
+        "--huge", action="store_true", help="the gigapixel rows instead; they need 15 GB in TMPDIR"
+    )
     arguments = parser.parse_args()
     photo = as_rgb8(files.read(arguments.photo).pixels)
     print(
-        f"| {arguments.megapixels:g} megapixels | seconds (reading, writing) "
-        "| time over the copy's | processor time over the copy's | cores busy "
-        "| size over the copy's | peak memory |"
+        "| File | Seconds (reading, writing) | Time over the copy's "
+        "| Processor time over the copy's | Size over the copy's | Peak memory |"
     )
-    print("|---" * 7 + "|")
-    for name in arguments.formats:
+    print("|---" * 6 + "|")
+    for case in HUGE if arguments.huge else USUAL:
         with tempfile.TemporaryDirectory() as folder:
-            print_row(name, stitch(photo, arguments.megapixels, name), Path(folder), arguments.runs)
+            print_rows(case, photo, Path(folder))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,9 @@
-"""How time, memory and sharpness behave on large pictures. Prints three Markdown tables.
+"""How sharpness and the time of a fill behave on large pictures. Prints two Markdown tables.
 
-Give it photographs of 10 megapixels or more. Peak memory is read on Linux only.
+Give it photographs of 10 megapixels or more.
 """
 
 import argparse
-import subprocess
-import sys
-import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -17,29 +14,13 @@ from measures import Fill
 import panocrop
 from panocrop import files
 from panocrop.arrays import Mask, Pixels
-from panocrop.files import resized
 from panocrop.files.display import as_rgb8, resized_mask
 from panocrop.training.outlines import stitch_outline
-
-RUN = [sys.executable, "-m", "panocrop", "run", "--quiet"]
-
-# A child starts with its parent's peak as its own, so a small process in between measures it.
-MEASURE = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)"
-)
 
 
 def outline(shape: tuple[int, ...], seed: int) -> Mask:
     small = stitch_outline((1000, 1000 * shape[1] // shape[0]), np.random.default_rng(seed))
     return resized_mask(small, (shape[0], shape[1]))
-
-
-def stitched(photo: Pixels, megapixels: float) -> Pixels:
-    """`photo` at this size, with a stitch's outline as its alpha."""
-    scale = (megapixels * 1e6 / photo[..., 0].size) ** 0.5
-    rgb = resized(photo, (round(photo.shape[0] * scale), round(photo.shape[1] * scale)))
-    return np.dstack([rgb, outline(rgb.shape, 0) * np.uint8(255)])
 
 
 def print_sharpness(paths: list[Path], fillers: list[str]) -> None:
@@ -51,20 +32,6 @@ def print_sharpness(paths: list[Path], fillers: list[str]) -> None:
         fills = (FILLERS[name](truth * known[..., None], known) for name in fillers)
         blurred = (f"{Fill(truth, known, filled).blurred():.1%}" for filled in fills)
         print(f"| {path.stem} | {known.size / 1e6:.0f} | {' | '.join(blurred)} |")
-
-
-def print_sizes(photo: Pixels) -> None:
-    print("\n| Megapixels | seconds | over the first | peak memory |\n|---|---|---|---|")
-    times = []
-    for megapixels in 10, 30, 100:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "panorama.tif")
-            files.write(path, stitched(photo, megapixels))
-            command = [sys.executable, "-c", MEASURE, *RUN, str(path)]
-            peak, seconds = timed(partial(subprocess.check_output, command))
-        times.append(seconds)
-        over, gigabytes = seconds / times[0], int(peak) / 1e9
-        print(f"| {megapixels} | {seconds:.1f} | {over:.1f} | {gigabytes:.2f} GB |")
 
 
 def print_gaps(photo: Pixels) -> None:
@@ -91,9 +58,7 @@ def main() -> None:
     parser.add_argument("--fillers", nargs="+", choices=FILLERS, default=["normal", "paper"])
     arguments = parser.parse_args()
     print_sharpness(arguments.photos, arguments.fillers)
-    first = as_rgb8(files.read(arguments.photos[0]).pixels)
-    print_sizes(first)
-    print_gaps(first)
+    print_gaps(as_rgb8(files.read(arguments.photos[0]).pixels))
 
 
 if __name__ == "__main__":

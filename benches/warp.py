@@ -1,17 +1,11 @@
-"""What a warp costs beside a plain run, and how well tilts are found. Prints Markdown tables.
-
-Peak memory is read on Linux only.
-"""
+"""What a warp costs beside a plain run, and how well tilts are found. Prints Markdown tables."""
 
 import argparse
-import resource
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
-from scale import MEASURE, RUN, stitched
+from formats import RUN, cost
 from scipy.ndimage import rotate
 
 import panocrop
@@ -23,30 +17,16 @@ WARP = ("--warp", "50")
 MOST_TILT, CLOSE = 6.0, 0.5  # In degrees.
 
 
-def cost(path: Path, *options: str) -> tuple[float, int]:
-    """The processor's seconds and the peak bytes of one run, which writes a TIFF."""
+def seconds(path: Path, *options: str) -> float:
+    """The processor's, for one run that writes a TIFF."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [*RUN, str(path), "--output", str(Path(folder, "result.tif")), *options]
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        peak = int(subprocess.check_output([sys.executable, "-c", MEASURE, *command]))
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, peak
+        return cost(*RUN, path, "-o", Path(folder, "result.tif"), *options).processor_seconds
 
 
 def print_times(panoramas: list[Path]) -> None:
-    ratios = [cost(path, *WARP)[0] / cost(path)[0] for path in panoramas]
+    ratios = [seconds(path, *WARP) / seconds(path) for path in panoramas]
     print("| Panoramas | time over a plain run, mean | worst |\n|---|---|---|")
     print(f"| {len(ratios)} | {np.mean(ratios):.2f} | {max(ratios):.2f} |")
-
-
-def print_large(photos: list[Path]) -> None:
-    print("| 100 megapixels | time over a plain run | peak memory |\n|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "panorama.tif")
-        files.write(path, stitched(as_rgb8(files.read(photos[0]).pixels), 100))
-        costs = {words: cost(path, *words) for words in ((), WARP, (*WARP, "--rotate", "2"))}
-    for words, (seconds, peak) in costs.items():
-        print(f"| run {' '.join(words)} | {seconds / costs[()][0]:.2f} | {peak / 1e9:.2f} GB |")
 
 
 def tilted(photo: Pixels, degrees: float) -> Pixels:
@@ -73,7 +53,7 @@ def print_tilts(photos: list[Path]) -> None:
 
 
 def main() -> None:
-    tables = {"times": print_times, "large": print_large, "tilts": print_tilts}
+    tables = {"times": print_times, "tilts": print_tilts}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("pictures", type=Path, nargs="+")

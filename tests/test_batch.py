@@ -165,7 +165,8 @@ def test_small_files_run_side_by_side_and_large_ones_in_turn(
     monkeypatch, pixels_per_slot, slots_in_memory, at_once
 ):
     monkeypatch.setattr(local, "PIXELS_PER_SLOT", pixels_per_slot)
-    monkeypatch.setattr(local, "BYTES_PER_SLOT", local.limits.available_memory() // slots_in_memory)
+    free = slots_in_memory * local.BYTES_PER_SLOT
+    monkeypatch.setattr(local.machine, "available_memory", lambda: free)
     crowd = Crowd(at_once)
     assert len(fill_files("in", backend=crowd, threads=3).done) == 3
     assert crowd.most == at_once

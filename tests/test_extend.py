@@ -17,7 +17,7 @@ import panocrop
 from panocrop import InputError, OptionError, OutputError, Rect, files, fill_file, run_file
 from panocrop.editor import miniature
 from panocrop.editor.history import Change
-from panocrop.files import Metadata, limits
+from panocrop.files import Metadata, limits, scratch
 
 PHOTO = photograph()[:100, :300]
 AROUND, FRAME = (30, 5, 10, 10), Rect(-30, -30, 345, 140)
@@ -289,6 +289,7 @@ def test_the_limits_hold_for_the_extended_picture(tmp_path, monkeypatch):
     with pytest.raises(OutputError, match="cannot hold 18000x2"):
         fill_file(wide, tmp_path / "a.webp", extend=(0, 100, 0, 0))
     monkeypatch.setattr(limits, "available_memory", lambda: 50_000_000)
+    monkeypatch.setattr(scratch.Scratch, "room", lambda _: 0)
     assert fill_file(source, extend=10, **QUICK).size == (300, 110)
     for call, picture in (fill_file, source), (panocrop.fill, PHOTO):
         source.with_suffix(".panocrop.png").unlink(missing_ok=True)

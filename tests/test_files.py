@@ -16,8 +16,8 @@ import pyvips
 import tifftools
 from stitches import KNOWN, RGBA, SCENE, as_type, opened, save
 
-from panocrop import InputError, OutputError, files, run_file
-from panocrop.files import codecs, gateway, limits, reading
+from panocrop import InputError, OutputError, arrays, files, run_file
+from panocrop.files import gateway, limits, reading, scratch
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
@@ -56,7 +56,7 @@ def python(source, *arguments):
 def test_however_it_is_stored_or_named_the_pixels_are_the_same(
     tmp_path, monkeypatch, name, options
 ):
-    monkeypatch.setattr(codecs, "STRIP_BYTES", 7000)
+    monkeypatch.setattr(arrays, "STRIP_BYTES", 7000)
     assert np.array_equal(files.read(save(tmp_path / name, **options)).pixels, RGBA)
 
 
@@ -89,7 +89,7 @@ def test_premultiplied_alpha_is_undone(tmp_path, dtype, channels):
 @pytest.mark.parametrize("orientation", range(1, 9))
 @pytest.mark.parametrize("suffix", [".tif", ".jpg", ".png"])
 def test_pictures_are_read_and_written_upright(tmp_path, monkeypatch, orientation, suffix):
-    monkeypatch.setattr(codecs, "STRIP_BYTES", 7000)
+    monkeypatch.setattr(arrays, "STRIP_BYTES", 7000)
     path = save(tmp_path / f"a{suffix}", SCENE, fields={"orientation": orientation})
     picture = files.read(path)
     assert np.array_equal(picture.pixels, opened(path).autorot().numpy())
@@ -111,7 +111,7 @@ def test_pictures_are_read_and_written_upright(tmp_path, monkeypatch, orientatio
     ],
 )
 def test_depth_and_channels_are_kept_exactly(tmp_path, monkeypatch, suffix, dtype, channels):
-    monkeypatch.setattr(codecs, "STRIP_BYTES", 7000)
+    monkeypatch.setattr(arrays, "STRIP_BYTES", 7000)
     pixels = as_type(RGBA[..., channels], dtype)
     pixels[..., 0] = pixels[..., 0] * 8 if dtype == "float32" else pixels[..., 0] ^ 5
     assert files.write(tmp_path / f"a{suffix}", pixels) == ()
@@ -238,7 +238,7 @@ def claiming(path, width, height):
 
 
 def test_too_many_pixels_are_refused_from_the_header(tmp_path):
-    with pytest.raises(InputError, match=r"200000x200000 .* 1,000,000,000 pixels.*--max-pixels"):
+    with pytest.raises(InputError, match=r"200000x200000 .* 2,500,000,000 pixels.*--max-pixels"):
         files.read(claiming(tmp_path / "a.png", 200_000, 200_000))
     assert files.read(save(tmp_path / "b.png"), max_pixels=KNOWN.size).pixels.shape == RGBA.shape
     with pytest.raises(InputError, match="240x120"):
@@ -278,6 +278,7 @@ def test_hungry_formats_shapes_and_spheres_count(tmp_path, monkeypatch, output, 
     source = reading.inspect(claiming(tmp_path / "a.png", *shape))
     plain = limits.needed_memory(source.header, source.format, limits.Needs())
     monkeypatch.setattr(limits, "available_memory", lambda: plain * 1.2)
+    monkeypatch.setattr(scratch.Scratch, "room", lambda _: 0)
     with pytest.raises(InputError, match="needs about"):
         run_file(source.path, tmp_path / output, **options)
     with pytest.raises(InputError, match="damaged"):
@@ -367,13 +368,15 @@ import os, signal, sys
 from panocrop import files
 pixels = files.read(sys.argv[1]).pixels
 files.write(sys.argv[1] + ".parent.png", pixels)
+worker = lambda call: os.getpid()
 if not (child := os.fork()):
     signal.alarm(100)
     files.write(sys.argv[1] + ".child.png", files.read(sys.argv[1]).pixels)
+    print(len({files.gateway.run(worker) for _ in range(3)}), flush=True)
     os._exit(0)
 os.waitpid(child, 0)
 """
-    python(source, save(tmp_path / "a", suffix=".png", interlace=True))
+    assert python(source, save(tmp_path / "a", suffix=".png", interlace=True)).stdout == "1\n"
     assert (tmp_path / "a.child.png").read_bytes() == (tmp_path / "a.parent.png").read_bytes()
 
 

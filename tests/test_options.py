@@ -53,7 +53,7 @@ def test_help_shows_every_keyword_with_its_default_and_its_meaning(call):
 
 @pytest.mark.parametrize("name", ["run", "fill", "predict"])
 def test_a_command_has_the_options_of_its_call(name):
-    flags = {flag.name for flag in typer.main.get_command(app).commands[name].params}
+    flags = {flag.name for flag in typer.main.get_command(app).get_command(None, name).params}
     keywords = inspect.signature(getattr(panocrop, f"{name}_file")).parameters.keys()
     assert flags & OPTIONS.keys() == (keywords & OPTIONS.keys()) - {"importance", "preview"}
 

@@ -16,7 +16,7 @@ from panocrop import OptionError
 HEIGHT, WIDTH = 300, 480
 Y, X = np.indices((HEIGHT, WIDTH))
 WHOLE = np.ones((HEIGHT, WIDTH), bool)
-ARCH = Y >= np.minimum((X - 240) ** 2 / 200, 50)  # The sky is highest in the middle.
+ARCH = np.minimum((X - 240) ** 2 / 200, 50) <= Y  # The sky is highest in the middle.
 BRICK, RED = (120, 80, 60), (200, 20, 30)
 
 

@@ -3,17 +3,25 @@
 It imports the rest only once Ctrl-C is taken care of, because that takes a noticeable time.
 """
 
+import gc
 import glob
 import os
 import signal
 import sys
 from collections.abc import Callable
 
+COLLECT_AFTER = 100_000
+"""New objects between garbage collections. Start-up makes fewer."""
+
 
 def main(*command: str) -> None:
     """Runs the process's arguments, after the words of `command`."""
     on_interrupt = signal.getsignal(signal.SIGINT)
     _handle("SIGINT", lambda number, frame: os._exit(128 + number))
+    # Or NumPy's threads would spin, on the cores that the work needs.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    # Imports make many objects and little garbage, which the collector would look for in vain.
+    gc.set_threshold(COLLECT_AFTER)
     from panocrop.cli.app import app
     from panocrop.cli.console import FAILED, INTERRUPTED, complain
 
@@ -58,6 +66,7 @@ def _leave(code: int | str | None) -> None:
 
     if isinstance(code, int) and gateway.is_busy():
         os._exit(code)
+    gc.freeze()  # The last collection would only free what the system is about to.
     sys.exit(code)
 
 

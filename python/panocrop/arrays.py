@@ -1,10 +1,11 @@
 """What counts as a picture, and the layout in which the core takes one."""
 
+import math
 import sys
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from panocrop import _core
 from panocrop.errors import InputError
@@ -30,6 +31,33 @@ class Exposure(TypedDict):
 
 SAMPLE_TYPES = ("uint8", "uint16", "float32")
 
+STRIP_BYTES = 1 << 20
+"""Larger strips compress a little better; smaller ones stay in the cache and stop sooner."""
+
+
+def zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """As NumPy's, but in a scratch file if a job has opened any and it is large enough."""
+    return np.ndarray(shape, dtype, _core.memory.zeros(math.prod(shape) * np.dtype(dtype).itemsize))
+
+
+def copied(array: NDArray[Any]) -> NDArray[Any]:
+    """A C-contiguous copy in the machine's byte order, which lies where `zeros` puts it."""
+    copy = zeros(array.shape, array.dtype.newbyteorder("="))
+    copy[...] = array
+    return copy
+
+
+def contiguous(array: NDArray[Any]) -> NDArray[Any]:
+    """`array` if the core can read it where it lies, or else a copy."""
+    is_plain = array.flags.c_contiguous and array.flags.aligned and array.dtype.isnative
+    return array if is_plain else copied(array)
+
+
+def strips(array: NDArray[Any], size: int | None = None) -> list[slice]:
+    """Its rows, about `size` bytes at a time."""
+    rows = max(1, (size or STRIP_BYTES) // array[0].nbytes)
+    return [slice(top, min(top + rows, len(array))) for top in range(0, len(array), rows)]
+
 
 def as_pixels(image: ArrayLike) -> Pixels:
     """`image` as a C-contiguous height x width x channels array; a copy only if it must be."""
@@ -42,7 +70,7 @@ def as_pixels(image: ArrayLike) -> Pixels:
             f"the picture has shape {array.shape}; it must be height x width, "
             "or height x width x 1 to 4 channels"
         )
-    return np.require(pixels, pixels.dtype.newbyteorder("="), ["C", "A"])
+    return contiguous(pixels)
 
 
 def has_alpha(pixels: Pixels) -> bool:
@@ -62,6 +90,11 @@ def is_transparent(pixels: Pixels, where: Mask | bool = True) -> bool:
     return not pixels[..., -1].min(initial=opaque, where=where) >= _core.gap.OPAQUE * opaque
 
 
+def black_and_white(mask: Mask) -> Pixels:
+    grey: Pixels = np.multiply(mask, np.uint8(255), out=zeros(mask.shape, np.uint8))
+    return grey
+
+
 def in_full_scale(pixels: Pixels, exposure: Exposure) -> Pixels:
     """`pixels` with their own white and opaque alpha moved to those of their type."""
     full, alpha = full_scale(pixels), has_alpha(pixels)
@@ -70,8 +103,11 @@ def in_full_scale(pixels: Pixels, exposure: Exposure) -> Pixels:
     )
     if (tops == full).all():
         return pixels
-    scaled: Pixels = pixels * (full / tops)
-    return scaled if pixels.dtype.kind == "f" else scaled.round().clip(0, full).astype(pixels.dtype)
+    scaled = zeros(pixels.shape, pixels.dtype)
+    for rows in strips(pixels):
+        strip = pixels[rows] * (full / tops)
+        scaled[rows] = strip if pixels.dtype.kind == "f" else strip.round().clip(0, full)
+    return scaled
 
 
 def as_array(image: ArrayLike) -> Pixels:

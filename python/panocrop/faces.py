@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from panocrop import _core
-from panocrop.arrays import Exposure, Floats, Mask, Pixels
+from panocrop.arrays import Exposure, Floats, Mask, Pixels, strips, zeros
 from panocrop.errors import OptionError
 from panocrop.values.crops import Rect
 
@@ -70,12 +70,14 @@ def find_faces(pixels: Pixels, known: Mask, exposure: Exposure, call: _core.Call
 
 
 def _small_grey(pixels: Pixels, known: Mask) -> Floats:
-    grey: NDArray[Any] = (
-        cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.shape[2] > 2 else pixels[..., 0]
-    )
+    grey = zeros(known.shape, pixels.dtype)
+    for rows in strips(pixels):
+        strip = pixels[rows]
+        light = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY) if strip.shape[2] > 2 else strip[..., 0]
+        np.copyto(grey[rows], light, where=known[rows])
     shrink = min(1.0, math.sqrt(WORKING_PIXELS / known.size))
     size = [max(1, round(side * shrink)) for side in known.shape[::-1]]
-    small = cv2.resize(np.where(known, grey, 0), size, interpolation=cv2.INTER_AREA)
+    small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
     return small.astype(np.float32)
 
 

@@ -15,6 +15,7 @@ from . import crop as crop
 from . import edits as edits
 from . import extend as extend
 from . import gap as gap
+from . import memory as memory
 from . import quality as quality
 from .quality import Model
 

@@ -5,14 +5,13 @@ in memory at any time are bounded by the slots, or are those of a single file.
 """
 
 import math
-import os
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 from panocrop.batch.attempt import attempt
 from panocrop.batch.outcomes import Outcome
 from panocrop.batch.tracker import WAKE, Tracker
-from panocrop.files import limits, reading
+from panocrop.files import limits, machine, reading
 from panocrop.jobs.job import Job
 from panocrop.pipeline.extension import extended_layout
 from panocrop.values.calls import Token
@@ -25,8 +24,8 @@ BYTES_PER_SLOT = 2 * (limits.WORK_BYTES + 33 * PIXELS_PER_SLOT)
 
 def run_here(job: Job, tracker: Tracker) -> None:
     """Runs the tracker's tasks on the job's threads. An exception stops them all first."""
-    cores = job.options["threads"] or _cores()
-    slots = max(1, min(cores, limits.available_memory() // BYTES_PER_SLOT))
+    cores = job.options["threads"] or machine.cores()
+    slots = max(1, min(cores, machine.available_memory() // BYTES_PER_SLOT))
     running: dict[Future[Outcome], tuple[int, int]] = {}
     token = Token()
 
@@ -61,9 +60,3 @@ def _pixels(path: Path, job: Job) -> int:
     except Exception:  # The job will report it.
         return 0
     return layout.width * layout.height
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

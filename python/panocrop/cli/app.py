@@ -1,52 +1,60 @@
 """The `panocrop` program: its commands, put together."""
 
 import os
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
+from typer.main import get_command
 
 from panocrop import __version__
-from panocrop.cli.backends import backends
-from panocrop.cli.borders import borders
-from panocrop.cli.demo import demo
-from panocrop.cli.edit import EDIT_FLAGS, edit
-from panocrop.cli.flags import with_flags
-from panocrop.cli.label import LABEL_FLAGS, label
-from panocrop.cli.pictures import fill, predict, run
-from panocrop.cli.train import train
+
+COMMANDS = {
+    "run": "pictures",
+    "edit": "edit",
+    "fill": "pictures",
+    "predict": "pictures",
+    "borders": "borders",
+    "train": "train",
+    "label": "label",
+    "backends": "backends",
+    "demo": "demo",
+}
+"""The module of each command's function."""
+
+SETTINGS: dict[str, Any] = {
+    "add_completion": False,
+    "pretty_exceptions_enable": False,
+    # Plain help needs no import of rich, and a usage error cannot take a file name for markup.
+    "rich_markup_mode": None,
+    "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 100},
+}
 
 
 class _Commands(TyperGroup):
+    """Each is imported and built when it is asked for, so that one does not wait for all."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        # A mistyped name needs them all, for the likeliest to be suggested.
+        for name in ({cmd_name} & COMMANDS.keys() or COMMANDS.keys()) - self.commands.keys():
+            alone = typer.Typer(**SETTINGS)
+            alone.command()(getattr(import_module(f"panocrop.cli.{COMMANDS[name]}"), name))
+            self.add_command(get_command(alone), name)
+        return self.commands.get(cmd_name)
+
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         """A path in place of a command is edited. A mistyped command stays an error."""
         word = args[0]
         is_path = os.path.lexists(word) or not {".", "/", os.sep}.isdisjoint(word)
-        edits = is_path and word not in self.commands and not word.startswith("-")
+        edits = is_path and word not in COMMANDS and not word.startswith("-")
         return super().resolve_command(ctx, ["edit", *args] if edits else args)
 
 
-app = typer.Typer(
-    cls=_Commands,
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    # Plain help needs no import of rich, and a usage error cannot take a file name for markup.
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-for command in (
-    with_flags(run),
-    with_flags(edit, only=EDIT_FLAGS),
-    with_flags(fill),
-    with_flags(predict),
-    borders,
-    train,
-    with_flags(label, only=LABEL_FLAGS),
-    backends,
-    demo,
-):
-    app.command()(command)
+app = typer.Typer(cls=_Commands, no_args_is_help=True, **SETTINGS)
 
 
 def _show_version(wanted: bool) -> None:

@@ -3,6 +3,7 @@
 import tempfile
 import webbrowser
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Annotated, Unpack
@@ -12,6 +13,7 @@ import typer
 from panocrop.batch.listing import is_one_file
 from panocrop.cli import options as o
 from panocrop.cli.console import exit_on_error, progress_bar, say
+from panocrop.cli.flags import with_flags
 from panocrop.cli.printing import Printer
 from panocrop.errors import InputError, OptionError, UnsureOfBorderError
 from panocrop.values.edits import STORED
@@ -30,6 +32,7 @@ EDIT_FLAGS = (
 WAKE_SECONDS = 0.1  # A signal that reaches another thread does not end a wait.
 
 
+@partial(with_flags, only=EDIT_FLAGS)
 def edit(
     inputs: Annotated[
         list[str] | None,

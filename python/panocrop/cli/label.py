@@ -1,5 +1,6 @@
 """`panocrop label`: a page on which one person rates fills, for `panocrop train --labels`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Unpack
 
@@ -11,6 +12,7 @@ from panocrop.batch.listing import list_pictures
 from panocrop.batch.outcomes import Failed
 from panocrop.cli import options
 from panocrop.cli.console import FAILED, complain, exit_on_error, progress_bar, say
+from panocrop.cli.flags import with_flags
 from panocrop.cli.report import check_page
 from panocrop.errors import InputError
 from panocrop.pipeline.filling import fill_area
@@ -35,6 +37,7 @@ LABEL_FLAGS = (
 SQUARES = 300  # Enough to adapt a model. Each adds some 50 kB to the page.
 
 
+@partial(with_flags, only=LABEL_FLAGS)
 def label(
     inputs: options.Inputs,
     output: Annotated[

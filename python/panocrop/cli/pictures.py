@@ -16,6 +16,7 @@ from panocrop.batch import Batch, Failed, dask_executor, run_batch
 from panocrop.batch.listing import is_one_file
 from panocrop.cli import options as o
 from panocrop.cli.console import FAILED, exit_on_error, progress_bar, say
+from panocrop.cli.flags import with_flags
 from panocrop.cli.printing import Printer
 from panocrop.cli.report import check_page, command_line, is_report, write_report
 from panocrop.errors import OptionError, PanocropError
@@ -24,6 +25,7 @@ from panocrop.jobs.job import FillJob, Job, PredictJob, RunJob
 from panocrop.values.options import FillFileOptions, PredictFileOptions, RunFileOptions
 
 
+@with_flags
 def run(
     context: typer.Context,
     inputs: o.Inputs,
@@ -53,6 +55,7 @@ def run(
     raise typer.Exit(FAILED if batch.failed else 0)
 
 
+@with_flags
 def fill(
     inputs: o.Inputs,
     output: o.Output = None,
@@ -68,6 +71,7 @@ def fill(
     raise typer.Exit(FAILED if batch.failed else 0)
 
 
+@with_flags
 def predict(
     input: o.Input,
     output: Annotated[

@@ -6,7 +6,7 @@ from typing import Any
 
 from panocrop.editor.layouts import Layout
 from panocrop.editor.wording import worded
-from panocrop.files.limits import available_memory
+from panocrop.files.machine import available_memory
 from panocrop.jobs.opening import Input
 from panocrop.jobs.preview import figures_of
 from panocrop.jobs.tagging import following

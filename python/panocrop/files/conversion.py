@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from panocrop.arrays import Pixels, has_alpha
+from panocrop.arrays import Pixels, has_alpha, zeros
 from panocrop.errors import InputError
 from panocrop.files import codecs
 from panocrop.files.gateway import Call
@@ -29,7 +29,8 @@ def in_srgb(pixels: Pixels, metadata: Metadata, call: Call) -> tuple[Pixels, Met
     source = (not stated.is_hdr and metadata.icc) or colour.profile(stated, grey=grey)
     colours = pixels[..., :-1] if has_alpha(pixels) else pixels
     white = stated.white * (1 if floats else np.iinfo(pixels.dtype).max)
-    notes = [Kind.CLIPPED()] if (floats or stated.is_hdr) and (colours > white).any() else []
+    clips = (floats or stated.is_hdr) and np.fmax.reduce(colours, None) > white
+    notes = [Kind.CLIPPED()] if clips else []
     if source or floats:
         pixels = _converted(pixels, source or colour.srgb(), call)
     packet = metadata.xmp and xmp.changed(metadata.xmp, xmp.PHOTOSHOP, {"ICCProfile": None})
@@ -45,7 +46,7 @@ def _converted(pixels: Pixels, source: bytes, call: Call) -> Pixels:
     count, target = 1 if pixels.shape[2] < 3 else 3, colour.srgb()
     if count == 1:  # As grey, the colour engine loses the shadows.
         source = colour.grey_as_rgb(source) or source
-    converted = np.empty(pixels.shape, np.uint16 if pixels.dtype.kind == "f" else pixels.dtype)
+    converted = zeros(pixels.shape, np.uint16 if pixels.dtype.kind == "f" else pixels.dtype)
 
     def convert(rows: slice) -> None:
         strip = pixels[rows]

@@ -8,7 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from panocrop import _core
-from panocrop.arrays import Exposure, Mask, Pixels, as_picture, full_scale, has_alpha, in_full_scale
+from panocrop.arrays import (
+    Exposure,
+    Mask,
+    Pixels,
+    as_picture,
+    black_and_white,
+    full_scale,
+    has_alpha,
+    in_full_scale,
+)
 from panocrop.errors import InputError, OptionError
 from panocrop.files import formats
 from panocrop.files.export import Export
@@ -69,7 +78,7 @@ def size_within(size: tuple[int, ...], pixels: int) -> tuple[int, int]:
 
 
 def resized_mask(mask: Mask, size: tuple[int, int]) -> Mask:
-    return mask if mask.shape == size else resized(mask * np.uint8(255), size, "linear") > 127
+    return mask if mask.shape == size else resized(black_and_white(mask), size, "linear") > 127
 
 
 def picture_url(pixels: Pixels, quality: int = 82) -> str:

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from panocrop.arrays import Pixels, has_alpha
+from panocrop.arrays import Pixels, contiguous, has_alpha, strips, zeros
 from panocrop.errors import OutputError
 from panocrop.files import formats
-from panocrop.files.codecs import Layout, strips
+from panocrop.files.codecs import Layout
 from panocrop.files.formats import Format, Holds
 from panocrop.files.metadata import Metadata, colour, exif, ifd
 from panocrop.notes import Kind, Note
@@ -64,10 +64,10 @@ def fitted(
         notes.append(Kind.PROFILE_MISFIT())
         metadata = replace(metadata, icc=None)
     if has_alpha(pixels) and not format.alpha:
-        pixels = pixels[..., :-1]
+        pixels = contiguous(pixels[..., :-1])
     if pixels.shape[2] < 3 and not _holds_as_grey(format, pixels, metadata):
         notes.append(Kind.GREY_AS_RGB(format=format.name))
-        pixels = np.take(pixels, [0, 0, 0, 1][: pixels.shape[2] + 2], axis=2)
+        pixels = _as_rgb(pixels)
         metadata = replace(metadata, icc=metadata.icc and colour.grey_as_rgb(metadata.icc))
     kept, lost = _held(metadata, format, pixels)
     notes += [_not_kept(what, format, metadata, pixels) for what in lost]
@@ -139,9 +139,15 @@ def _not_kept(what: str, format: Format, metadata: Metadata, pixels: Pixels) -> 
     return Kind.NOT_KEPT(what=what, format=format.name, remedy=next(able, ""))
 
 
+def _as_rgb(grey: Pixels) -> Pixels:
+    rgb = zeros((*grey.shape[:2], grey.shape[2] + 2), grey.dtype)
+    rgb[..., :3], rgb[..., 3:] = grey[..., :1], grey[..., 1:]
+    return rgb
+
+
 def _reduced(pixels: Pixels, bits: int) -> Pixels:
     """16-bit samples, rounded to so many bits."""
-    reduced = np.empty(pixels.shape, np.uint8 if bits == 8 else np.uint16)
+    reduced = zeros(pixels.shape, np.uint8 if bits == 8 else np.uint16)
     for rows in strips(pixels):
         reduced[rows] = pixels[rows] * np.float32((2**bits - 1) / 65535) + 0.5
     return reduced

@@ -121,7 +121,6 @@ JPEG = Format(
     holds=Holds.GREY | CAPTIONS | Holds.COMMENTS | Holds.GAIN_MAP,
     needs_rgb=Holds.GAIN_MAP,
     longest_block=65_504,
-    writing_bytes=3,
 )
 WEBP = Format(
     "WebP",

@@ -2,19 +2,20 @@
 
 Work runs aside, so that the caller can report progress and answer Ctrl-C at once. That is on a
 thread, except after a `fork` from a process that had loaded libvips or OpenImageIO. There they
-would wait for ever on threads that were not inherited, so the work goes to a fresh process.
+would wait for ever on threads that were not inherited, so the work goes to another process.
 """
 
-import multiprocessing
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future, wait
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
+from panocrop.files import machine
 from panocrop.values.calls import Token, Watcher
 
 T = TypeVar("T")
@@ -51,7 +52,7 @@ def run(
     threads: int | None = None,
 ) -> T:
     """The result of `work`, which must pickle. `progress` hears of it under the name `stage`."""
-    call = Call(threads or _cores())
+    call = Call(threads or machine.cores())
     with _in_process(work, call) if _inherited_threads else _on_thread(work, call) as outcome:
         while True:
             if progress:
@@ -88,27 +89,14 @@ def _on_thread(work: Callable[[Call], T], call: Call) -> Iterator[Future[T]]:
 
 @contextmanager
 def _in_process(work: Callable[[Call], T], call: Call) -> Iterator[Future[T]]:
-    """Unlike the standard library's executor, loky's does not run the user's script again."""
-    import loky
+    from panocrop.files import processes  # Slow to import, and few programs fork.
 
-    # A pool's worker is a daemon, and may have no child that could outlive it. Ours does not.
-    process, executor = multiprocessing.current_process(), loky.ProcessPoolExecutor(1)
-    daemon, process.daemon = process.daemon, False
-    try:
-        yield executor.submit(_unwatched, work, call.threads)
-    except BrokenExecutor as error:
-        raise OSError("the process that codes the file was stopped") from error
-    finally:
-        process.daemon = daemon
-        executor.shutdown(kill_workers=sys.exception() is not None)
+    with processes.running(partial(_unwatched, work, call.threads)) as outcome:
+        yield outcome
 
 
 def _unwatched(work: Callable[[Call], T], threads: int) -> T:
     return work(Call(threads))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _after_fork() -> None:

@@ -1,14 +1,12 @@
-"""Refusing, from a file's header, a picture that is too large to work on."""
+"""The guard: from a file's header, it finds a job room in memory or on disk, or refuses it."""
 
-import os
-import sys
-from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from panocrop.errors import InputError, OptionError
+from panocrop.files import scratch
 from panocrop.files.codecs import Header, Layout
 from panocrop.files.formats import Format
+from panocrop.files.machine import available_addresses, available_memory
 from panocrop.values.options import OPTIONS
 
 MAX_PIXELS: int = OPTIONS["max_pixels"].default
@@ -28,6 +26,12 @@ SPHERE_BYTES_PER_PIXEL = 6
 TURN_GROWTH = 0.5
 """What the corners of a turn by a few degrees add, as a share of the input and its mask."""
 
+SCRATCH_FROM_BYTES = 250_000_000
+"""No larger array stays in memory if the disk has room. Less sends smaller pictures to the disk."""
+
+ARRAYS = 16
+"""Where memory is short, an array may take one part in so many of it."""
+
 
 @dataclass(frozen=True)
 class Needs:
@@ -45,20 +49,21 @@ class Needs:
 
 
 def check_size(header: Header, format: Format, max_pixels: int, needs: Needs) -> None:
-    """Refuses a picture of more than `max_pixels`, or one whose job would not fit in memory."""
+    """Refuses a picture of more than `max_pixels`, or one whose job would not fit."""
     if max_pixels < 1:
         raise OptionError(f"max_pixels is {max_pixels}; it must be 1 or more")
-    needed = needed_memory(header, format, needs)
-    _check(needs.frame or header.layout, max_pixels, needed, extended=needs.frame is not None)
+    needed, codecs = needed_memory(header, format, needs), max(_codecs(header, format, needs))
+    layout = needs.frame or header.layout
+    _check(layout, max_pixels, needed, codecs, extended=needs.frame is not None)
 
 
 def check_extension(frame: Layout, max_pixels: int, *, sphere: bool) -> None:
     """The same for the `frame` to which a picture that is in memory would be extended."""
     needed = _working(frame, Needs(sphere=sphere)) + _overhead(frame)
-    _check(frame, max_pixels, needed, extended=True)
+    _check(frame, max_pixels, needed, 0, extended=True)
 
 
-def _check(layout: Layout, max_pixels: int, needed: int, *, extended: bool) -> None:
+def _check(layout: Layout, max_pixels: int, needed: int, codecs: int, *, extended: bool) -> None:
     size = f"{'extended to ' * extended}{layout.width}x{layout.height}{', it' * extended}"
     remedy = f"{'extend it less, ' * extended}scale it down"
     if layout.width * layout.height > max_pixels:
@@ -66,20 +71,42 @@ def _check(layout: Layout, max_pixels: int, needed: int, *, extended: bool) -> N
             f"{size} is more than the limit of {max_pixels:,} pixels; "
             f"{remedy} or raise --max-pixels"
         )
-    if needed > (available := available_memory()):
-        raise InputError(
-            f"{size} needs about {needed / 1e9:.2f} GB of memory but there is only "
-            f"{available / 1e9:.2f} GB; {remedy} or allow more memory"
-        )
+    if lack := _make_room(needed, codecs + _overhead(layout)):
+        raise InputError(f"{size} needs about {lack}; {remedy} or allow more")
+
+
+def _make_room(needed: int, unmovable: int) -> str | None:
+    """Opens the job's scratch files if they help. Returns what is lacking, if anything."""
+    memory, files = available_memory(), scratch.current()
+    lack = f"{_gigabytes(needed)} of memory but only {_gigabytes(memory)} is free"
+    if files and needed < available_addresses():
+        least = min(SCRATCH_FROM_BYTES, (memory - unmovable) // ARRAYS)
+        if least <= 0:
+            return f"{_gigabytes(unmovable)} of memory but only {_gigabytes(memory)} is free"
+        if (room := files.room()) >= needed > least:
+            files.take(least)
+            return None
+        lack += f", and {_gigabytes(room)} for scratch files in {files.folder}"
+    return lack if needed > memory else None
+
+
+def _gigabytes(size: int) -> str:
+    return f"{size / 1e9:.2f} GB"
 
 
 def needed_memory(header: Header, format: Format, needs: Needs) -> int:
-    """The bytes that a job takes at the worst of its three steps."""
-    stored, layout = header.layout, needs.frame or header.layout
-    reading = stored.nbytes + header.buffer_bytes + format.reading_bytes * _plane(stored)
-    planes = needs.shaped + (needs.output.writing_bytes if needs.output else 0)
-    writing = layout.nbytes + planes * _plane(layout)
+    """The bytes that a job takes at the worst of its three steps, without scratch files."""
+    layout, (decoder, encoder) = needs.frame or header.layout, _codecs(header, format, needs)
+    reading = header.stored.nbytes + decoder
+    writing = layout.nbytes + needs.shaped * _plane(layout) + encoder
     return max(reading, _working(layout, needs), writing) + _overhead(layout)
+
+
+def _codecs(header: Header, format: Format, needs: Needs) -> tuple[int, int]:
+    """What the decoder and the encoder take. Only memory can hold that."""
+    writing_bytes = needs.output.writing_bytes if needs.output else 0
+    decoder = header.buffer_bytes + format.reading_bytes * _plane(header.stored)
+    return decoder, writing_bytes * _plane(needs.frame or header.layout)
 
 
 def _working(layout: Layout, needs: Needs) -> int:
@@ -101,31 +128,3 @@ def _plane(layout: Layout) -> int:
 
 def _overhead(layout: Layout) -> int:
     return min(WORK_BYTES, WORK_BYTES_PER_PIXEL * layout.width * layout.height)
-
-
-def available_memory() -> int:
-    """The bytes that this process may still take: the least of what the system will tell."""
-    limits = [sys.maxsize]
-    if sys.platform == "win32":
-        import ctypes
-
-        status = (ctypes.c_uint64 * 8)(64)  # MEMORYSTATUSEX: its own size, then the machine's.
-        if ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
-            limits.append(status[1])
-    else:
-        import resource
-
-        page = resource.getpagesize()
-        limits.append(os.sysconf("SC_PHYS_PAGES") * page)
-        limits += _numbers("/sys/fs/cgroup/memory.max")
-        limits += _numbers("/sys/fs/cgroup/memory/memory.limit_in_bytes")
-        address_space, _ = resource.getrlimit(resource.RLIMIT_AS)
-        if address_space != resource.RLIM_INFINITY:
-            limits.append(max(0, address_space - page * sum(_numbers("/proc/self/statm")[:1])))
-    return min(limits)
-
-
-def _numbers(path: str) -> list[int]:
-    with suppress(OSError, ValueError):
-        return [int(word) for word in Path(path).read_text().split()]
-    return []

@@ -41,8 +41,7 @@ def _resize(pixels: Pixels, size: tuple[int, int], kernel: str, _: gateway.Call)
 
     image = libvips.as_image(pixels)
     across, down = size[1] / image.width, size[0] / image.height
-    scaled: Pixels = image.resize(across, vscale=down, kernel=kernel).numpy()
-    return scaled
+    return libvips.as_array(image.resize(across, vscale=down, kernel=kernel))
 
 
 def _sample(pixels: Pixels, places: Floats, _: gateway.Call) -> Pixels:
@@ -52,7 +51,7 @@ def _sample(pixels: Pixels, places: Floats, _: gateway.Call) -> Pixels:
 
     within = libvips.as_image(places.clip(0, np.array(pixels.shape[1::-1], np.float32) - 1))
     options = {"extend": "copy", "interpolate": pyvips.Interpolate.new("bicubic")}
-    return np.atleast_3d(libvips.as_image(pixels).mapim(within, **options).numpy())
+    return libvips.as_array(libvips.as_image(pixels).mapim(within, **options))
 
 
 def _compress(pixels: Pixels, quality: int, _: gateway.Call) -> bytes:

@@ -9,8 +9,7 @@ from math import ceil
 import numpy as np
 
 from panocrop import _core
-from panocrop.arrays import Floats, Mask, Pixels
-from panocrop.files.codecs import strips
+from panocrop.arrays import Floats, Mask, Pixels, strips
 from panocrop.files.metadata.gain_map import GainMap
 from panocrop.files.scaling import resized, sampled
 from panocrop.pipeline.filling import fill_area

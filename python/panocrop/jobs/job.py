@@ -9,13 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from panocrop import _core, files
-from panocrop.arrays import is_transparent
+from panocrop.arrays import black_and_white, is_transparent
 from panocrop.backends import choose_model, get_backend
 from panocrop.errors import InputError, OptionError
-from panocrop.files import Export, formats
+from panocrop.files import Export, formats, scratch
 from panocrop.files.atomic import StrPath
 from panocrop.files.limits import Needs
 from panocrop.files.naming import check_apart, edits_beside, map_path, output_path
@@ -71,17 +69,19 @@ class Job(ABC):
         self, input: StrPath, output: StrPath | None = None, progress: Watcher | None = None
     ) -> FileResult:
         source, output = inspect(Path(input)), self.output_for(input, output)
-        source.check_size(self.options["max_pixels"])
-        mask_path = self._mask_path(source)
-        self.check_apart(source, output, mask_path)
-        with naming(source.path):
-            job = self.for_input(input)
-            if self.options["in_place"]:  # Only the result may replace a file unasked.
-                job = job.but(overwrite=True)
-            result = job.do(source, output, progress)
-        if mask_path and (mask := result.filled_mask) is not None:
-            overwrite, threads = self.options["overwrite"], self.options["threads"]
-            files.write(mask_path, mask * np.uint8(255), overwrite=overwrite, threads=threads)
+        with scratch.beside(output):
+            source.check_size(self.options["max_pixels"])
+            mask_path = self._mask_path(source)
+            self.check_apart(source, output, mask_path)
+            with naming(source.path):
+                job = self.for_input(input)
+                if self.options["in_place"]:  # Only the result may replace a file unasked.
+                    job = job.but(overwrite=True)
+                result = job.do(source, output, progress)
+                if mask_path and (mask := result.filled_mask) is not None:
+                    overwrite, threads = self.options["overwrite"], self.options["threads"]
+                    grey = black_and_white(mask)
+                    files.write(mask_path, grey, overwrite=overwrite, threads=threads)
         return result
 
     def check_apart(self, source: Source, *outputs: Path | None) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from panocrop import files
 from panocrop._core import Mapping
-from panocrop.arrays import Floats, Mask, Pixels, is_transparent
+from panocrop.arrays import Floats, Mask, Pixels, is_transparent, zeros
 from panocrop.files import fitting, formats
 from panocrop.files.atomic import check_writable, replacing
 from panocrop.files.codecs import Layout
@@ -148,7 +148,7 @@ def map_layout(picture: Layout, output: Path) -> Layout:
 
 
 def as_grey(quality: Floats, layout: Layout) -> Pixels:
-    grey = np.empty(quality.shape, layout.dtype)
+    grey = zeros(quality.shape, layout.dtype)
     for row, values in zip(grey, quality, strict=True):
         row[...] = values * np.iinfo(grey.dtype).max + 0.5
     return grey

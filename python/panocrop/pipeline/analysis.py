@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from panocrop import _core
-from panocrop.arrays import Floats, Mask, Pixels, as_pixels
+from panocrop.arrays import Floats, Mask, Pixels, as_pixels, zeros
 from panocrop.backends import Backend, choose_model
 from panocrop.errors import InputError
 from panocrop.notes import Notes
@@ -77,7 +77,8 @@ class Analysis:
             np.arange(full) * small // full
             for full, small in zip(self.scene.known.shape, self.coarse_quality.shape, strict=True)
         )
-        quality: Floats = self.coarse_quality.take(columns, axis=1).take(rows, axis=0)
+        quality: Floats = zeros(self.scene.known.shape, np.float32)
+        self.coarse_quality.take(columns, axis=1).take(rows, axis=0, out=quality, mode="clip")
         np.copyto(quality, 1, where=self.scene.known)
         quality.flags.writeable = False
         return quality

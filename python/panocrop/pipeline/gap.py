@@ -2,11 +2,10 @@
 
 import os
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from panocrop import _core, notes
-from panocrop.arrays import as_array, as_picture
+from panocrop.arrays import as_array, as_picture, copied, zeros
 from panocrop.errors import InputError
 from panocrop.pipeline.extension import extended
 from panocrop.values import parsing
@@ -42,14 +41,14 @@ def scene_of(
     known, leave, borders, found = _core.gap.settle(pixels, options, leave_own_gap, call)
     known.flags.writeable = False
     exposure = _core.gap.exposure(pixels, known)
-    avoid = masks["avoid"].copy() if "avoid" in masks else None
+    avoid = copied(masks["avoid"]) if "avoid" in masks else None
     faces: list[Rect] = []
     if options["faces"]:
         from panocrop.faces import find_faces  # needs the `faces` extra
 
         faces = find_faces(pixels, known, exposure, call)
     for face in faces:
-        avoid = np.zeros(size, bool) if avoid is None else avoid
+        avoid = zeros(size, bool) if avoid is None else avoid
         avoid[face.slices] = True
     scene = Scene(
         pixels,

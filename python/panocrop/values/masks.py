@@ -2,15 +2,24 @@
 
 import hashlib
 import os
-import zlib
 from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from zlib_ng import zlib_ng
 
 from panocrop import _core
-from panocrop.arrays import SAMPLE_TYPES, Floats, Mask, as_array, as_pixels, full_scale
+from panocrop.arrays import (
+    SAMPLE_TYPES,
+    Floats,
+    Mask,
+    as_array,
+    as_pixels,
+    full_scale,
+    strips,
+    zeros,
+)
 from panocrop.errors import InputError
 
 
@@ -70,12 +79,16 @@ class PackedMask:
     """A mask in a few kilobytes, so that a batch can keep one for each file."""
 
     shape: tuple[int, ...]
-    data: bytes = field(repr=False)
+    strips: tuple[bytes, ...] = field(repr=False)
 
     @classmethod
     def of(cls, mask: Mask) -> Self:
-        return cls(mask.shape, zlib.compress(np.packbits(mask, axis=1).data, level=1))
+        packed = (np.packbits(mask[rows]).data for rows in strips(mask))
+        return cls(mask.shape, tuple(zlib_ng.compress(bits, level=2) for bits in packed))
 
     def unpack(self) -> Mask:
-        rows = np.frombuffer(zlib.decompress(self.data), np.uint8).reshape(self.shape[0], -1)
-        return np.unpackbits(rows, axis=1, count=self.shape[1]).view(bool)
+        mask = zeros(self.shape, bool)
+        for rows, strip in zip(strips(mask), self.strips, strict=True):
+            bits = np.unpackbits(np.frombuffer(zlib_ng.decompress(strip), np.uint8))
+            mask[rows] = bits[: mask[rows].size].reshape(mask[rows].shape)
+        return mask

@@ -232,7 +232,7 @@ class FileOptions(TypedDict, total=False):
         bool, Option(False, parse=flag, material=False), "Replace files that exist."
     ]
     max_pixels: Annotated[
-        int, Option(1_000_000_000, "N", whole(1), material=False), "Refuse a larger picture."
+        int, Option(2_500_000_000, "N", whole(1), material=False), "Refuse a larger picture."
     ]
 
 

@@ -10,6 +10,7 @@ mod extend;
 mod gap;
 mod layout;
 mod mapping;
+mod memory;
 mod notes;
 mod options;
 mod pipeline;
@@ -30,6 +31,7 @@ mod _core {
         extend::extend,
         gap::gap,
         mapping::Mapping,
+        memory::memory,
         options::check_options,
         pipeline::{analyze, best_crop, doubts, fill, run},
         quality::quality,

@@ -220,14 +220,38 @@ impl<T: Sync> View<'_, T> {
     }
 }
 
+/// As `contains`, but whole blocks are compared at once.
+fn has(flags: &[bool], value: bool) -> bool {
+    flags.chunks(256).any(|block| block.iter().fold(false, |any, &flag| any | (flag == value)))
+}
+
+impl Grid<bool> {
+    /// Replaces each value by `combine(it, other's)`. `other` has the same size.
+    pub(crate) fn merge(
+        &mut self,
+        other: View<'_, bool>,
+        combine: impl Fn(bool, bool) -> bool + Sync,
+    ) {
+        self.par_rows_mut().zip(other.par_rows()).for_each(|(row, other)| {
+            row.iter_mut().zip(other).for_each(|(own, &other)| *own = combine(*own, other));
+        });
+    }
+}
+
 impl View<'_, bool> {
+    /// Whether it has `value` anywhere.
+    pub(crate) fn has(self, value: bool) -> bool {
+        self.rows().any(|row| has(row, value))
+    }
+
     /// The smallest rectangle around the true values.
     pub(crate) fn bounds(self) -> Rect {
-        let spans = self.rows().enumerate().filter_map(|(y, row)| {
-            let (first, last) =
-                (row.iter().position(|&set| set)?, row.iter().rposition(|&set| set)?);
-            Some(Rect::spanning(first..last + 1, y..y + 1))
-        });
+        let spans =
+            self.rows().enumerate().filter(|(_, row)| has(row, true)).filter_map(|(y, row)| {
+                let (first, last) =
+                    (row.iter().position(|&set| set)?, row.iter().rposition(|&set| set)?);
+                Some(Rect::spanning(first..last + 1, y..y + 1))
+            });
         spans.reduce(Rect::union).unwrap_or_default()
     }
 

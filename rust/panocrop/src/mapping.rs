@@ -5,6 +5,9 @@ use rayon::prelude::*;
 use crate::geometry::Point;
 use crate::{Grid, Mesh, Picture, Rect, Sample, Size, View};
 
+/// Known pixels are passed over so many at a time.
+const BLOCK: usize = 64;
+
 /// The way from a result's pixels to the input's. Masks, tags and figures of a result go through
 /// it, so that none has to know how the result was made.
 #[derive(Debug, Clone, PartialEq)]
@@ -59,7 +62,12 @@ impl Mapping {
     pub fn filled<T: Sample>(&self, result: Picture<'_, T>, known: View<'_, bool>) -> Grid<bool> {
         let mut mask = self.carry(known);
         mask.par_rows_mut().enumerate().for_each(|(y, row)| {
-            row.iter_mut().enumerate().for_each(|(x, at)| *at = !*at && !result.is_clear(x, y));
+            row.iter_mut().for_each(|at| *at = !*at);
+            for (first, block) in (0..).step_by(BLOCK).zip(row.chunks_mut(BLOCK)) {
+                if result.has_alpha() && *block != [false; BLOCK] {
+                    (first..).zip(block).for_each(|(x, at)| *at &= !result.is_clear(x, y));
+                }
+            }
         });
         mask
     }

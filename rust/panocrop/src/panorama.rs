@@ -68,7 +68,7 @@ impl<'a, T: Sample> Panorama<'a, T> {
         exposure: Exposure,
     ) -> Result<Self> {
         check_size("mask", known.size(), picture.size())?;
-        if !known.rows().any(|row| row.contains(&true)) {
+        if !known.has(true) {
             return Err(Error::NothingKnown);
         }
         if !picture.is_finite_where(|x, y| known[(x, y)]) {

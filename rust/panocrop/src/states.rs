@@ -3,6 +3,7 @@
 //! The paper starts from a mask of the missing pixels. Here that mask is put together from the gap
 //! that the picture shows by itself and from the user's own mask.
 
+use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::error::check_size;
@@ -78,28 +79,24 @@ impl States {
         options: &GapOptions<'_>,
         progress: &Progress,
     ) -> Result<Self> {
-        let grown = |known: Grid<bool>| match options.grow {
-            0 => Ok(known),
-            radius => gap::grow(known.view(), radius, progress),
-        };
         let mut states = match options.mask {
             None => Self::from(gap::find(picture, options.border, progress)?),
             Some(mask) => Self::with_mask(picture, mask, options, progress)?,
         };
-        states.known = grown(states.known)?;
-        if let Some(absent) = states.leave.take() {
+        gap::spread(&mut states.known, false, options.grow, progress)?;
+        if let Some(mut leave) = states.leave.take() {
             // Until here the own gap counted as known, so that growing does not widen it.
-            let leave = states.known.view().zip(absent.view(), |kept, absent| kept & absent);
-            states.known = states.known.view().zip(leave.view(), |kept, leave| kept & !leave);
-            states.leave = Some(leave).filter(|leave| leave.view().count() > 0);
+            leave.merge(states.known.view(), |absent, kept| absent & kept);
+            states.known.merge(leave.view(), |kept, leave| kept & !leave);
+            states.leave = Some(leave).filter(|leave| leave.view().has(true));
         }
         if let Some(no_fill) = options.no_fill {
             check_size("no-fill mask", no_fill.size(), picture.size())?;
-            let barred = no_fill.zip(states.known.view(), |no_fill, known| no_fill & !known);
-            states.leave = Some(match states.leave {
-                Some(leave) => leave.view().zip(barred.view(), |leave, barred| leave | barred),
-                None => barred,
-            });
+            let mut barred = no_fill.zip(states.known.view(), |no_fill, known| no_fill & !known);
+            if let Some(leave) = states.leave {
+                barred.merge(leave.view(), |barred, leave| barred | leave);
+            }
+            states.leave = Some(barred);
         }
         match states.known.view().count() {
             0 => return Err(Error::NothingKnown),
@@ -131,13 +128,13 @@ impl States {
         let (Mask::Known(marked) | Mask::Missing(marked)) = mask;
         check_size("mask", marked.size(), picture.size())?;
         let marks_missing = matches!(mask, Mask::Missing(_));
-        let kept = marked.map(|&marked| marked != marks_missing);
+        let is_kept = |marked: bool| marked != marks_missing;
 
         let find = |border| gap::find(picture, border, progress);
         let own = match options.border {
             Border::Auto if marks_missing && options.own_gap == OwnGap::Finish => {
                 match find(Border::Auto) {
-                    Ok(gap) if !is_covered(&gap, kept.view()) => gap,
+                    Ok(gap) if !is_covered(&gap, marked) => gap,
                     Ok(_) | Err(Error::UnsureOfBorder { .. }) => find(Border::None)?,
                     Err(error) => return Err(error),
                 }
@@ -146,26 +143,29 @@ impl States {
             named => find(named)?,
         };
         let mut states = Self::from(own);
-        let known = states.known.view().zip(kept.view(), |known, kept| known & kept);
-        let replaced = 1.0 - known.view().count() as f64 / states.known.view().count() as f64;
+        // A border that is named is filled, and so is what is no number. Transparency is left.
+        let mut leave = match (options.own_gap, options.border) {
+            (OwnGap::Finish, _) => None,
+            (OwnGap::Leave, Border::Auto | Border::None) => Some(states.known.clone()),
+            (OwnGap::Leave, _) => Some(find(Border::None)?.known),
+        };
+        let before = states.known.view().count();
+        states.known.merge(marked, |known, marked| known & is_kept(marked));
+        let replaced = 1.0 - states.known.view().count() as f64 / before as f64;
         states
             .notes
             .extend((replaced > NEARLY_EVERYTHING).then_some(Note::MaskCoversMost(replaced)));
-        if options.own_gap == OwnGap::Finish {
-            return Ok(Self { known, ..states });
+        if let Some(leave) = &mut leave {
+            leave.merge(marked, |present, marked| !present & is_kept(marked));
+            leave.par_rows_mut().enumerate().filter(|_| T::FLOAT).for_each(|(y, row)| {
+                for (leave, pixel) in row.iter_mut().zip(picture.row(y).chunks(picture.channels()))
+                {
+                    *leave &= pixel.iter().all(|value| value.to_f32().is_finite());
+                }
+            });
+            states.known.merge(leave.view(), |known, leave| known | leave);
         }
-
-        // A border that is named is filled, and so is what is no number. Transparency is left.
-        let present = match options.border {
-            Border::Auto | Border::None => states.known,
-            _ => find(Border::None)?.known,
-        };
-        let is_finite = |x, y| picture.pixel(x, y).iter().all(|value| value.to_f32().is_finite());
-        let leave = Grid::from_fn(picture.size(), |x, y| {
-            !present[(x, y)] && kept[(x, y)] && is_finite(x, y)
-        });
-        let known = known.view().zip(leave.view(), |known, leave| known | leave);
-        Ok(Self { known, leave: Some(leave), borders: states.borders, notes: states.notes })
+        Ok(Self { leave, ..states })
     }
 }
 
@@ -179,11 +179,12 @@ impl From<Gap> for States {
     }
 }
 
-/// Whether `gap` has a coloured border, of which the mask leaves hardly anything `kept`.
-fn is_covered(gap: &Gap, kept: View<'_, bool>) -> bool {
+/// Whether `gap` has a coloured border, nearly all of which is marked as `missing`.
+fn is_covered(gap: &Gap, missing: View<'_, bool>) -> bool {
     gap.colour.is_some() && {
-        let border = kept.size().area() - gap.known.view().count();
-        let covered = gap.known.view().zip(kept, |known, kept| !known & !kept).view().count();
+        let border = missing.size().area() - gap.known.view().count();
+        let covered =
+            gap.known.view().zip(missing, |known, missing| !known & missing).view().count();
         covered as f64 >= COVERS_BORDER * border as f64
     }
 }

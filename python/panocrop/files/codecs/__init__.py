@@ -3,8 +3,9 @@
 Each has the functions of `Codec`, and is called only through the gateway.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import Protocol, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from panocrop.arrays import Pixels, full_scale
+from panocrop.arrays import Pixels, full_scale, strips, zeros
 from panocrop.errors import InputError
 from panocrop.files.gateway import Call
 from panocrop.files.metadata import Metadata
@@ -21,8 +22,8 @@ from panocrop.notes import Notes
 
 T = TypeVar("T")
 
-STRIP_BYTES = 1 << 20
-"""Larger strips compress a little better; smaller ones stay in the cache and stop sooner."""
+STRIPS_AHEAD = 4
+"""For each thread, of those being written. More bridges a slow disk, and takes memory."""
 
 FULL_CHROMA_FROM = 90
 """Below this quality, halving the chroma costs less than the bytes that it saves."""
@@ -69,7 +70,7 @@ class Header:
     def new_picture(self) -> tuple[Pixels, Pixels]:
         """An upright array of zeros, and the view of it that has the rows of the file."""
         layout = self.layout
-        upright = np.zeros((layout.height, layout.width, layout.channels), layout.dtype)
+        upright = zeros((layout.height, layout.width, layout.channels), layout.dtype)
         return upright, self.as_stored(upright)
 
     def as_stored(self, upright: Pixels) -> Pixels:
@@ -130,11 +131,6 @@ def store(path: Path, parts: Iterable[bytes | memoryview]) -> None:
         file.writelines(parts)
 
 
-def strips(pixels: Pixels, size: int | None = None) -> list[slice]:
-    rows = max(1, (size or STRIP_BYTES) // pixels[0].nbytes)
-    return [slice(top, min(top + rows, len(pixels))) for top in range(0, len(pixels), rows)]
-
-
 @contextmanager
 def in_parallel(
     work: Callable[[slice], T], pixels: Pixels, call: Call, size: int | None = None
@@ -145,9 +141,17 @@ def in_parallel(
         call.report(rows.start / len(pixels))
         return work(rows)
 
+    def results() -> Iterator[T]:
+        pending: deque[Future[T]] = deque()
+        for rows in strips(pixels, size):
+            pending.append(pool.submit(reported, rows))
+            if len(pending) > STRIPS_AHEAD * call.threads:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
+
     pool = ThreadPoolExecutor(call.threads)
     try:
-        yield pool.map(reported, strips(pixels, size))
+        yield results()
     finally:
         pool.shutdown(cancel_futures=True)
 

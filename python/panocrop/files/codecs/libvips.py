@@ -1,17 +1,18 @@
 """What the formats that libvips codes have in common."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pyvips
 from pyvips import GValue
 from pyvips.enums import ForeignKeep
 
-from panocrop.arrays import Pixels, has_alpha
+from panocrop.arrays import Pixels, has_alpha, strips, zeros
 from panocrop.errors import InputError, PanocropError
 from panocrop.files import codecs
 from panocrop.files.codecs import DamagedError, Header, Layout, Picture
@@ -24,7 +25,7 @@ if not pyvips.at_least_libvips(8, 18):
         "pip install --upgrade --force-reinstall pyvips pyvips-binary"
     )
 
-DTYPES = {"uchar": "uint8", "ushort": "uint16"}
+DTYPES = {"uchar": "uint8", "ushort": "uint16", "float": "float32"}
 INTERPRETATIONS = {
     "uint8": ("b-w", "srgb"),
     "uint16": ("grey16", "rgb16"),
@@ -69,7 +70,7 @@ def decoded(image: pyvips.Image, header: Header, call: Call) -> Picture:
         raise InputError("changed while it was read; try again")
     pixels, stored = header.new_picture()
     region = pyvips.Region.new(image)
-    for rows in codecs.strips(stored):
+    for rows in strips(stored):
         call.report(rows.start / image.height)
         samples = region.fetch(0, rows.start, image.width, rows.stop - rows.start)
         stored[rows] = np.frombuffer(samples, pixels.dtype).reshape(stored[rows].shape)
@@ -80,6 +81,14 @@ def as_image(pixels: Pixels) -> pyvips.Image:
     """libvips reads the array where it lies."""
     interpretation = INTERPRETATIONS[pixels.dtype.name][pixels.shape[2] >= 3]
     return pyvips.Image.new_from_array(pixels, interpretation=interpretation)
+
+
+def as_array(image: pyvips.Image) -> Pixels:
+    """libvips writes the array where it lies."""
+    pixels = zeros((image.height, image.width, image.bands), DTYPES[image.format])
+    layout = image.width, image.height, image.bands, image.format
+    image.write(pyvips.Image.new_from_memory(pixels, *layout))
+    return pixels
 
 
 def scaled_down(pixels: Pixels, width: int, height: int, *, sharp: bool = True) -> Pixels:
@@ -96,13 +105,34 @@ def scaled_down(pixels: Pixels, width: int, height: int, *, sharp: bool = True) 
         scaled = (alpha > (0 if floats else 0.5)).ifthenelse(scaled[:-1].bandjoin(alpha), 0)
     else:
         scaled = image.cast("float").resize(width / image.width, **options)
-    return np.atleast_3d((scaled if floats else scaled.rint()).cast(image.format).numpy())
+    return as_array((scaled if floats else scaled.rint()).cast(image.format))
 
 
 def encoded(
     saver: str, image: pyvips.Image, metadata: Metadata, call: Call, **options: object
 ) -> bytes:
-    """A file with the profile, EXIF and XMP of `metadata`."""
+    """The file that `save` would write."""
+    save(saver, image, file := io.BytesIO(), metadata, call, **options)
+    return file.getvalue()
+
+
+def save(
+    saver: str,
+    image: pyvips.Image,
+    file: IO[bytes],
+    metadata: Metadata,
+    call: Call,
+    **options: object,
+) -> None:
+    """Writes a picture with the profile, EXIF and XMP of `metadata`, from where `file` stands."""
+    failures: list[OSError] = []
+
+    def write(piece: bytes) -> int:
+        try:
+            return file.write(piece)
+        except OSError as error:  # It cannot be raised through libvips.
+            failures.append(error)
+            return -1
 
     def watch(running: pyvips.Image, state: Any) -> None:
         call.done = state.percent / 100
@@ -119,10 +149,14 @@ def encoded(
     image.signal_connect("eval", watch)
     # Asked to keep EXIF where there is none, libvips would make some up.
     keep = ForeignKeep.ALL & ~(0 if metadata.exif else ForeignKeep.EXIF)
+    target = pyvips.TargetCustom()
+    target.on_write(write)
     try:
-        return bytes(getattr(image, f"{saver}save_buffer")(keep=keep, **options))
+        getattr(image, f"{saver}save_target")(target, keep=keep, **options)
     except pyvips.Error as error:
-        raise OSError(_cause(error)) from None
+        failures.append(OSError(_cause(error)))
+    if failures:
+        raise failures[0]
 
 
 def _cause(error: pyvips.Error) -> str:

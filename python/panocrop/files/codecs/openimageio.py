@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import OpenImageIO as oiio
 
-from panocrop.arrays import Pixels, has_alpha
-from panocrop.files.codecs import DamagedError, strips
+from panocrop.arrays import Pixels, has_alpha, strips
+from panocrop.files.codecs import DamagedError
 from panocrop.files.gateway import Call
 
 TYPES = {"uint8": "uint8", "uint16": "uint16", "float32": "float"}

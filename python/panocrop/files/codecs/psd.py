@@ -12,7 +12,7 @@ from typing import IO
 import imagecodecs
 import numpy as np
 
-from panocrop.arrays import Pixels, has_alpha
+from panocrop.arrays import Pixels, contiguous, has_alpha, strips
 from panocrop.errors import InputError
 from panocrop.files import codecs
 from panocrop.files.codecs import DamagedError, Header, Layout, Picture, extra_channel
@@ -80,7 +80,7 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
     if has_alpha(pixels) and sections.layers < 0:
         codecs.unpremultiply(pixels, over_white=True)
     elif has_alpha(pixels) and not extra_channel.is_alpha(pixels):
-        colours = np.ascontiguousarray(pixels[..., :-1])
+        colours = contiguous(pixels[..., :-1])
         return replace(picture, pixels=colours, losses=(extra_channel.LEFT_OUT,))
     return picture
 
@@ -136,7 +136,7 @@ def _read_planes(file: IO[bytes], sections: Sections, pixels: Pixels, call: Call
         raise InputError("cannot read its kind of compression; save it as TIFF")
     for channel in range(count):
         plane = pixels[..., channel]
-        for rows in codecs.strips(plane):
+        for rows in strips(plane):
             call.report((channel + rows.start / height) / count)
             data: bytes | bytearray = _read(file, int(lengths[channel, rows].sum(dtype=np.int64)))
             try:

@@ -82,7 +82,7 @@ impl Level {
     }
 
     pub fn has_sources(&self) -> bool {
-        self.sources.values().contains(&true)
+        self.sources.view().has(true)
     }
 
     /// Whether the patch at (`x`, `y`), which may be anywhere, can be copied.

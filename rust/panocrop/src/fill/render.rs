@@ -97,7 +97,7 @@ impl<T: Sample> Render<'_, T> {
     fn exact_shift(&self, patch: Rect, offset: Offset, searched: [f32; 4]) -> [f32; 4] {
         let Original { picture, known, tone, .. } = self.original;
         let patch = patch.intersection(picture.size().frame());
-        if !T::DEEP || !known.part(patch).rows().any(|row| row.contains(&true)) {
+        if !T::DEEP || !known.part(patch).has(true) {
             return searched;
         }
         let colour = |(x, y)| tone.colour(picture.pixel(x, y));

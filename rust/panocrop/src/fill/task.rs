@@ -1,10 +1,12 @@
 //! What a filler is asked to do, and the checks around every filler.
 
+use std::ops::Range;
 use std::str::FromStr;
 
 use rayon::prelude::*;
 use serde::Deserialize;
 
+use crate::math::runs::runs;
 use crate::{Error, Exposure, Image, Picture, Progress, Rect, Result, Sample, View};
 
 /// How much time a fill may trade for looks.
@@ -73,7 +75,7 @@ impl<T: Sample> Task<'_, T> {
     /// Runs `filler` if anything is missing in the area, and holds it to its contract.
     pub(crate) fn run(&self, filler: &impl Filler) -> Result<Image<T>> {
         let (original, known) = (self.picture.part(self.area), self.known.part(self.area));
-        if !known.rows().any(|row| row.contains(&false)) {
+        if !known.has(false) {
             return Ok(original.to_image());
         }
         let mut filled = filler.fill(self)?;
@@ -90,15 +92,12 @@ impl<T: Sample> Task<'_, T> {
         }
         let opaque = T::from_f32(self.exposure.opaque);
         filled.par_rows_mut().enumerate().for_each(|(y, row)| {
-            let mut start = 0;
-            for run in known.row(y).chunk_by(|a, b| a == b) {
-                let samples = start..start + run.len() * channels;
-                start = samples.end;
-                if run[0] {
-                    row[samples.clone()].copy_from_slice(&original.row(y)[samples]);
-                } else if original.has_alpha() {
-                    row[samples].chunks_mut(channels).for_each(|p| p[channels - 1] = opaque);
-                }
+            let samples = |run: Range<usize>| run.start * channels..run.end * channels;
+            for run in runs(known.row(y), true).map(samples) {
+                row[run.clone()].copy_from_slice(&original.row(y)[run]);
+            }
+            for run in runs(known.row(y), false).map(samples).filter(|_| original.has_alpha()) {
+                row[run].chunks_mut(channels).for_each(|pixel| pixel[channels - 1] = opaque);
             }
         });
         Ok(filled)

@@ -10,7 +10,7 @@ use super::probes::Probe;
 use super::rays::Search;
 use super::{Colour, Evidence, Gap, Patch, Taken, Verdict, dirt, evidence, verdict, wedges};
 use crate::math::components::remove_small_components;
-use crate::{Error, Grid, Progress, Result};
+use crate::{Error, Grid, Progress, Rect, Result};
 
 /// At most so many borders lie inside each other.
 const MOST_BORDERS: usize = 3;
@@ -130,7 +130,8 @@ fn take(
     let hole = kept.iter().filter(|patch| patch.is_hole(cells)).max_by_key(|patch| patch.cells);
     gap.enclosed = hole.map(|patch| Patch { colour, bounds: patch.core }).or(gap.enclosed);
 
-    let mut known = patches.without(is_gap);
+    let areas = patches.areas(is_gap);
+    let mut known = without(inside, &areas);
     remove_small_components(&mut known, ISLAND.min(size.area() / ISLAND), |run| run.width);
     dirt::remove_beside_border(levels, backdrop, &mut known, progress)?;
     record(gap, colour, known);
@@ -146,9 +147,17 @@ fn remove_cracks(levels: &dyn Levels, gap: &mut Gap) {
     if top && bottom || left && right {
         let patches = Patches::new(Search::new(levels, gap.known.view(), black));
         if patches.all.iter().any(|patch| patch.is_crack(size)) {
-            record(gap, Colour::Black, patches.without(|patch| patch.is_crack(size)));
+            let cracks = patches.areas(|patch| patch.is_crack(size));
+            record(gap, Colour::Black, without(gap.known.clone(), &cracks));
         }
     }
+}
+
+fn without(mut known: Grid<bool>, areas: &[Rect]) -> Grid<bool> {
+    for area in areas {
+        area.rows().for_each(|y| known.row_mut(y)[area.columns()].fill(false));
+    }
+    known
 }
 
 fn record(gap: &mut Gap, colour: Colour, known: Grid<bool>) {

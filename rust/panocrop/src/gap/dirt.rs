@@ -9,7 +9,7 @@ use super::halo::Halo;
 use super::levels::Levels;
 use super::marks::{Edge, VISIBLE};
 use super::probes::{Probe, probes};
-use super::{Colour, Dirt, feathers, grow};
+use super::{Colour, Dirt, feathers, spread};
 use crate::{Grid, Progress, Rect, Result, View};
 
 /// About how many rows, and how many columns, are searched for a sample of the outline.
@@ -65,7 +65,7 @@ pub(super) fn remove_beside_alpha(
         let edge = Edge { levels, known: known.view() };
         erase(known, &find(edge.known, 0, |probe| edge.blemish(probe, STAIN)));
     }
-    widen(known, fringe, progress)?;
+    spread(known, false, fringe, progress)?;
     Ok(Dirt { fringe, specks: specks.len(), shades: 0 })
 }
 
@@ -89,15 +89,15 @@ pub(super) fn remove_beside_border(
     if width > LOSSY_FRINGE {
         halo.mark_frame(known, width);
     }
-    widen(known, width.max(line).max(least), progress)?;
+    spread(known, false, width.max(line).max(least), progress)?;
     erase(known, &marks);
     if border.colour == Colour::Black {
         feathers::remove(levels, known);
     }
     if !marks.is_empty() {
         // Ringing is seen on one line and not the next. The teeth between them go too.
-        let far = grow(known.view(), TEETH, progress)?.view().map(|known| !known);
-        *known = grow(far.view(), TEETH, progress)?.view().map(|far| !far);
+        spread(known, false, TEETH, progress)?;
+        spread(known, true, TEETH, progress)?;
     }
     Ok(())
 }
@@ -129,11 +129,4 @@ fn erase(known: &mut Grid<bool>, dirt: &BTreeSet<(usize, usize)>) {
     let size = known.size();
     let touching = dirt.iter().flat_map(|&(x, y)| Rect::new(x, y, 1, 1).grown(1, size).points());
     touching.for_each(|point| known[point] = false);
-}
-
-fn widen(known: &mut Grid<bool>, fringe: usize, progress: &Progress) -> Result<()> {
-    if fringe > 0 {
-        *known = grow(known.view(), fringe, progress)?;
-    }
-    Ok(())
 }

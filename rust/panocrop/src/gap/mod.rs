@@ -50,6 +50,7 @@ pub use crate::exposure::OPAQUE;
 pub use colour::{Border, Colour};
 pub use evidence::Evidence;
 pub use grow::grow;
+pub(crate) use grow::spread;
 pub use masks::marked;
 pub use verdict::Verdict;
 

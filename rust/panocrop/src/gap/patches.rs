@@ -96,19 +96,20 @@ impl<'a> Patches<'a> {
         patches
     }
 
-    /// What is left of the known pixels without the `chosen` patches and their ringing.
-    pub fn without(&self, chosen: impl Fn(&Patch) -> bool) -> Grid<bool> {
-        let mut known = self.search.known.map(|&known| known);
+    /// The `chosen` patches and their ringing, in strips.
+    pub fn areas(self, chosen: impl Fn(&Patch) -> bool) -> Vec<Rect> {
+        let mut areas = Vec::new();
         for (run, label) in self.components.runs().filter(|&(_, label)| chosen(&self.all[label])) {
-            known.row_mut(run.y)[run.columns()].fill(false);
+            areas.push(run);
             if !self.all[label].is_crisp() {
-                for probe in self.leaving(run) {
+                areas.extend(self.leaving(run).map(|probe| {
                     let depth = self.end(probe).map_or(REACH / 2, |stop| stop.depth + 1);
-                    probe.path(known.size()).take(depth).for_each(|point| known[point] = false);
-                }
+                    let (x, y) = probe.beside(self.near.size(), depth as isize - 1, 0);
+                    Rect::new(probe.x, probe.y, 1, 1).union(Rect::new(x, y, 1, 1))
+                }));
             }
         }
-        known
+        areas
     }
 
     /// The probes from `run` to a neighbour that is not of the patch.

@@ -51,7 +51,7 @@ impl<F: Filler> Filler for Spherical<'_, F> {
         let area = Rect::spanning(0..size.width, belt.clone());
         let caps: Vec<Cap> = [zenith, nadir].into_iter().flatten().collect();
         // A cap's view is resampled twice, so it takes about as long as a belt with gaps.
-        let has_gaps = task.known.part(area).rows().any(|row| row.contains(&false));
+        let has_gaps = task.known.part(area).has(false);
         let spans = spans([usize::from(has_gaps)].into_iter().chain(caps.iter().map(|_| 1)));
         let progress = task.progress;
         let filled =
@@ -119,7 +119,7 @@ impl<F: Filler> Spherical<'_, F> {
             }
             task.progress.check()
         })?;
-        if !known.values().contains(&true) {
+        if !known.view().has(true) {
             return Err(Error::NothingKnown);
         }
         let task = Task {

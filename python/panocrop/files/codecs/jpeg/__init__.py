@@ -61,13 +61,17 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
 def encode(path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call) -> None:
     image, quality = libvips.as_image(pixels), quality or QUALITY
     header = b"".join(markers.packed(*segment) for segment in _describing(metadata))
-    if metadata.gain_map:
-        data = gain_maps.encoded(image, metadata.icc, metadata.gain_map, quality, len(header), call)
-    else:
-        subsample = "off" if quality >= codecs.FULL_CHROMA_FROM else "on"
-        plain = Metadata(metadata.icc)
-        data = libvips.encoded("jpeg", image, plain, call, Q=quality, subsample_mode=subsample)
-    codecs.store(path, [data[:2], header, memoryview(data)[2:]])
+    with path.open("r+b") as file:
+        # The coder's own first marker comes to lie under the end of the header.
+        file.seek(len(header))
+        if gain_map := metadata.gain_map:
+            file.write(gain_maps.encoded(image, metadata.icc, gain_map, quality, len(header), call))
+        else:
+            subsample = "off" if quality >= codecs.FULL_CHROMA_FROM else "on"
+            plain = Metadata(metadata.icc)
+            libvips.save("jpeg", image, file, plain, call, Q=quality, subsample_mode=subsample)
+        file.seek(0)
+        file.write(markers.START + header)
 
 
 def _describing(metadata: Metadata) -> Iterator[tuple[int, bytes]]:

@@ -16,7 +16,7 @@ from tifffile import (
     TiffPage,
 )
 
-from panocrop.arrays import Pixels, full_scale
+from panocrop.arrays import Pixels, contiguous, full_scale, strips, zeros
 from panocrop.errors import InputError
 from panocrop.files import codecs
 from panocrop.files.codecs import DamagedError, Header, Layout, Picture, extra_channel
@@ -55,9 +55,11 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
         colours, extra, no_data = COLOURS[page.photometric], _extra(page), gap.no_data_value(page)
         mask = pages.mask_page(file)
         kept = _kept_samples(page)
-        known = None if mask is None else mask.asarray(maxworkers=call.threads) != 0
+        known = None if mask is None else zeros(mask.shape, mask.dtype)
+        if mask is not None:
+            mask.asarray(out=known, maxworkers=call.threads)
         # A pixel is without data only if every channel says so. In one alone it is a pure colour.
-        with_data = None if no_data is None else np.zeros(stored.shape[:2], bool)
+        with_data = None if no_data is None else zeros(stored.shape[:2], bool)
 
         def place(samples: Pixels, top: int, left: int, first: int) -> None:
             samples = samples[: len(stored) - top, : stored.shape[1] - left]
@@ -83,11 +85,12 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
         extra, losses = None, (*losses, extra_channel.LEFT_OUT)
     statements = [statement for statement in (known, with_data) if statement is not None]
     if extra is None and not statements:
-        return Picture(np.ascontiguousarray(pixels[..., :colours]), header.metadata, losses)
+        return Picture(contiguous(pixels[..., :colours]), header.metadata, losses)
     if extra is None:
         pixels[..., -1] = full_scale(pixels)
     for statement in statements:
-        np.copyto(stored[..., -1], 0, where=~statement)
+        for rows in strips(statement):
+            np.copyto(stored[rows, :, -1], 0, where=statement[rows] == 0)
     return Picture(pixels, header.metadata, losses, added_alpha=extra is None)
 
 

@@ -14,9 +14,8 @@ from tifffile import (
     TiffPage,
 )
 
-from panocrop.arrays import Pixels
+from panocrop.arrays import Pixels, strips
 from panocrop.errors import InputError
-from panocrop.files import codecs
 from panocrop.files.codecs import DamagedError
 from panocrop.files.gateway import Call
 from panocrop.files.metadata import exif
@@ -77,7 +76,7 @@ def needs_libtiff(page: TiffPage) -> bool:
 def convert_ycbcr(pixels: Pixels) -> None:
     """In place, as JPEG defines it. Neither library converts planes in all its releases."""
     to_rgb = np.array([[1, 1, 1], [0, -0.344136, 1.772], [1.402, -0.714136, 0]], np.float32)
-    for rows in codecs.strips(pixels):
+    for rows in strips(pixels):
         centred = pixels[rows, :, :3] - np.array([0, 128, 128], np.float32)
         pixels[rows, :, :3] = (centred @ to_rgb).round().clip(0, 255)
 

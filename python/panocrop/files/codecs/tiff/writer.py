@@ -9,7 +9,7 @@ import imagecodecs
 import numpy as np
 from tifffile import PREDICTOR, TIFF, TiffWriter
 
-from panocrop.arrays import Pixels, has_alpha
+from panocrop.arrays import Pixels, has_alpha, strips
 from panocrop.files import codecs
 from panocrop.files.codecs.tiff.tags import IPTC, XMP
 from panocrop.files.gateway import Call
@@ -29,9 +29,9 @@ POINTERS = {exif.PHOTO: "ExifTag", exif.GPS: "GPSTag"}
 def encode(path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call) -> None:
     with (
         opened(path, pixels.nbytes) as file,
-        codecs.in_parallel(lambda rows: deflated(pixels[rows]), pixels, call) as strips,
+        codecs.in_parallel(lambda rows: deflated(pixels[rows]), pixels, call) as segments,
     ):
-        write_page(file, strips, pixels, metadata, rowsperstrip=codecs.strips(pixels)[0].stop)
+        write_page(file, segments, pixels, metadata, rowsperstrip=strips(pixels)[0].stop)
 
 
 @contextmanager
