@@ -7,10 +7,12 @@ from functools import partial
 
 import numpy as np
 import pytest
+import tifffile
 from panoramas import PROGRAM, environment, load, names, panorama, plug_in, program, save
 
 from panocrop import InputError, _core, fill_file, predict_file, run_file
-from panocrop.files import limits, machine, resized, scratch
+from panocrop.files import limits, machine, reading, resized, scratch
+from panocrop.files.codecs.tiff import segments
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits and /proc")
 
@@ -42,7 +44,7 @@ def test_the_bytes_do_not_depend_on_the_memory(tmp_path, monkeypatch, job, name)
 
 def test_memory_stands_in_for_a_full_disk_and_only_the_lack_of_both_refuses(tmp_path, monkeypatch):
     source, job = save(tmp_path / "a.tif", panorama(1)), partial(fill_file, effort="fast")
-    monkeypatch.setattr(limits, "SCRATCH_FROM_BYTES", 1)
+    monkeypatch.setattr(limits, "AMPLE_BYTES", 1)
     assert mapped_during(job, source, tmp_path / "b.tif") > 0
     monkeypatch.setattr(scratch.Scratch, "room", lambda _: 10_000_000)
     assert mapped_during(job, source, tmp_path / "c.tif") == 0
@@ -56,6 +58,17 @@ def test_what_a_codec_holds_must_fit_in_memory(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "available_memory", lambda: limits.WORK_BYTES + 10_000_000)
     with pytest.raises(InputError, match=r"needs about 0\.2\d GB of memory but only 0\.21 GB is"):
         fill_file(source, tmp_path / "b.webp")
+
+
+@pytest.mark.parametrize("planar", [False, True])
+def test_a_tiff_in_one_plain_strip_is_read_in_parts(tmp_path, monkeypatch, planar):
+    pixels, path = panorama(1)[..., :3] * np.uint16(200), tmp_path / "a.tif"
+    stored = np.moveaxis(pixels, -1, 0) if planar else pixels
+    options = {"planarconfig": "separate" if planar else "contig", "rowsperstrip": len(pixels)}
+    tifffile.imwrite(path, stored, photometric="rgb", byteorder=">", **options)
+    monkeypatch.setattr(segments, "BATCH_BYTES", 100_000)
+    assert reading.inspect(path).header.buffer_bytes == 0
+    assert np.array_equal(load(path), pixels)
 
 
 @linux
@@ -86,7 +99,7 @@ WAITING = """
 import time
 from panocrop.files import limits
 
-limits.SCRATCH_FROM_BYTES = 1
+limits.AMPLE_BYTES = 1
 
 class Filler:
     name, model = "waiting", None

@@ -27,6 +27,9 @@ else:
 WORKING_PIXELS = 4_000_000
 # The ratio between the face sizes that are tried. Finer steps find more faces, more slowly.
 SIZE_STEP = 1.15
+# Those sizes are tried only where a quick scan has a hit. It has this ratio, from this size on.
+# More of either is quicker, and passes over more faces.
+SCAN_STEP, SCAN_FROM = 1.3, 24
 # Each search: a cascade, the tilt of the picture in degrees, whether it is mirrored (the cascade
 # for profiles knows one side), and the overlapping hits that make a face. Fewer hits find more
 # faces, and more rocks.
@@ -84,12 +87,22 @@ def _small_grey(pixels: Pixels, known: Mask) -> Floats:
 def _detections(grey: Grey) -> Iterator[tuple[float, float, float]]:
     """The centre and the size of each face, as often as it is seen."""
     for name, tilt, mirrored, hits in SEARCHES:
-        cascade = _cascade(name)
         view, back = _tilted(grey, tilt, mirrored)
-        boxes = cascade.detectMultiScale(view, SIZE_STEP, minNeighbors=hits)
-        for left, top, width, height in sorted(map(tuple, boxes)):
-            x, y = back @ (left + width / 2, top + height / 2, 1)
-            yield x, y, width
+        for x, y, size in _search(_cascade(name), view, hits):
+            x, y = back @ (x, y, 1)
+            yield x, y, size
+
+
+def _search(
+    cascade: "cv2.CascadeClassifier", view: Grey, hits: int
+) -> Iterator[tuple[float, float, float]]:
+    scanned = cascade.detectMultiScale(view, SCAN_STEP, 0, minSize=(SCAN_FROM, SCAN_FROM))
+    for x, y, side, _ in sorted(map(tuple, scanned)):
+        left, top, least = max(0, x - side // 2), max(0, y - side // 2), int(side / SCAN_STEP**2)
+        around = view[top : y + side * 3 // 2, left : x + side * 3 // 2]
+        boxes = cascade.detectMultiScale(around, SIZE_STEP, hits, minSize=(least, least))
+        for across, down, size, _ in sorted(map(tuple, boxes)):
+            yield left + across + size / 2, top + down + size / 2, size
 
 
 def _cascade(name: str) -> "cv2.CascadeClassifier":

@@ -26,11 +26,11 @@ SPHERE_BYTES_PER_PIXEL = 6
 TURN_GROWTH = 0.5
 """What the corners of a turn by a few degrees add, as a share of the input and its mask."""
 
-SCRATCH_FROM_BYTES = 250_000_000
-"""No larger array stays in memory if the disk has room. Less sends smaller pictures to the disk."""
+AMPLE_BYTES = 1_000_000_000
+"""A job that needs more uses scratch files, whatever is free. Less sends smaller ones to disk."""
 
 ARRAYS = 16
-"""Where memory is short, an array may take one part in so many of it."""
+"""An array then stays in memory if it takes less than one part in so many of what the job may."""
 
 
 @dataclass(frozen=True)
@@ -80,11 +80,10 @@ def _make_room(needed: int, unmovable: int) -> str | None:
     memory, files = available_memory(), scratch.current()
     lack = f"{_gigabytes(needed)} of memory but only {_gigabytes(memory)} is free"
     if files and needed < available_addresses():
-        least = min(SCRATCH_FROM_BYTES, (memory - unmovable) // ARRAYS)
-        if least <= 0:
+        if unmovable >= memory:
             return f"{_gigabytes(unmovable)} of memory but only {_gigabytes(memory)} is free"
-        if (room := files.room()) >= needed > least:
-            files.take(least)
+        if (room := files.room()) >= needed > min(memory, AMPLE_BYTES):
+            files.take(min(memory - unmovable, AMPLE_BYTES) // ARRAYS)
             return None
         lack += f", and {_gigabytes(room)} for scratch files in {files.folder}"
     return lack if needed > memory else None

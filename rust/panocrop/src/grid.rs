@@ -221,8 +221,14 @@ impl<T: Sync> View<'_, T> {
 }
 
 /// As `contains`, but whole blocks are compared at once.
+#[inline]
 fn has(flags: &[bool], value: bool) -> bool {
-    flags.chunks(256).any(|block| block.iter().fold(false, |any, &flag| any | (flag == value)))
+    const BLOCK: usize = 16;
+    let differs = |block: &[bool; BLOCK]| *block != [!value; BLOCK];
+    match flags.last_chunk() {
+        Some(last) => flags.as_chunks().0.iter().any(differs) || differs(last),
+        None => flags.contains(&value),
+    }
 }
 
 impl Grid<bool> {
@@ -261,6 +267,18 @@ impl View<'_, bool> {
         let Size { width, height } = self.size;
         let inside = (0.0..width as f64).contains(&x) && (0.0..height as f64).contains(&y);
         inside && self[(x as u32 as usize, y as u32 as usize)]
+    }
+
+    /// The value of all the box between two points, if that lies inside and has only one.
+    #[inline]
+    pub(crate) fn even_between(self, a: Point, b: Point) -> Option<bool> {
+        let span = |a: f64, b: f64, length: usize| {
+            (a.min(b) >= 0.0 && a.max(b) < length as f64)
+                .then(|| a.min(b) as u32 as usize..a.max(b) as u32 as usize + 1)
+        };
+        let (columns, rows) = (span(a.0, b.0, self.size.width)?, span(a.1, b.1, self.size.height)?);
+        let part = self.part(Rect::spanning(columns, rows));
+        Some(part[(0, 0)]).filter(|&value| !part.has(!value))
     }
 
     /// A larger mask of `size`, which has this one at `place` and is false elsewhere.

@@ -1,9 +1,14 @@
 //! The mapping of a result that is warped or turned.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::geometry::{Point, between, extremes};
 use crate::{Error, Grid, Rect, Result, Size, View};
+
+/// A mask is carried so many pixels at a time where it is even. More suits only slight turns.
+const SPAN: usize = 64;
 
 /// Where in the input each corner of a regular grid on the result lies. Between the corners the
 /// mapping is bilinear. A mesh never folds.
@@ -102,23 +107,35 @@ impl Mesh {
     }
 
     /// Writes [`to_input`](Self::to_input) of the centres of the pixels from (`x`, `y`) rightwards.
-    pub(crate) fn centres(&self, mut x: usize, y: usize, mut out: &mut [Point]) {
-        let columns = self.corners.size().width;
-        let cell = self.size.width as f64 / (columns - 1) as f64;
-        let (v, down) = locate(y as f64 + 0.5, self.size.height, self.corners.size().height);
-        let side = |u| between(self.corners[(u, v)], self.corners[(u, v + 1)], down);
-        while !out.is_empty() {
-            let (u, across) = locate(x as f64 + 0.5, self.size.width, columns);
+    pub(crate) fn centres(&self, x: usize, y: usize, out: &mut [Point]) {
+        for (columns, centre) in self.pieces(x..x + out.len(), y) {
+            let out = &mut out[columns.start - x..columns.end - x];
+            (0..).zip(out).for_each(|(steps, out)| *out = centre(steps));
+        }
+    }
+
+    /// The straight pieces of these `columns` of row `y`, each with the centre of its nth pixel.
+    fn pieces(
+        &self,
+        mut columns: Range<usize>,
+        y: usize,
+    ) -> impl Iterator<Item = (Range<usize>, impl Fn(i32) -> Point)> {
+        let corners = self.corners.size();
+        let cell = self.size.width as f64 / (corners.width - 1) as f64;
+        let (v, down) = locate(y as f64 + 0.5, self.size.height, corners.height);
+        let side = move |u| between(self.corners[(u, v)], self.corners[(u, v + 1)], down);
+        std::iter::from_fn(move || {
+            let x = columns.next()?;
+            let (u, across) = locate(x as f64 + 0.5, self.size.width, corners.width);
             let (left, right) = (side(u), side(u + 1));
             let first = between(left, right, across);
             let step = ((right.0 - left.0) / cell, (right.1 - left.1) / cell);
-            let count = (((1.0 - across) * cell) as usize + 1).min(out.len());
-            let (in_cell, rest) = out.split_at_mut(count);
-            for (steps, centre) in (0..).map(|steps: i32| f64::from(steps)).zip(in_cell) {
-                *centre = (first.0 + steps * step.0, first.1 + steps * step.1);
-            }
-            (x, out) = (x + count, rest);
-        }
+            columns.start = columns.end.min(x + ((1.0 - across) * cell) as usize + 1);
+            let centre = move |steps: i32| {
+                (first.0 + f64::from(steps) * step.0, first.1 + f64::from(steps) * step.1)
+            };
+            Some((x..columns.start, centre))
+        })
     }
 
     /// The corners around the edge, clockwise from the result's top left.
@@ -146,20 +163,27 @@ impl Mesh {
 
     /// For each pixel of the result, the value of `mask` under its centre; false beyond the input.
     pub fn carry(&self, mask: View<'_, bool>) -> Grid<bool> {
-        Grid::from_rows(self.size, |y, row| {
-            row.iter_mut().zip(self.carried_row(mask, y)).for_each(|(to, from)| *to = from);
-        })
+        Grid::from_rows(self.size, |y, row| self.carry_row(mask, y, row))
     }
 
     /// Whether all of [`carry`](Self::carry) would be true.
     pub(crate) fn shows_only(&self, mask: View<'_, bool>) -> bool {
-        (0..self.size.height).into_par_iter().all(|y| self.carried_row(mask, y).all(|set| set))
+        (0..self.size.height).into_par_iter().all(|y| {
+            let mut row = vec![false; self.size.width];
+            self.carry_row(mask, y, &mut row);
+            !View::repeating(&row, 1).has(false)
+        })
     }
 
-    fn carried_row(&self, mask: View<'_, bool>, y: usize) -> impl Iterator<Item = bool> {
-        let mut centres = vec![(0.0, 0.0); self.size.width];
-        self.centres(0, y, &mut centres);
-        centres.into_iter().map(move |centre| mask.holds(centre))
+    fn carry_row(&self, mask: View<'_, bool>, y: usize, row: &mut [bool]) {
+        for (columns, centre) in self.pieces(0..row.len(), y) {
+            for (first, span) in (0..).step_by(SPAN).zip(row[columns].chunks_mut(SPAN)) {
+                match mask.even_between(centre(first), centre(first + span.len() as i32 - 1)) {
+                    Some(value) => span.fill(value),
+                    None => (first..).zip(span).for_each(|(n, to)| *to = mask.holds(centre(n))),
+                }
+            }
+        }
     }
 }
 
@@ -173,4 +197,22 @@ fn locate(position: f64, length: usize, corners: usize) -> (usize, f64) {
     let position = position * (corners - 1) as f64 / length as f64;
     let cell = (position as usize).min(corners - 2);
     (cell, position - cell as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::ragged;
+
+    #[test]
+    fn a_carried_mask_has_the_value_under_each_centre() {
+        let (mask, size) = (ragged(Size::new(500, 300)), Size::new(611, 283));
+        let corners = Grid::from_fn(Size::new(4, 5), |u, v| {
+            let (u, v) = (u as f64, v as f64);
+            (181.3 * u + 9.0 * v.sin() - 21.7, 77.1 * v + 11.0 * u.cos())
+        });
+        let mesh = Mesh::new(corners, size, mask.size()).unwrap();
+        let under = |x, y| mask.view().holds(mesh.to_input((x as f64 + 0.5, y as f64 + 0.5)));
+        assert!(mesh.carry(mask.view()) == Grid::from_fn(size, under));
+    }
 }

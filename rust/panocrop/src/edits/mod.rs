@@ -33,6 +33,7 @@ mod edges;
 mod geometry;
 mod hand_crop;
 mod marks;
+mod memo;
 mod replayer;
 mod retouch;
 mod sphere;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::hand_crop::{Gauge, hand_area};
+use super::memo::{Memo, Request};
 use super::retouch::Retouch;
 use super::{Canvas, Edges, Edits, Marks};
 use crate::crop::{Crop, is_only_a_rectangle};
@@ -16,6 +17,7 @@ use crate::{Progress, Rect, Result, Sample, fill, warp};
 #[derive(Debug, Default)]
 pub struct Replayer<T> {
     latest: Option<Stages<T>>,
+    memo: Memo<T>,
 }
 
 #[derive(Debug)]
@@ -143,7 +145,10 @@ impl<T: Sample> Replayer<T> {
         for (number, retouch) in (1..).zip(Retouch::all(&edits.strokes)) {
             make_room(stages, &mut done, retouch.stroke.edges)?;
             stages.take(&mut done, Step::Retouch(retouch.clone()), |sheet| {
-                let fill = |panorama: &Panorama<'_, T>, area| fill_at(number, panorama, area);
+                let fill = |window: &Panorama<'_, T>, area| {
+                    let request = Request::new(window, area, options.fill, &edits.settings);
+                    self.memo.recall(number, request, || fill_at(number, window, area))
+                };
                 let canvas = retouch.applied(&sheet.canvas, panorama, fill)?;
                 Ok(Sheet { canvas, ..sheet.clone() })
             })?;

@@ -41,7 +41,7 @@ impl Retouch {
     fn source<T: Sample>(&self, canvas: &Canvas<T>) -> Option<Grid<bool>> {
         let strokes = self.selection.iter().filter(|stroke| stroke.brush != Brush::Select);
         let is_chosen = strokes.clone().any(|stroke| stroke.brush == Brush::Source);
-        is_chosen.then(|| canvas.under(strokes)).filter(|mask| mask.values().contains(&true))
+        is_chosen.then(|| canvas.under(strokes)).filter(|mask| mask.view().has(true))
     }
 
     /// `canvas` with the pixels under it filled anew; for a refill, only those that were made up
@@ -50,7 +50,7 @@ impl Retouch {
         &self,
         canvas: &Canvas<T>,
         input: &Panorama<'_, T>,
-        fill: impl Fn(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
+        mut fill: impl FnMut(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
     ) -> Result<Canvas<T>> {
         let (size, mut under) = (canvas.size(), canvas.under(self.target()));
         let around = under.view().bounds();
@@ -60,7 +60,7 @@ impl Retouch {
                 .points()
                 .for_each(|(x, y)| under[(x, y)] &= filled[(x - around.x, y - around.y)]);
         }
-        let area = under.view().bounds();
+        let area = under.view().part(around).bounds().placed(around);
         if area.is_empty() {
             return Ok(canvas.clone());
         }
@@ -71,17 +71,22 @@ impl Retouch {
         let is_shown = area.intersection(crop).points().any(|point| under[point]);
         let stays = if is_shown { crop } else { size.frame() };
 
-        let fill_within = |window: Rect| {
+        let mut fill_within = |window: Rect| {
             let (image, filled) = (canvas.pixels(window, 1), canvas.filled(window, 1));
-            let known = Grid::from_fn(window.size(), |u, v| {
-                let (x, y) = (window.x + u, window.y + v);
-                !under[(x, y)] && (!filled[(u, v)] || stays.contains(Rect::new(x, y, 1, 1)))
-            });
-            let avoid = Grid::from_fn(window.size(), |u, v| {
-                let at = (window.x + u, window.y + v);
-                let is_barred = || canvas.avoid().is_some_and(|avoid| avoid[at]);
-                filled[(u, v)] || source.as_ref().map_or_else(is_barred, |source| !source[at])
-            });
+            let (mut known, kept) =
+                (filled.view().map(|filled| !filled), stays.intersection(window));
+            for y in kept.rows().filter(|_| !kept.is_empty()) {
+                known.row_mut(y - window.y)[kept.within(window).columns()].fill(true);
+            }
+            known.merge(under.view().part(window), |known, under| known & !under);
+            let mut avoid = filled;
+            match (&source, canvas.avoid()) {
+                (Some(source), _) => {
+                    avoid.merge(source.view().part(window), |a, source| a | !source)
+                }
+                (None, Some(barred)) => avoid.merge(barred.view().part(window), |a, b| a | b),
+                (None, None) => {}
+            }
             let projection =
                 if window.size() == size { geometry.projection } else { Projection::Flat };
             let panorama = Panorama::with_exposure(image.picture(), known.view(), input.exposure)?;

@@ -40,7 +40,8 @@ def read_header(path: Path) -> Header:
         if page.samplesperpixel > len(_kept_samples(page)):
             losses.append(extra_channel.OTHERS_LEFT_OUT)
         pictures = pages.count_pictures(file)
-        segment_bytes = math.prod(page.chunks) * np.dtype(stored.dtype).itemsize
+        held = 0 if segments.is_raw(page) else math.prod(page.chunks)
+        segment_bytes = held * np.dtype(stored.dtype).itemsize
         buffer_bytes = 2 * (stored.nbytes if segments.needs_libtiff(page) else segment_bytes)
         return Header(stored, metadata, orientation, pictures, tuple(losses), buffer_bytes)
 
@@ -55,7 +56,7 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
         colours, extra, no_data = COLOURS[page.photometric], _extra(page), gap.no_data_value(page)
         mask = pages.mask_page(file)
         kept = _kept_samples(page)
-        known = None if mask is None else zeros(mask.shape, mask.dtype)
+        known = None if mask is None else zeros(mask.shape, np.dtype(mask.dtype))
         if mask is not None:
             mask.asarray(out=known, maxworkers=call.threads)
         # A pixel is without data only if every channel says so. In one alone it is a pure colour.

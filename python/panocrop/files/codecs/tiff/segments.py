@@ -73,6 +73,12 @@ def needs_libtiff(page: TiffPage) -> bool:
     return _comes_as_rgb(page) or page.compression == COMPRESSION.LERC
 
 
+def is_raw(page: TiffPage) -> bool:
+    """Whether its rows lie in the file as they are. Photoshop puts them all in one strip."""
+    is_whole = sum(page.databytecounts) >= page.nbytes and all(page.dataoffsets)
+    return page.is_final and is_whole and not page.is_tiled and not needs_libtiff(page)
+
+
 def convert_ycbcr(pixels: Pixels) -> None:
     """In place, as JPEG defines it. Neither library converts planes in all its releases."""
     to_rgb = np.array([[1, 1, 1], [0, -0.344136, 1.772], [1.402, -0.714136, 0]], np.float32)
@@ -100,8 +106,23 @@ def read(page: TiffPage, place: Callable[[Pixels, int, int, int], None], call: C
         planar = page.shaped[0] > 1 and whole.shape[1:] == (page.imagelength, page.imagewidth)
         place(np.moveaxis(whole, 0, -1) if planar else np.atleast_3d(whole), 0, 0, 0)
         return
+    if is_raw(page):
+        _read_rows(page, place, call)
+        return
     segments = page.segments(
         func=decoded, maxworkers=call.threads, sort=True, buffersize=BATCH_BYTES
     )
     for count, _ in enumerate(segments):
         call.report(count / len(page.dataoffsets))
+
+
+def _read_rows(page: TiffPage, place: Callable[[Pixels, int, int, int], None], call: Call) -> None:
+    planes, _, height, *row = page.shaped
+    file, dtype = page.parent.filehandle, np.dtype(page.dtype).newbyteorder(page.parent.byteorder)
+    step = max(1, BATCH_BYTES // (math.prod(row) * dtype.itemsize))
+    for plane in range(planes):
+        file.seek(page.dataoffsets[0] + plane * page.nbytes // planes)
+        for top in range(0, height, step):
+            call.report((plane + top / height) / planes)
+            samples = file.read_array(dtype, min(step, height - top) * math.prod(row))
+            place(samples.reshape(-1, *row), top, 0, plane)
