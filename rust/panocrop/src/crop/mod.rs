@@ -4,7 +4,7 @@
 //! As in the paper, Nelder-Mead minimises a logarithmic barrier from a hundred starts. Here it
 //! does so on a coarse copy of the picture, and its results are then rounded, repaired, polished
 //! and verified in integers at full size. The local veto, aspect ratios, kept areas, importance,
-//! subjects and 360 degrees are additions.
+//! subjects, the price of risk and 360 degrees are additions.
 //!
 //! ```
 //! use panocrop::crop::{CropOptions, best_crop};
@@ -30,7 +30,6 @@ mod nelder_mead;
 mod options;
 mod outline;
 mod polish;
-mod price;
 mod problem;
 mod room;
 mod scaled_map;
@@ -38,6 +37,7 @@ mod search;
 mod shape;
 mod subject;
 mod survey;
+mod thin;
 mod veto;
 
 #[cfg(test)]
@@ -53,8 +53,9 @@ pub(crate) use shape::is_only_a_rectangle;
 pub use shape::{Ellipse, LShape, Polygon, Rectangle, Shape, TShape, Trapezoid};
 pub use subject::{Subject, SubjectKind};
 pub(crate) use survey::{Cell, Figures, Survey};
+pub(crate) use thin::depth_weights;
 
-use crate::{Error, Image, Mapping, Mesh, Progress, Rect, Result, Sample, Stage, View};
+use crate::{Error, Grid, Image, Mapping, Mesh, Progress, Rect, Result, Sample, Size, Stage, View};
 use barred::Barred;
 use box_rules::BoxRules;
 use exact_sums::ExactSums;
@@ -87,8 +88,7 @@ pub struct Crop {
     /// The mean quality of the pixels inside, where a known pixel counts 1. See also
     /// [`CropOptions::hole_weight`].
     pub mean_quality: f64,
-    /// The threshold that was used. It is lower than the options' if a subject
-    /// [bought risk](CropOptions::buys_risk).
+    /// The threshold that was used.
     pub min_quality: f64,
     /// False if what had to be kept forced the quality below the threshold.
     pub meets_quality: bool,
@@ -167,8 +167,12 @@ fn choose(
     let sums = |map| ExactSums::new(&gaps, map, options.importance, options.hole_weight);
     let exact = sums(quality)?;
     // A threshold of 1 admits no fill at all, however sure the map is.
-    let all_bad = (options.threshold() == 1.0).then_some(View::repeating(&[0.0], 1));
-    let other = all_bad.map(sums).transpose()?;
+    let fills_nothing = options.threshold() == 1.0;
+    let other = match fills_nothing {
+        true => Some(Grid::new(Size::new(1, 1), 0.0)),
+        false => options.price.map(|_| thin::by_depth(quality, known)),
+    };
+    let other = other.as_ref().map(|map| sums(map.view())).transpose()?;
     let searched = other.as_ref().unwrap_or(&exact);
     let barred = options.leave_out.map(|mask| Barred::new(known, mask, options.wrap, progress));
     let barred = barred.transpose()?;
@@ -178,10 +182,9 @@ fn choose(
         let rules = room.map_or(rules.clone(), |room| rules.clone().within(room));
         search::search(searched, barred.as_ref(), rules, &landmarks, options, progress)
     };
-    let Found { bounds, outline, min_quality } =
-        room::in_least_room(options, known.size(), search_in)?;
+    let Found { bounds, outline } = room::in_least_room(options, known.size(), search_in)?;
 
-    let inside = exact.inside(&outline);
+    let (inside, min_quality) = (exact.inside(&outline), options.threshold());
     Ok(Crop {
         bounds,
         mesh: None,
@@ -192,7 +195,10 @@ fn choose(
         filled_share: inside.missing as f64 / inside.pixels as f64,
         mean_quality: inside.mean_quality(),
         min_quality,
-        meets_quality: searched.inside(&outline).mean_quality() >= min_quality,
+        meets_quality: match fills_nothing {
+            true => inside.missing == 0,
+            false => inside.mean_quality() >= min_quality,
+        },
         outline,
     })
 }

@@ -5,10 +5,10 @@ use super::WarpInput;
 use super::constraints::{Bent, ConstraintCheck, largest_within};
 use super::content::Content;
 use super::distortion::Stiffness;
-use super::gain::{Gains, Walls, gain, subject_gain};
+use super::gain::{Gains, Walls, break_even, gain, subject_gain};
 use super::solver::Solver;
 use super::spline::Spline;
-use crate::crop::Cell;
+use crate::crop::{Cell, depth_weights};
 use crate::math::reduce::any_in_cells;
 use crate::{Grid, Progress, Rect, Result, Size};
 
@@ -50,6 +50,11 @@ impl<'a> Bender<'a> {
         let constraints = ConstraintCheck::new(input, cell)?;
         let (frame, scale) = (known.size(), 1.0 / cell as f64);
         let mut cells = constraints.survey.cells(cell);
+        if options.price.is_some() {
+            let weights = depth_weights(cells.view().map(|cell| cell.missing < 0.5).view());
+            let pairs = cells.values_mut().iter_mut().zip(weights.values());
+            pairs.for_each(|(cell, weight)| cell.loss *= weight);
+        }
         let area = constraints.survey.known_count() as f64 * scale * scale;
         let spare: Vec<_> = options.spare.iter().map(|it| it.moved(|a| a.in_cells(cell))).collect();
         for subject in &spare {
@@ -110,12 +115,12 @@ impl<'a> Bender<'a> {
     /// The best spline for so many times the recommended amount, and its mesh if that meets the
     /// rules.
     pub fn solve(&self, relative_amount: f64) -> Result<(Spline, Option<Bent>)> {
-        let allowance = 1.0 - self.input.options.threshold() as f32;
+        let (options, break_even) = (self.input.options, break_even(self.input.options));
         let (mut spline, mut levels) = (self.flat(START_INSET), usize::MAX);
         for strictness in STRICTNESS {
             // Where all fill is barred, the walls keep the outline out of the gap.
-            let strictness = if allowance > 0.0 { strictness } else { 0.0 };
-            let gains = self.cells.view().map(|&cell| gain(cell, allowance, strictness));
+            let strictness = if options.threshold() < 1.0 { strictness } else { 0.0 };
+            let gains = self.cells.view().map(|&cell| gain(cell, break_even, strictness));
             let solver = Solver {
                 gains: &Gains::new(gains, &self.kept),
                 walls: &self.walls,
