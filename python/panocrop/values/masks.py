@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import ArrayLike
-from zlib_ng import zlib_ng
 
 from panocrop import _core
 from panocrop.arrays import (
@@ -84,11 +84,11 @@ class PackedMask:
     @classmethod
     def of(cls, mask: Mask) -> Self:
         packed = (np.packbits(mask[rows]).data for rows in strips(mask))
-        return cls(mask.shape, tuple(zlib_ng.compress(bits, level=2) for bits in packed))
+        return cls(mask.shape, tuple(isal_zlib.compress(bits, level=2) for bits in packed))
 
     def unpack(self) -> Mask:
         mask = zeros(self.shape, bool)
         for rows, strip in zip(strips(mask), self.strips, strict=True):
-            bits = np.unpackbits(np.frombuffer(zlib_ng.decompress(strip), np.uint8))
+            bits = np.unpackbits(np.frombuffer(isal_zlib.decompress(strip), np.uint8))
             mask[rows] = bits[: mask[rows].size].reshape(mask[rows].shape)
         return mask

@@ -252,13 +252,11 @@ impl View<'_, bool> {
 
     /// The smallest rectangle around the true values.
     pub(crate) fn bounds(self) -> Rect {
-        let spans =
-            self.rows().enumerate().filter(|(_, row)| has(row, true)).filter_map(|(y, row)| {
-                let (first, last) =
-                    (row.iter().position(|&set| set)?, row.iter().rposition(|&set| set)?);
-                Some(Rect::spanning(first..last + 1, y..y + 1))
-            });
-        spans.reduce(Rect::union).unwrap_or_default()
+        let span = |(y, row): (usize, &[bool])| {
+            let first = has(row, true).then(|| row.iter().position(|&set| set))??;
+            Some(Rect::spanning(first..row.iter().rposition(|&set| set)? + 1, y..y + 1))
+        };
+        self.par_rows().enumerate().filter_map(span).reduce_with(Rect::union).unwrap_or_default()
     }
 
     /// The value of the pixel at a point; false beyond the mask.

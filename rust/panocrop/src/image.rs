@@ -35,7 +35,11 @@ macro_rules! integer_sample {
 
             #[inline]
             fn from_f32(value: f32) -> Self {
-                (value + 0.5) as Self
+                // Unlike a cast, which gives the same, this vectorises. Adding 2^23 rounds to a
+                // whole number, and leaves that in the low bits.
+                let raised = (value + 0.5).max(0.0).min(Self::MAX.into());
+                let rounded = raised + 8_388_608.0;
+                (rounded.to_bits() - u32::from(rounded - 8_388_608.0 > raised)) as Self
             }
         }
     )*};
@@ -233,5 +237,20 @@ impl<T: Sample> Image<T> {
 
     pub(crate) fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [T]> {
         self.samples.par_rows_mut()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_float_becomes_the_sample_that_a_cast_gives() {
+        let quarters = (-9..270_000).map(|quarters| quarters as f32 / 4.0);
+        let near = quarters.flat_map(|value| [value.next_down(), value, value.next_up()]);
+        for value in near.chain([f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 1e20]) {
+            assert_eq!(u8::from_f32(value), (value + 0.5) as u8);
+            assert_eq!(u16::from_f32(value), (value + 0.5) as u16);
+        }
     }
 }

@@ -163,20 +163,29 @@ impl Mesh {
 
     /// For each pixel of the result, the value of `mask` under its centre; false beyond the input.
     pub fn carry(&self, mask: View<'_, bool>) -> Grid<bool> {
-        Grid::from_rows(self.size, |y, row| self.carry_row(mask, y, row))
+        let marked = mask.bounds();
+        Grid::from_rows(self.size, |y, row| self.carry_row(mask, marked, y, row))
     }
 
     /// Whether all of [`carry`](Self::carry) would be true.
     pub(crate) fn shows_only(&self, mask: View<'_, bool>) -> bool {
         (0..self.size.height).into_par_iter().all(|y| {
             let mut row = vec![false; self.size.width];
-            self.carry_row(mask, y, &mut row);
+            self.carry_row(mask, mask.size().frame(), y, &mut row);
             !View::repeating(&row, 1).has(false)
         })
     }
 
-    fn carry_row(&self, mask: View<'_, bool>, y: usize, row: &mut [bool]) {
+    /// `row` comes false, as `mask` is outside the `marked` area.
+    fn carry_row(&self, mask: View<'_, bool>, marked: Rect, y: usize, row: &mut [bool]) {
+        let misses = |a: f64, b: f64, span: Range<usize>| {
+            a.max(b) < span.start as f64 || a.min(b) >= span.end as f64
+        };
         for (columns, centre) in self.pieces(0..row.len(), y) {
+            let (start, end) = (centre(0), centre(columns.len() as i32 - 1));
+            if misses(start.0, end.0, marked.columns()) || misses(start.1, end.1, marked.rows()) {
+                continue;
+            }
             for (first, span) in (0..).step_by(SPAN).zip(row[columns].chunks_mut(SPAN)) {
                 match mask.even_between(centre(first), centre(first + span.len() as i32 - 1)) {
                     Some(value) => span.fill(value),

@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -65,15 +66,20 @@ def header(image: pyvips.Image) -> Header:
 
 
 def decoded(image: pyvips.Image, header: Header, call: Call) -> Picture:
-    """Fetches a strip at a time, so that there is no second copy."""
+    """Fetches a strip at a time, so that there is no second copy, and places it meanwhile."""
     if _layout(image) != header.stored:
         raise InputError("changed while it was read; try again")
     pixels, stored = header.new_picture()
     region = pyvips.Region.new(image)
-    for rows in strips(stored):
-        call.report(rows.start / image.height)
-        samples = region.fetch(0, rows.start, image.width, rows.stop - rows.start)
-        stored[rows] = np.frombuffer(samples, pixels.dtype).reshape(stored[rows].shape)
+    with ThreadPoolExecutor(1) as placer:
+        placed = None
+        for rows in strips(stored):
+            call.report(rows.start / image.height)
+            samples = region.fetch(0, rows.start, image.width, rows.stop - rows.start)
+            strip = np.frombuffer(samples, pixels.dtype).reshape(stored[rows].shape)
+            if placed:
+                placed.result()
+            placed = placer.submit(np.copyto, stored[rows], strip)
     return Picture(pixels, header.metadata)
 
 

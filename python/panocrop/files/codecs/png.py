@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from zlib_ng import zlib_ng
+from isal import isal_zlib
 
 from panocrop.arrays import Pixels
 from panocrop.files.codecs import Header, Picture, in_parallel, libvips
@@ -40,8 +40,8 @@ RAW_PROFILES |= {b"icc": "icc", b"icm": "icc"}
 MAX_TEXT_BYTES = 1 << 26
 """Of all chunks together, once they are inflated."""
 
-LEVEL = 3
-"""Higher levels take two to five times as long, for files 5 to 15% smaller."""
+LEVEL = 2
+"""Of ISA-L. zlib-ng's level 3 takes three times as long, for photographs 3 to 8% smaller."""
 
 UP_FILTER = 2
 
@@ -97,7 +97,7 @@ def encode(path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, 
 
     def deflated(rows: slice) -> tuple[bytes, memoryview]:
         filtered = _filtered(pixels, rows).data
-        deflater = zlib_ng.compressobj(LEVEL, wbits=-zlib.MAX_WBITS)
+        deflater = isal_zlib.compressobj(LEVEL, wbits=-zlib.MAX_WBITS)
         ending = zlib.Z_FINISH if rows.stop == height else zlib.Z_SYNC_FLUSH
         data = deflater.compress(filtered) + deflater.flush(ending)
         start = b"" if rows.start else b"\x78\x5e"  # The header of a zlib stream.
@@ -110,7 +110,7 @@ def encode(path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, 
         checksum = 1
         for chunk, filtered in strips:
             file.write(chunk)
-            checksum = zlib_ng.adler32(filtered, checksum)
+            checksum = isal_zlib.adler32(filtered, checksum)
         file.write(_packed(b"IDAT", checksum.to_bytes(4)) + _packed(b"IEND", b""))
 
 
@@ -157,7 +157,7 @@ def _describing(metadata: Metadata, pixels: Pixels) -> Iterator[tuple[bytes, byt
 
 
 def _packed(kind: bytes, data: bytes) -> bytes:
-    checksum = zlib_ng.crc32(data, zlib_ng.crc32(kind))
+    checksum = isal_zlib.crc32(data, isal_zlib.crc32(kind))
     return b"".join([len(data).to_bytes(4), kind, data, checksum.to_bytes(4)])
 
 

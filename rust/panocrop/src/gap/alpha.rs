@@ -9,7 +9,7 @@ pub(super) fn present<T: Sample>(picture: Picture<'_, T>) -> (Grid<bool>, bool) 
     let (mut present, count) = match picture.channels() {
         2 => by_alpha::<T, 2>(picture),
         4 => by_alpha::<T, 4>(picture),
-        _ => (Grid::new(picture.size(), true), picture.size().area()),
+        _ => (Grid::from_rows(picture.size(), |_, row| row.fill(true)), picture.size().area()),
     };
     if T::FLOAT {
         let finite = |samples: &[T]| samples.iter().fold(true, |a, s| a & s.to_f32().is_finite());

@@ -7,6 +7,7 @@ use super::levels::{Levels, distance};
 use super::rays::{Search, Stop};
 use super::side::{Entries, HAIRLINE, Ray, Side};
 use crate::math::quantile;
+use crate::math::simd::autovectorised;
 use crate::{Grid, Size, View};
 
 /// An outline with less clear step than this, in sides of the frame, is not worth a verdict.
@@ -78,10 +79,15 @@ impl<'a> Candidate<'a> {
         let [top, bottom, left, right] = self.sides.each_ref().map(|side| side.trace(&self.search));
         let (known, size) = (self.search.known, self.search.known.size());
         Grid::from_rows(size, |y, row| {
-            let columns = row.iter_mut().zip(known.row(y)).zip(top.iter().zip(&bottom));
-            for ((inside, &known), (&top, &bottom)) in columns {
-                *inside = known & (top <= y) & (y + bottom < size.height);
-            }
+            autovectorised(
+                #[inline(always)]
+                || {
+                    let columns = row.iter_mut().zip(known.row(y)).zip(top.iter().zip(&bottom));
+                    for ((inside, &known), (&top, &bottom)) in columns {
+                        *inside = known & (top <= y) & (y + bottom < size.height);
+                    }
+                },
+            );
             row[..left[y].min(size.width)].fill(false);
             row[size.width.saturating_sub(right[y])..].fill(false);
         })

@@ -2,6 +2,7 @@
 
 use super::Colour;
 use crate::exposure::{Tone, probes, sorted_colours};
+use crate::math::simd::autovectorised;
 use crate::{Grid, Picture, Sample, Size, View};
 
 /// A picture of up to this many pixels is looked at pixel by pixel, and a larger one in strides.
@@ -77,9 +78,14 @@ impl<'a, T: Sample> Exposed<'a, T> {
     }
 
     fn mark<const N: usize>(&self, y: usize, rgb: Rgb, tolerance: f32, near: &mut [bool]) {
-        for (near, pixel) in near.iter_mut().zip(self.picture.row(y).as_chunks::<N>().0) {
-            *near &= distance(self.tone.colour(pixel), rgb) <= tolerance;
-        }
+        autovectorised(
+            #[inline(always)]
+            || {
+                for (near, pixel) in near.iter_mut().zip(self.picture.row(y).as_chunks::<N>().0) {
+                    *near &= distance(self.tone.colour(pixel), rgb) <= tolerance;
+                }
+            },
+        );
     }
 }
 

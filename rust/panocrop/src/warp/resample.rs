@@ -12,6 +12,7 @@ use fearless_simd::{Level, Simd, dispatch, f32x4, f32x8, prelude::*};
 use rayon::prelude::*;
 
 use crate::geometry::{Point, extremes};
+use crate::math::simd::autovectorised;
 use crate::{Image, Mesh, Picture, Progress, Rect, Result, Sample, Size, View};
 
 /// How many pixels the kernel reaches to each side.
@@ -62,12 +63,15 @@ pub(crate) fn resample<T: Sample>(
         for x in (0..size.width).step_by(TILE.width) {
             let width = TILE.width.min(size.width - x);
             tile.locate(mesh, Rect::new(x, band * TILE.height, width, rows.len()));
-            match channels {
-                1 => tile.convert::<T, 1>(picture, usable, rows, x),
-                2 => tile.convert::<T, 2>(picture, usable, rows, x),
-                3 => tile.convert::<T, 3>(picture, usable, rows, x),
-                _ => tile.convert::<T, 4>(picture, usable, rows, x),
-            }
+            autovectorised(
+                #[inline(always)]
+                || match channels {
+                    1 => tile.convert::<T, 1>(picture, usable, rows, x),
+                    2 => tile.convert::<T, 2>(picture, usable, rows, x),
+                    3 => tile.convert::<T, 3>(picture, usable, rows, x),
+                    _ => tile.convert::<T, 4>(picture, usable, rows, x),
+                },
+            );
         }
         let done = rows_done.fetch_add(rows.len(), Relaxed) + rows.len();
         progress.report(done as f32 / size.height as f32)
@@ -103,6 +107,7 @@ impl Tile {
     }
 
     /// Reads the copy, interpolates, and writes to `rows` from their column `x` on.
+    #[inline(always)]
     fn convert<T: Sample, const CHANNELS: usize>(
         &mut self,
         picture: Picture<'_, T>,

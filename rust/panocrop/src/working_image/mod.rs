@@ -10,6 +10,7 @@ pub(crate) use original::{Original, TEXTURE_GAIN};
 use rayon::prelude::*;
 
 use crate::math::diffuse::{Weighted, diffuse};
+use crate::math::simd::autovectorised;
 use crate::{Grid, Sample, Size};
 
 /// Red, green, blue, and texture: the strength of the gradient in the full-size picture.
@@ -47,11 +48,18 @@ impl WorkingImage {
                 weights.fill(0.0);
                 let down = Span::new(y, cell.1, full.height);
                 for (y, weight) in down.weights() {
-                    let totals = totals.as_flattened_mut().iter_mut();
                     let values = reader.row(y).as_flattened();
-                    totals.zip(values).for_each(|(to, &value)| *to += weight * f32::from(value));
-                    let known = source.known.row(y).iter().map(|&k| f32::from(u8::from(k)));
-                    weights.iter_mut().zip(known).for_each(|(to, k)| *to += weight * k);
+                    autovectorised(
+                        #[inline(always)]
+                        || {
+                            let totals = totals.as_flattened_mut().iter_mut();
+                            totals
+                                .zip(values)
+                                .for_each(|(to, &value)| *to += weight * f32::from(value));
+                            let known = source.known.row(y).iter().map(|&k| f32::from(u8::from(k)));
+                            weights.iter_mut().zip(known).for_each(|(to, k)| *to += weight * k);
+                        },
+                    );
                 }
                 let height: f32 = down.weights().map(|(_, weight)| weight).sum();
                 for ((pixel, share), across) in pixels.iter_mut().zip(shares).zip(&columns) {
