@@ -1,10 +1,12 @@
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use proptest::prelude::*;
 
 use super::retouch::Retouch;
 use super::stroke::painted;
 use super::*;
 use crate::testing::{ragged, scene};
-use crate::{Grid, Image, Mapping, Rect, Size, Smooth};
+use crate::{Filler, Grid, Image, Mapping, Model, Rect, Size, Smooth, Task};
 
 const SIZE: Size = Size::new(120, 80);
 
@@ -114,5 +116,50 @@ fn only_the_stages_that_differ_are_made_again() {
         assert_eq!(steps(&edits), first);
         edits.strokes.push(Stroke::new(Brush::Avoid, 5, vec![(20, 40)]));
         assert!(steps(&edits).iter().all(|id| !first.contains(id)));
+    });
+}
+
+/// Counts the fills of the first retouch, which has the seed after the run's.
+struct Counting(AtomicUsize);
+
+impl Filler for Counting {
+    fn fill<T: Sample>(&self, task: &Task<'_, T>) -> Result<Image<T>> {
+        self.0.fetch_add(usize::from(task.seed == 1), Relaxed);
+        Smooth.fill(task)
+    }
+}
+
+impl Backend for Counting {
+    fn model(&self) -> &Model {
+        Smooth.model()
+    }
+}
+
+#[test]
+fn a_retouch_is_filled_again_only_if_its_request_changes() {
+    with_panorama(|panorama| {
+        let (mut replayer, backend) = (Replayer::default(), Counting(AtomicUsize::new(0)));
+        let mut fills = |edits: &Edits| {
+            let (mut options, progress) = (edits.settings.options().unwrap(), Progress::new());
+            options.crop.fixed = Some(SIZE.frame());
+            let kept = replayer.layout(edits, panorama, &backend, &options, &progress);
+            let fresh = Replayer::default().layout(edits, panorama, &Smooth, &options, &progress);
+            let [kept, fresh] = [kept, fresh].map(|it| it.unwrap().canvas.pixels(SIZE.frame(), 1));
+            assert!(kept == fresh);
+            backend.0.swap(0, Relaxed)
+        };
+        let mut edits = Edits::new(panorama.picture);
+        edits.strokes.push(Stroke::new(Brush::Remove, 5, vec![(60, 40)]));
+        assert_eq!(fills(&edits), 1);
+        edits.settings.0.insert("min_quality".into(), 0.5.into());
+        assert_eq!(fills(&edits), 0);
+        for (name, value) in [("effort", "fast"), ("backend", "another")] {
+            edits.settings.0.insert(name.into(), value.into());
+            assert_eq!(fills(&edits), 1);
+        }
+        edits.strokes.push(Stroke::new(Brush::Avoid, 5, vec![(40, 40)]));
+        assert_eq!(fills(&edits), 1);
+        edits.strokes[0].radius = 6;
+        assert_eq!(fills(&edits), 1);
     });
 }
