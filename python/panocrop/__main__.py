@@ -22,18 +22,19 @@ def main(*command: str) -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     # Imports make many objects and little garbage, which the collector would look for in vain.
     gc.set_threshold(COLLECT_AFTER)
-    from panocrop.cli.app import app
+    from panocrop.cli.app import app, module_of
     from panocrop.cli.console import FAILED, INTERRUPTED, complain
 
+    words = [*command, *(expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:])]
+    module_of(words[0] if words else "")
     signal.signal(signal.SIGINT, on_interrupt)
     # Unwinding, where the default would stop dead, removes a file that is half written.
     for name in ("SIGTERM", "SIGHUP"):
         _handle(name, lambda number, frame: sys.exit(128 + number))
 
-    words = expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
     try:
         try:
-            app([*command, *words], prog_name="panocrop")
+            app(words, prog_name="panocrop")
         finally:
             print(end="", flush=True)
     except KeyboardInterrupt:

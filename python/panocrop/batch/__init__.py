@@ -6,13 +6,8 @@ from concurrent.futures import Executor
 from pathlib import Path
 from typing import TypeAlias, Unpack
 
-from panocrop.batch import receipts
 from panocrop.batch.cluster import ClusterError, dask_executor
-from panocrop.batch.local import run_here
 from panocrop.batch.outcomes import Batch, Failed, Outcome, Skipped
-from panocrop.batch.plan import plan
-from panocrop.batch.remote import run_on
-from panocrop.batch.tracker import Tracker
 from panocrop.errors import OptionError
 from panocrop.files.atomic import StrPath
 from panocrop.jobs.job import FillJob, Job, RunJob
@@ -93,6 +88,13 @@ def run_batch(
     on_outcome: Callable[[Outcome], object] | None,
 ) -> Batch:
     """Does `job` to many pictures. `run_files` describes the arguments."""
+    # The command on a single file does not wait for these.
+    from panocrop.batch import receipts
+    from panocrop.batch.local import run_here
+    from panocrop.batch.plan import plan
+    from panocrop.batch.remote import run_on
+    from panocrop.batch.tracker import Tracker
+
     if executor is not None and job.options["in_place"]:
         raise OptionError(
             "a cluster or an executor may do a file twice, so it cannot work --in-place; "

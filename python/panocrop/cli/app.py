@@ -2,6 +2,7 @@
 
 import os
 from importlib import import_module
+from types import ModuleType
 from typing import Annotated, Any
 
 import typer
@@ -32,6 +33,11 @@ SETTINGS: dict[str, Any] = {
 }
 
 
+def module_of(word: str) -> ModuleType:
+    """Imports the command of that name. Any other word is likely a path to edit."""
+    return import_module(f"panocrop.cli.{COMMANDS.get(word, 'edit')}")
+
+
 class _Commands(TyperGroup):
     """Each is imported and built when it is asked for, so that one does not wait for all."""
 
@@ -42,7 +48,7 @@ class _Commands(TyperGroup):
         # A mistyped name needs them all, for the likeliest to be suggested.
         for name in ({cmd_name} & COMMANDS.keys() or COMMANDS.keys()) - self.commands.keys():
             alone = typer.Typer(**SETTINGS)
-            alone.command()(getattr(import_module(f"panocrop.cli.{COMMANDS[name]}"), name))
+            alone.command()(getattr(module_of(name), name))
             self.add_command(get_command(alone), name)
         return self.commands.get(cmd_name)
 
