@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from panocrop import _core
-from panocrop.arrays import Exposure, Floats, Mask, Pixels
+from panocrop.arrays import Exposure, Floats, Mask, Pixels, strips, zeros
 from panocrop.errors import OptionError
 from panocrop.values.crops import Rect
 
@@ -27,6 +27,9 @@ else:
 WORKING_PIXELS = 4_000_000
 # The ratio between the face sizes that are tried. Finer steps find more faces, more slowly.
 SIZE_STEP = 1.15
+# Those sizes are tried only where a quick scan has a hit. It has this ratio, from this size on.
+# More of either is quicker, and passes over more faces.
+SCAN_STEP, SCAN_FROM = 1.3, 24
 # Each search: a cascade, the tilt of the picture in degrees, whether it is mirrored (the cascade
 # for profiles knows one side), and the overlapping hits that make a face. Fewer hits find more
 # faces, and more rocks.
@@ -70,24 +73,36 @@ def find_faces(pixels: Pixels, known: Mask, exposure: Exposure, call: _core.Call
 
 
 def _small_grey(pixels: Pixels, known: Mask) -> Floats:
-    grey: NDArray[Any] = (
-        cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.shape[2] > 2 else pixels[..., 0]
-    )
+    grey = zeros(known.shape, pixels.dtype)
+    for rows in strips(pixels):
+        strip = pixels[rows]
+        light = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY) if strip.shape[2] > 2 else strip[..., 0]
+        np.copyto(grey[rows], light, where=known[rows])
     shrink = min(1.0, math.sqrt(WORKING_PIXELS / known.size))
     size = [max(1, round(side * shrink)) for side in known.shape[::-1]]
-    small = cv2.resize(np.where(known, grey, 0), size, interpolation=cv2.INTER_AREA)
+    small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
     return small.astype(np.float32)
 
 
 def _detections(grey: Grey) -> Iterator[tuple[float, float, float]]:
     """The centre and the size of each face, as often as it is seen."""
     for name, tilt, mirrored, hits in SEARCHES:
-        cascade = _cascade(name)
         view, back = _tilted(grey, tilt, mirrored)
-        boxes = cascade.detectMultiScale(view, SIZE_STEP, minNeighbors=hits)
-        for left, top, width, height in sorted(map(tuple, boxes)):
-            x, y = back @ (left + width / 2, top + height / 2, 1)
-            yield x, y, width
+        for x, y, size in _search(_cascade(name), view, hits):
+            x, y = back @ (x, y, 1)
+            yield x, y, size
+
+
+def _search(
+    cascade: "cv2.CascadeClassifier", view: Grey, hits: int
+) -> Iterator[tuple[float, float, float]]:
+    scanned = cascade.detectMultiScale(view, SCAN_STEP, 0, minSize=(SCAN_FROM, SCAN_FROM))
+    for x, y, side, _ in sorted(map(tuple, scanned)):
+        left, top, least = max(0, x - side // 2), max(0, y - side // 2), int(side / SCAN_STEP**2)
+        around = view[top : y + side * 3 // 2, left : x + side * 3 // 2]
+        boxes = cascade.detectMultiScale(around, SIZE_STEP, hits, minSize=(least, least))
+        for across, down, size, _ in sorted(map(tuple, boxes)):
+            yield left + across + size / 2, top + down + size / 2, size
 
 
 def _cascade(name: str) -> "cv2.CascadeClassifier":

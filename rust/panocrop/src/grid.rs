@@ -220,15 +220,43 @@ impl<T: Sync> View<'_, T> {
     }
 }
 
+/// As `contains`, but whole blocks are compared at once.
+#[inline]
+fn has(flags: &[bool], value: bool) -> bool {
+    const BLOCK: usize = 16;
+    let differs = |block: &[bool; BLOCK]| *block != [!value; BLOCK];
+    match flags.last_chunk() {
+        Some(last) => flags.as_chunks().0.iter().any(differs) || differs(last),
+        None => flags.contains(&value),
+    }
+}
+
+impl Grid<bool> {
+    /// Replaces each value by `combine(it, other's)`. `other` has the same size.
+    pub(crate) fn merge(
+        &mut self,
+        other: View<'_, bool>,
+        combine: impl Fn(bool, bool) -> bool + Sync,
+    ) {
+        self.par_rows_mut().zip(other.par_rows()).for_each(|(row, other)| {
+            row.iter_mut().zip(other).for_each(|(own, &other)| *own = combine(*own, other));
+        });
+    }
+}
+
 impl View<'_, bool> {
+    /// Whether it has `value` anywhere.
+    pub(crate) fn has(self, value: bool) -> bool {
+        self.rows().any(|row| has(row, value))
+    }
+
     /// The smallest rectangle around the true values.
     pub(crate) fn bounds(self) -> Rect {
-        let spans = self.rows().enumerate().filter_map(|(y, row)| {
-            let (first, last) =
-                (row.iter().position(|&set| set)?, row.iter().rposition(|&set| set)?);
-            Some(Rect::spanning(first..last + 1, y..y + 1))
-        });
-        spans.reduce(Rect::union).unwrap_or_default()
+        let span = |(y, row): (usize, &[bool])| {
+            let first = has(row, true).then(|| row.iter().position(|&set| set))??;
+            Some(Rect::spanning(first..row.iter().rposition(|&set| set)? + 1, y..y + 1))
+        };
+        self.par_rows().enumerate().filter_map(span).reduce_with(Rect::union).unwrap_or_default()
     }
 
     /// The value of the pixel at a point; false beyond the mask.
@@ -237,6 +265,18 @@ impl View<'_, bool> {
         let Size { width, height } = self.size;
         let inside = (0.0..width as f64).contains(&x) && (0.0..height as f64).contains(&y);
         inside && self[(x as u32 as usize, y as u32 as usize)]
+    }
+
+    /// The value of all the box between two points, if that lies inside and has only one.
+    #[inline]
+    pub(crate) fn even_between(self, a: Point, b: Point) -> Option<bool> {
+        let span = |a: f64, b: f64, length: usize| {
+            (a.min(b) >= 0.0 && a.max(b) < length as f64)
+                .then(|| a.min(b) as u32 as usize..a.max(b) as u32 as usize + 1)
+        };
+        let (columns, rows) = (span(a.0, b.0, self.size.width)?, span(a.1, b.1, self.size.height)?);
+        let part = self.part(Rect::spanning(columns, rows));
+        Some(part[(0, 0)]).filter(|&value| !part.has(!value))
     }
 
     /// A larger mask of `size`, which has this one at `place` and is false elsewhere.
