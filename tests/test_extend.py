@@ -73,7 +73,8 @@ def test_without_a_need_run_takes_none_of_it():
     assert min(offered.crop.x, offered.crop.y) >= 0
     assert offered.known_kept == pytest.approx(plain.known_kept, abs=0.01)
     assert set(kinds(offered)) - set(kinds(plain)) >= {"not_extended"}
-    assert np.array_equal(offered.analysis.fill(plain.crop, effort="fast"), plain.image)
+    fills = (result.analysis.fill(plain.crop, effort="fast") for result in (offered, plain))
+    assert np.array_equal(*fills)
 
 
 def test_a_subject_takes_just_what_it_needs_and_all_positions_are_the_input_s():

@@ -210,4 +210,4 @@ def test_the_place_on_the_map_follows_the_crop(tmp_path, tiff, way):
     turned = run_file(path, tmp_path / "c.tif", rotate=3, **QUICK)
     with tifffile.TiffFile(turned.output) as file:
         assert file.geotiff_metadata is None
-    assert "GeoTIFF tags would be false" in turned.notes[0]
+    assert any("GeoTIFF tags would be false" in note for note in turned.notes)

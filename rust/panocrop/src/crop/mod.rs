@@ -170,7 +170,7 @@ fn choose(
     let fills_nothing = options.threshold() == 1.0;
     let other = match fills_nothing {
         true => Some(Grid::new(Size::new(1, 1), 0.0)),
-        false => options.price.map(|_| thin::by_depth(quality, known)),
+        false => options.price.map(|_| thin::by_depth(quality, known, frame)),
     };
     let other = other.as_ref().map(|map| sums(map.view())).transpose()?;
     let searched = other.as_ref().unwrap_or(&exact);

@@ -197,7 +197,7 @@ impl CropOptions<'_> {
     }
 
     /// The frame of this `size`, by which messages give positions in the input's pixels.
-    pub(super) fn frame(&self, size: Size) -> Frame {
+    pub(crate) fn frame(&self, size: Size) -> Frame {
         Frame { size, input: self.input.unwrap_or(size.frame()) }
     }
 

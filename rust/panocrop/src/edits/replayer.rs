@@ -160,11 +160,13 @@ impl<T: Sample> Replayer<T> {
         // A crop that takes none of the margin is judged as if there were none.
         let is_inside = canvas.inner().contains(area);
         let prediction = if is_inside { stages.sheets[0].prediction.clone() } else { prediction };
+        let seen =
+            backend.model().has_check().then(|| prediction.overlaid(run.framing.checked.view()));
         let gauge = Gauge {
             geometry: canvas.geometry(),
             automatic: &run.framing.crop,
             place: canvas.automatic(),
-            prediction: &prediction.overlaid(run.framing.checked.view()),
+            prediction: seen.as_ref().unwrap_or(&prediction),
             options: &options,
             progress,
         };

@@ -28,7 +28,7 @@ pub(crate) fn checked_map<T: Sample>(
     if known.rows().all(|row| !row.contains(&false)) {
         return checked;
     }
-    let (frame, size) = (panorama.size(), result.size());
+    let (frame, size) = (panorama.input.size(), result.size());
     let look = Look::new(&panorama.showing(result, known), frame, model.working_pixels(), features);
     let score = |x, y| Some(model.check_score(&look.describe((x, y))?));
     let scores = Grid::from_fn(look.cells(), score);

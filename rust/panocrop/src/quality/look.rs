@@ -36,7 +36,7 @@ impl Look {
         wanted: &[String],
     ) -> Self {
         let size = filled.size();
-        let share = size.area() as f64 / frame.area() as f64;
+        let share = (size.area() as f64 / frame.area() as f64).min(1.0);
         let part = |whole: usize| (whole as f64 * share).ceil() as usize;
         let row = vec![true; size.width];
         let whole = Original {

@@ -51,7 +51,10 @@ impl<'a> Bender<'a> {
         let (frame, scale) = (known.size(), 1.0 / cell as f64);
         let mut cells = constraints.survey.cells(cell);
         if options.price.is_some() {
-            let weights = depth_weights(cells.view().map(|cell| cell.missing < 0.5).view());
+            let weights = depth_weights(
+                cells.view().map(|cell| cell.missing < 0.5).view(),
+                options.frame(frame),
+            );
             let pairs = cells.values_mut().iter_mut().zip(weights.values());
             pairs.for_each(|(cell, weight)| cell.loss *= weight);
         }
