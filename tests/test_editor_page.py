@@ -99,11 +99,12 @@ class Editor:
 
 
 @pytest.fixture
-def editor(tab, tmp_path, monkeypatch):
+def editor(tab, tmp_path, monkeypatch, request):
     """Two tiles wide, and large enough for its miniature to be used."""
     monkeypatch.setattr(miniature, "PIXELS", 40_000)
     input = save(tmp_path / MARKUP, panorama(3))
-    editor = Editor(tab, open_session(input, tmp_path / "out.png"), input)
+    options = getattr(request, "param", {})
+    editor = Editor(tab, open_session(input, tmp_path / "out.png", **options), input)
     with ExitStack() as stack:
         tab.open(stack.enter_context(served(editor.session.window)))
         editor.settle()
@@ -231,6 +232,7 @@ def test_saving_asks_before_it_replaces(editor, tab):
         assert (editor.session.output.read_bytes() == b"mine") == is_kept
 
 
+@pytest.mark.parametrize("editor", [{"backend": "smooth"}], indirect=True)
 def test_a_key_steps_through_the_doubts(editor, tab):
     doubts = editor.session.exact().layout.result().doubts
     assert len(doubts) > 1

@@ -15,14 +15,22 @@ function withStorage(action) {
   }
 }
 
-function recall() {
+// Chromium now and then loses what a file's page stores, so the tab's history has the answers too.
+function remember() {
+  history.replaceState({ [STORAGE_KEY]: answers }, "");
+}
+
+function recall(own) {
   withStorage((storage) => (answers = JSON.parse(storage.getItem(STORAGE_KEY)) ?? []));
+  answers = own ?? answers;
+  remember();
   show();
 }
 
 function record(newAnswers) {
   answers = newAnswers;
   withStorage((storage) => storage.setItem(STORAGE_KEY, JSON.stringify(answers)));
+  remember();
   show();
 }
 
@@ -63,12 +71,12 @@ byId("undo").onclick = () => record(answers.slice(0, -1));
 byId("hide").onclick = hideSquare;
 byId("save").onclick = save;
 byId("command").textContent = data.command;
-addEventListener("storage", recall); // The same page, open in another tab.
+addEventListener("storage", () => recall()); // The same page, open in another tab.
 addEventListener("keydown", (event) => {
   const button = KEYS[event.key.toLowerCase()];
   if (!button || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   byId(button).click();
 });
-// If a file's page opens the storage any sooner, Chromium now and then keeps nothing that it stores.
-addEventListener("load", recall);
+// The storage is lost more often if it is opened any sooner.
+addEventListener("load", () => recall(history.state?.[STORAGE_KEY]));
