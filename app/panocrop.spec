@@ -20,6 +20,7 @@ analysis = Analysis(
         *collect_submodules("panocrop", lambda name: ".training" not in name),
         *collect_submodules("imagecodecs"),
         "_cffi_backend",
+        "isal.igzip_lib",
     ],
     datas=[
         *collect_data_files("panocrop", excludes=["_core.*"]),
