@@ -36,6 +36,7 @@ mod backend;
 mod framing;
 mod notes;
 mod pipeline;
+mod sky;
 mod states;
 mod wishes;
 

@@ -15,11 +15,15 @@ use super::windows::{Window, windows};
 use crate::progress::spans;
 use crate::random::Random;
 use crate::regions::Regions;
+use crate::sky::Sky;
 use crate::working_image::{Original, WorkingImage};
 use crate::{Error, Filler, Image, Progress, Result, Sample, Task, View};
 
 /// The paper's regions are found on the finest level with at most this many pixels.
 const PAPER_REGION_PIXELS: usize = 500_000;
+
+/// The sky is found on the finest level with at most this many pixels. Fewer miss a thin one.
+const SKY_PIXELS: usize = 60_000;
 
 /// The share of a fill's time that passes before it is rendered.
 const SEARCH_TIME: f32 = 0.85;
@@ -131,11 +135,15 @@ impl PatchMatch {
         let (mut levels, survey) = (finest.with_halves(), schedule.survey());
         let (mut lines, mut light, mut border) = (Vec::new(), None, None);
         if !self.as_published {
-            lines = lines::entering(within(&levels, survey.lines));
-            light = Light::new(original, within(&levels, LIGHT_PIXELS), &lines, area, random);
+            let sky;
+            (lines, sky) = rayon::join(
+                || lines::entering(within(&levels, survey.lines)),
+                || Sky::of(&within(&levels, SKY_PIXELS).working),
+            );
+            light = Light::new(original, within(&levels, LIGHT_PIXELS), &sky, &lines, area, random);
             light.iter().for_each(|light| light.paint(&mut levels));
             let level = within(&levels, survey.border);
-            border = Some(Border::new(level, &Guide::colours_along(level, &lines)));
+            border = Some(Border::new(level, &sky, &Guide::colours_along(level, &lines)));
         }
         let mut pyramid = Pyramid::new(levels, area);
         if let Some(wanted) = task.wanted {

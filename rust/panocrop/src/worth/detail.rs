@@ -1,9 +1,9 @@
 //! The worth of each known pixel: detail over blankness, ground over sky, and the skyline most.
 
-use super::Sky;
 use crate::Grid;
 use crate::Rect;
 use crate::math::summed::Summed;
+use crate::sky::Sky;
 use crate::working_image::{WorkingImage, luma};
 
 /// What a blank pixel is worth beside one full of detail. Less gives up more sky and water.

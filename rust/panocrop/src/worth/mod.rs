@@ -1,22 +1,21 @@
 //! What matters in a picture. The paper counts all known pixels alike, and names that as a limit
 //! (section 8).
 //!
-//! Each known pixel has a worth by its [`detail`]. The [`summits`] that stand against the [`sky`],
+//! Each known pixel has a worth by its [`detail`]. The [`summits`] that stand against the [`Sky`],
 //! and distinct [`objects`], are subjects, which an edge should not cut. All of it is found in a
 //! small copy. The *side* is that of a square as large as the known area.
 
 mod detail;
 mod objects;
-mod sky;
 mod summits;
 
 #[cfg(test)]
 mod tests;
 
 use crate::crop::Subject;
+use crate::sky::Sky;
 use crate::working_image::{Original, WorkingImage};
 use crate::{Grid, Panorama, Rect, Sample};
-pub(crate) use sky::Sky;
 
 /// The copy has about this many pixels. More finds thinner spires, slowly.
 const PIXELS: usize = 48_000;

@@ -5,9 +5,10 @@
 
 use std::ops::{Add, Sub};
 
-use super::{Sides, Sky};
+use super::Sides;
 use crate::crop::{Subject, SubjectKind};
 use crate::math::summed::Summed;
+use crate::sky::Sky;
 use crate::working_image::WorkingImage;
 use crate::{Rect, Size};
 

@@ -4,10 +4,10 @@
 //! higher. It counts less if it is faint, as haze and clouds are, or if the input cuts it. Lengths
 //! are in sides.
 
-use super::sky::Column;
-use super::{Sides, Sky};
+use super::Sides;
 use crate::Rect;
 use crate::crop::{Subject, SubjectKind};
+use crate::sky::{Column, Sky};
 use crate::working_image::{WorkingImage, colour_distance};
 
 /// The share of the picture's worth that a clear, prominent summit has. More gives up more of the

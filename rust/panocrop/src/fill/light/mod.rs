@@ -36,6 +36,7 @@ use crate::math::components::{Components, Connectivity};
 use crate::math::morphology::filtered;
 use crate::math::reduce::any_in_cells;
 use crate::random::Random;
+use crate::sky::Sky;
 use crate::working_image::{Original, Pixel, WHOLE};
 use crate::{Grid, Rect, Sample};
 
@@ -72,13 +73,14 @@ impl Light {
     pub fn new<T: Sample>(
         original: Original<'_, T>,
         level: &Level,
+        sky: &Sky,
         lines: &[Line],
         area: Rect,
         random: Random,
     ) -> Option<Self> {
         let (size, scale) = (level.size(), level.scale);
         let rim = Rim::new(level);
-        let (mut plain, grainy) = plain::pixels(level);
+        let (mut plain, grainy) = plain::pixels(level, sky);
         let read = |at| read(original, scale, at);
         let suns = Sun::all(level, read);
         suns.iter().for_each(|sun| sun.mark_glow(level, &mut plain));

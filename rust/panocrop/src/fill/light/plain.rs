@@ -7,6 +7,7 @@ use crate::fill::pyramid::Level;
 use crate::math::components::{Components, Connectivity};
 use crate::math::morphology::opened;
 use crate::math::summed::Summed;
+use crate::sky::Sky;
 use crate::working_image::{Pixel, WHOLE, luma};
 use crate::{Grid, Rect, Size};
 
@@ -39,12 +40,19 @@ const SHARE_AT_BLACK: f32 = 0.27;
 /// noisy night skies to the search, which drops their stars.
 const GRAIN: f32 = 0.08;
 
-/// A faint shape exceeds the allowance by at most so many times. More washes out wisps of cloud.
-const FAINT: f32 = 2.0;
+/// A faint shape in a clear area, such as a wisp or a stitcher's seam, is plain too. The search
+/// would fill an island beside it, and that would show as a blotch.
+struct Faint {
+    /// It exceeds the allowance by at most so many times. More washes out wisps of cloud.
+    excess: f32,
+    /// The share of the pixels around it that are clear. Less takes in the soft edge of a cloud.
+    clear: f32,
+}
 
-/// It lies in a clear area if that has this share of the known pixels within so many cells of this
-/// side. A lower share takes the soft edge of a cloud for one.
-const AMID: f32 = 0.6;
+const ANYWHERE: Faint = Faint { excess: 2.0, clear: 0.6 };
+const IN_THE_SKY: Faint = Faint { excess: 3.0, clear: 0.3 };
+
+/// The pixels around a faint shape are those within so many cells of this side.
 const REACH: usize = 3;
 const CELL: usize = 8;
 
@@ -52,7 +60,7 @@ const CELL: usize = 8;
 const SMALLEST: usize = 500;
 
 /// The plain pixels, and those of them that have no faint shape either, and so show only grain.
-pub(super) fn pixels(level: &Level) -> (Grid<bool>, Grid<bool>) {
+pub(super) fn pixels(level: &Level, sky: &Sky) -> (Grid<bool>, Grid<bool>) {
     let size = level.size();
     if size.width < WINDOW {
         return (Grid::new(size, false), Grid::new(size, false));
@@ -64,8 +72,10 @@ pub(super) fn pixels(level: &Level) -> (Grid<bool>, Grid<bool>) {
         }
     });
     let known = level.working.share.view().map(|&share| share == WHOLE);
-    let clear = Grid::from_fn(size, |x, y| (excess[(x, y)] < 0.0) & known[(x, y)]);
-    let mut plain = with_faint_shapes(&clear, &excess, &known);
+    let sky = sky.mask(size).view().zip(known.view(), |sky, known| sky & known);
+    let (anywhere, in_the_sky) =
+        (ANYWHERE.pixels(&excess, &known), IN_THE_SKY.pixels(&excess, &sky));
+    let mut plain = anywhere.view().zip(in_the_sky.view(), |a, b| a | b);
 
     // What is avoided is continued only as part of an area that is not.
     let areas = Components::new(plain.view(), true, Connectivity::Four);
@@ -74,28 +84,34 @@ pub(super) fn pixels(level: &Level) -> (Grid<bool>, Grid<bool>) {
     for (run, _) in areas.runs().filter(|&(_, area)| usable[area] * SMALLEST < size.area()) {
         plain.row_mut(run.y)[run.columns()].fill(false);
     }
-    let grainy = plain.view().zip(clear.view(), |plain, clear| plain & clear);
+    let grainy = clear(&excess, &plain);
     (plain, grainy)
 }
 
-/// A faint shape in a `clear` area, such as a wisp or a stitcher's seam, is plain too. The search
-/// would fill an island beside it, and that would show as a blotch.
-fn with_faint_shapes(clear: &Grid<bool>, excess: &Grid<f32>, known: &Grid<bool>) -> Grid<bool> {
-    let (frame, cells) = (clear.size().frame(), clear.size().in_cells(CELL));
-    let counts = Grid::from_fn(cells, |u, v| {
-        let cell = Rect::new(u * CELL, v * CELL, CELL, CELL).intersection(frame);
-        [clear, known]
-            .map(|mask| mask.view().part(cell).rows().flatten().filter(|&&it| it).count() as u32)
-    });
-    let [clears, knowns] = [0, 1].map(|n| Summed::new(cells, |u, v| counts[(u, v)][n]));
-    let is_amid = Grid::from_fn(cells, |u, v| {
-        let around = Rect::new(u, v, 1, 1).grown(REACH, cells);
-        clears.sum(around) as f32 > AMID * knowns.sum(around) as f32
-    });
-    Grid::from_fn(clear.size(), |x, y| {
-        let most = if is_amid[(x / CELL, y / CELL)] { FAINT * WINDOW as f32 } else { 0.0 };
-        known[(x, y)] && excess[(x, y)] < most
-    })
+impl Faint {
+    /// The pixels of `among` that are clear or faint. Only those of `among` count as around them.
+    fn pixels(&self, excess: &Grid<f32>, among: &Grid<bool>) -> Grid<bool> {
+        let (frame, cells) = (among.size().frame(), among.size().in_cells(CELL));
+        let clear = clear(excess, among);
+        let counts = Grid::from_fn(cells, |u, v| {
+            let cell = Rect::new(u * CELL, v * CELL, CELL, CELL).intersection(frame);
+            [&clear, among].map(|mask| mask.view().part(cell).count() as u32)
+        });
+        let [clears, all] = [0, 1].map(|n| Summed::new(cells, |u, v| counts[(u, v)][n]));
+        let most = Grid::from_fn(cells, |u, v| {
+            let around = Rect::new(u, v, 1, 1).grown(REACH, cells);
+            let is_amid = clears.sum(around) as f32 > self.clear * all.sum(around) as f32;
+            f32::from(is_amid) * self.excess * WINDOW as f32
+        });
+        Grid::from_fn(among.size(), |x, y| {
+            among[(x, y)] && excess[(x, y)] < most[(x / CELL, y / CELL)]
+        })
+    }
+}
+
+/// The pixels of `among` that are within their allowance.
+fn clear(excess: &Grid<f32>, among: &Grid<bool>) -> Grid<bool> {
+    Grid::from_fn(among.size(), |x, y| (excess[(x, y)] < 0.0) & among[(x, y)])
 }
 
 /// How far each known pixel exceeds its allowance, which is about 1; 0 for the others.

@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::rim::{CELL, Rim};
 use super::sun::Sun;
 use crate::Grid;
+use crate::fill::border::scale_of_things;
 use crate::fill::lines::Line;
 use crate::fill::pyramid::Level;
 use crate::math::bilinear::enlarged;
@@ -16,7 +17,7 @@ use crate::math::diffuse::{Weighted, diffuse};
 /// Where the gap is this plain, the search gives way to the light. Lower cuts things off sooner.
 const BLENDED: Range<f32> = 0.65..0.8;
 
-/// At this height above the rim, as a share of the picture's side, the odds of plain are doubled...
+/// At this height above the rim, as a share of the scale of things, the odds of plain are doubled...
 const RISE: f32 = 0.06;
 /// ...and they grow to at most this factor.
 const MOST_ODDS: f32 = 8.0;
@@ -55,7 +56,7 @@ pub(super) fn shares(
         }
     }
 
-    let side = (seeds.size().area() as f32).sqrt();
+    let side = scale_of_things(seeds.size());
     let spread = diffuse(&seeds);
     let favoured = Grid::from_fn(spread.size(), |x, y| {
         let rise = (rim.nearest[(x, y)].y as f32 - y as f32).max(0.0) / (RISE * side);

@@ -3,7 +3,7 @@
 
 use super::{TILTS, tilt};
 use crate::math::vector::{Vector, dot};
-use crate::worth::Sky;
+use crate::sky::Sky;
 use crate::{Grid, Rect};
 
 /// Each square of this side has one direction.

@@ -12,8 +12,8 @@ use std::array::from_fn;
 
 use super::lines::Line;
 use crate::math::gradients::gradients;
+use crate::sky::Sky;
 use crate::working_image::{Original, WorkingImage};
-use crate::worth::Sky;
 use crate::{Panorama, Sample};
 use profiles::Axis;
 

@@ -8,7 +8,7 @@ use crate::math::components::{Components, Connectivity};
 use crate::math::distance::nearest;
 use crate::math::quantile;
 use crate::working_image::{Pixel, WHOLE, WorkingImage};
-use crate::{Grid, Rect};
+use crate::{Grid, Rect, Size};
 
 /// Clear sky differs from its neighbours by at most so many levels. More leaks into far hills.
 const SMOOTH: u8 = 5;
@@ -90,6 +90,20 @@ impl Sky {
         let solid = pieces(&rest, Connectivity::Eight, length, |&[n]| n >= LEAST_SOLID * count);
         let column = |x| first(&solid, x).map(|solid| Column { known: tops[x], solid });
         Self { skyline: (0..size.width).map(column).collect(), known, solid }
+    }
+
+    /// The sky, stretched to `size`. Above an open skyline it goes on through the gap.
+    pub fn mask(&self, size: Size) -> Grid<bool> {
+        let own = Grid::from_fn(self.solid.size(), |x, y| match self.known[(x, y)] {
+            true => !self.solid[(x, y)],
+            false => self.skyline[x].is_some_and(|column| column.is_open() && y < column.solid),
+        });
+        let columns: Vec<_> =
+            (0..size.width).map(|x| size.under_centre((x, 0), own.size()).0).collect();
+        Grid::from_rows(size, |y, row| {
+            let from = own.row(size.under_centre((0, y), own.size()).1);
+            row.iter_mut().zip(&columns).for_each(|(to, &x)| *to = from[x]);
+        })
     }
 
     /// The share of the picture's columns that have sky at the top.
