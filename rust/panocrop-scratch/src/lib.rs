@@ -13,6 +13,8 @@
 //! ```
 
 mod allocator;
+#[cfg(target_os = "linux")]
+mod huge_pages;
 mod maps;
 #[cfg(target_os = "linux")]
 mod release;
