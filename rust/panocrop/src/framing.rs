@@ -2,7 +2,6 @@
 //! a check, all that a crop may take is filled first, and the crop is chosen by how that came out.
 
 use crate::crop::{self, Crop, CropOptions};
-use crate::pipeline::fill_area;
 use crate::quality::{Prediction, Review, checked_map};
 use crate::wishes::Wishes;
 use crate::{Backend, FillOptions, Filler, Grid, Image, Mapping, Options, Panorama, Progress};
@@ -37,7 +36,7 @@ impl Framing {
     ) -> Review {
         match self.has_looked {
             true => {
-                let checked = self.prediction.overlaid(self.checked.view());
+                let checked = self.prediction.after_a_look(model, self.checked.view());
                 Review::by(&checked, result, mapping, panorama.known)
             }
             false => Review::of(panorama, result, mapping, &self.prediction, model),
@@ -88,7 +87,7 @@ fn depends_on_quality(options: &CropOptions<'_>) -> bool {
     options.fixed.is_none() && options.threshold() < 1.0
 }
 
-/// As [`render`], but from what is `filled` already if that is enough. A turn may need more.
+/// As [`render`], but from what is `filled` already if that is enough. A turn continues it.
 pub(crate) fn render_from<T: Sample>(
     filled: Option<Filled<T>>,
     panorama: &Panorama<'_, T>,
@@ -99,18 +98,9 @@ pub(crate) fn render_from<T: Sample>(
 ) -> Result<Image<T>> {
     match (filled, mapping) {
         (Some(filled), Mapping::Cut(area)) if filled.area.contains(*area) => filled.cut(*area),
-        (Some(filled), Mapping::Mesh(mesh)) => warp::render(
-            panorama,
-            mesh,
-            |padded, area, wanted| {
-                if padded.size() == panorama.size() && filled.area.contains(area) {
-                    return filled.cut(area);
-                }
-                drop(filled);
-                fill_area(padded, area, wanted, filler, options, progress)
-            },
-            progress,
-        ),
+        (filled @ Some(_), Mapping::Mesh(mesh)) => {
+            warp::render(panorama, mesh, filled, filler, options, progress)
+        }
         (too_little, _) => {
             drop(too_little);
             render(panorama, mapping, filler, options, progress)
@@ -119,7 +109,7 @@ pub(crate) fn render_from<T: Sample>(
 }
 
 impl<T: Sample> Filled<T> {
-    fn cut(self, area: Rect) -> Result<Image<T>> {
+    pub fn cut(self, area: Rect) -> Result<Image<T>> {
         self.image.into_part(area.within(self.area))
     }
 }

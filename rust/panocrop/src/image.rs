@@ -230,6 +230,13 @@ impl<T: Sample> Image<T> {
         Self::new(samples, rect.size(), channels)
     }
 
+    /// Puts `picture` at `place`, which has its size.
+    pub(crate) fn paste(&mut self, picture: Picture<'_, T>, place: Rect) {
+        let samples = place.x * self.channels..place.right() * self.channels;
+        let rows = self.par_rows_mut().skip(place.y).take(place.height).enumerate();
+        rows.for_each(|(y, row)| row[samples.clone()].copy_from_slice(picture.row(y)));
+    }
+
     pub(crate) fn rows_mut(&mut self) -> impl Iterator<Item = &mut [T]> {
         let width = self.samples.size().width;
         self.samples.values_mut().chunks_mut(width.max(1))

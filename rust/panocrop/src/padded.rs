@@ -1,7 +1,9 @@
 //! A panorama with missing pixels added around it. They are predicted and filled like any other
 //! gap, whether an extension asks for them or a turn brings them in from beyond the frame.
 
-use crate::{Frame, Grid, Image, Panorama, Projection, Rect, Sample, Size, View};
+use rayon::prelude::*;
+
+use crate::{Frame, Grid, Image, Panorama, Picture, Projection, Rect, Sample, Size, View};
 
 /// A panorama in a larger frame, as [`Extend::apply`](crate::Extend::apply) makes it.
 #[derive(Debug)]
@@ -28,25 +30,40 @@ pub struct PaddedPixels<T> {
     pub avoid: Option<Grid<bool>>,
 }
 
+impl<T: Sample> PaddedPixels<T> {
+    fn new(original: &Panorama<'_, T>, size: Size, place: Rect) -> Self {
+        let padded = |mask: View<'_, bool>| mask.padded(size, place);
+        let mut image = Image::from_rows(size, original.picture.channels(), |_, _| ());
+        image.paste(original.picture, place);
+        let (leave, avoid) = (original.leave.map(padded), original.avoid.map(padded));
+        Self { image, known: padded(original.known), leave, avoid }
+    }
+}
+
 impl<'a, T: Sample> PaddedPanorama<'a, T> {
     /// The one of this `size` that has the `original` at `place`.
     pub(crate) fn new(original: &Panorama<'a, T>, size: Size, place: Rect) -> Self {
-        let padded = |mask: View<'_, bool>| mask.padded(size, place);
-        let (picture, channels) = (original.picture, original.picture.channels());
-        let copy = (size != original.size()).then(|| PaddedPixels {
-            image: Image::from_rows(size, channels, |y, row| {
-                if place.rows().contains(&y) {
-                    let samples = picture.row(y - place.y);
-                    row[place.x * channels..][..samples.len()].copy_from_slice(samples);
-                }
-            }),
-            known: padded(original.known),
-            leave: original.leave.map(padded),
-            avoid: original.avoid.map(padded),
-        });
+        let copy = (size != original.size()).then(|| PaddedPixels::new(original, size, place));
         let subjects = original.subjects.iter().map(|area| area.placed(place)).collect();
         let (input, projection) = (original.input.placed(place), original.projection);
         Self { original: *original, input, subjects, projection, copy }
+    }
+
+    /// Takes a finished `area` as known, so that a fill of the rest continues it. What was made up
+    /// there is avoided, since a copy of a copy is soft.
+    pub(crate) fn settle(&mut self, finished: Picture<'_, T>, area: Rect) {
+        let size = self.original.size();
+        let own = || PaddedPixels::new(&self.original, size, size.frame());
+        let PaddedPixels { image, known, leave, avoid } = self.copy.get_or_insert_with(own);
+        image.paste(finished, area);
+        let avoid = avoid.get_or_insert_with(|| Grid::new(known.size(), false));
+        let rows = known.par_rows_mut().zip(avoid.par_rows_mut());
+        rows.skip(area.y).take(area.height).for_each(|(known, avoid)| {
+            let (known, avoid) = (&mut known[area.columns()], &mut avoid[area.columns()]);
+            avoid.iter_mut().zip(&*known).for_each(|(avoided, known)| *avoided |= !known);
+            known.fill(true);
+        });
+        leave.iter().for_each(|leave| known.merge(leave.view(), |known, leave| known & !leave));
     }
 
     /// The same as a sphere, all of which is to be kept.

@@ -161,9 +161,6 @@ pub fn render<T: Sample>(
     options: FillOptions,
     progress: &Progress,
 ) -> Result<Image<T>> {
-    let fill = |panorama: &Panorama<'_, T>, area, wanted: Option<View<'_, bool>>| {
-        fill_area(panorama, area, wanted, filler, options, progress)
-    };
     progress.stage(Stage::Fill, || match mapping {
         Mapping::Cut(area) => {
             // Canvas that is not shown would only take time. A sphere needs its poles.
@@ -174,9 +171,9 @@ pub fn render<T: Sample>(
                 return Err(Error::Invalid(format!("the area {area} is not inside {size}")));
             }
             let needed = if is_sphere { frame } else { area.union(panorama.input) };
-            fill(&panorama.part(needed), area.within(needed), None)
+            fill_area(&panorama.part(needed), area.within(needed), None, filler, options, progress)
         }
-        Mapping::Mesh(mesh) => warp::render(panorama, mesh, fill, progress),
+        Mapping::Mesh(mesh) => warp::render(panorama, mesh, None, filler, options, progress),
     })
 }
 

@@ -119,7 +119,7 @@ impl<'a> ExactSums<'a> {
 
     /// Sums in which every missing pixel has the whole loss.
     pub fn without_quality(gaps: &Gaps) -> Result<Self> {
-        Self::new(gaps, View::repeating(&[0.0], 1), None, None)
+        Self::new(gaps, super::hopeless(), None, None)
     }
 
     /// The sums over the pixels of row `y` that are left of column `x`.

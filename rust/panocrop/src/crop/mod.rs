@@ -55,7 +55,7 @@ pub use subject::{Subject, SubjectKind};
 pub(crate) use survey::{Cell, Figures, Survey};
 pub(crate) use thin::depth_weights;
 
-use crate::{Error, Grid, Image, Mapping, Mesh, Progress, Rect, Result, Sample, Size, Stage, View};
+use crate::{Error, Grid, Image, Mapping, Mesh, Progress, Rect, Result, Sample, Stage, View};
 use barred::Barred;
 use box_rules::BoxRules;
 use exact_sums::ExactSums;
@@ -168,11 +168,10 @@ fn choose(
     let exact = sums(quality)?;
     // A threshold of 1 admits no fill at all, however sure the map is.
     let fills_nothing = options.threshold() == 1.0;
-    let other = match fills_nothing {
-        true => Some(Grid::new(Size::new(1, 1), 0.0)),
-        false => options.price.map(|_| thin::by_depth(quality, known, frame)),
-    };
-    let other = other.as_ref().map(|map| sums(map.view())).transpose()?;
+    let is_priced = options.price.is_some() && !fills_nothing;
+    let by_depth = is_priced.then(|| thin::by_depth(quality, known, frame));
+    let other = fills_nothing.then(hopeless).or(by_depth.as_ref().map(Grid::view));
+    let other = other.map(sums).transpose()?;
     let searched = other.as_ref().unwrap_or(&exact);
     let barred = options.leave_out.map(|mask| Barred::new(known, mask, options.wrap, progress));
     let barred = barred.transpose()?;
@@ -201,4 +200,9 @@ fn choose(
         },
         outline,
     })
+}
+
+/// The quality map by which every missing pixel has the whole loss.
+pub(crate) fn hopeless() -> View<'static, f32> {
+    View::repeating(&[0.0], 1)
 }

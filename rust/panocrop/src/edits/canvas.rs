@@ -10,8 +10,8 @@ use super::geometry::Geometry;
 use super::stroke::painted;
 use crate::framing::Filled;
 use crate::warp::resample;
-use crate::{Frame, Grid, Image, Mapping, Panorama, Progress, Projection, Rect, Result};
-use crate::{Sample, Size, View};
+use crate::{Frame, Grid, Image, Mapping, PaddedPanorama, Panorama, Progress, Projection};
+use crate::{Rect, Result, Sample, Size};
 
 /// A canvas never changes. A retouch gives a new one, which shares all but a patch with the old.
 #[derive(Debug, Clone)]
@@ -252,19 +252,9 @@ fn continued<T: Sample>(
     if area == panorama.size().frame() {
         return Ok(result);
     }
-    let (mut image, mut settled) = (panorama.picture.to_image(), panorama.known.map(|&k| k));
-    let channels = image.channels();
-    for y in area.rows() {
-        let samples = area.x * channels..area.right() * channels;
-        image.row_mut(y)[samples].copy_from_slice(result.picture().row(y - area.y));
-        settled.row_mut(y)[area.columns()].fill(true);
-    }
+    let frame = panorama.size().frame();
+    let mut so_far = PaddedPanorama::new(panorama, frame.size(), frame);
+    so_far.settle(result.picture(), area);
     drop(result);
-    // No fill is copied, since a copy of a copy is soft.
-    let is_avoided = |at| panorama.avoid.is_some_and(|avoid: View<'_, bool>| avoid[at]);
-    let avoid = Grid::from_fn(image.size(), |x, y| {
-        settled[(x, y)] && (!panorama.known[(x, y)] || is_avoided((x, y)))
-    });
-    let so_far = panorama.showing(image.picture(), settled.view()).avoiding(avoid.view())?;
-    fill(&so_far.projected(panorama.projection), image.size().frame())
+    fill(&so_far.panorama(), frame)
 }

@@ -95,30 +95,8 @@ impl<T: Sample> Replayer<T> {
             Some(stages) if stages.edits.share_a_run(edits) => stages,
             latest => {
                 let marks = Marks::new(edits, panorama);
-                let marked = marks.on(panorama);
                 let (canvas, framing) =
-                    frame(&marked, backend, options, progress, |it, filled| {
-                        let shown = it.crop.mapping();
-                        let render = |filled| {
-                            render_from(filled, &marked, &shown, backend, options.fill, progress)
-                        };
-                        let canvas = match (filled, &shown) {
-                            (filled, Mapping::Mesh(_)) => {
-                                Canvas::of_result(render(filled)?, shown, &marked)
-                            }
-                            (filled, &Mapping::Cut(area)) => {
-                                let filled =
-                                    match filled.filter(|filled| filled.area.contains(area)) {
-                                        Some(filled) => filled,
-                                        None => Filled { image: render(None)?, area },
-                                    };
-                                Canvas::around(filled, area, &marked, |p, area| {
-                                    fill_at(0, p, area)
-                                })?
-                            }
-                        };
-                        Ok((canvas, it))
-                    })?;
+                    first_canvas(&marks.on(panorama), backend, options, progress)?;
                 let sheets =
                     vec![Sheet { canvas, prediction: Arc::new(framing.prediction.clone()) }];
                 let (run, edits) = (Arc::new(Run { marks, framing }), edits.clone());
@@ -160,13 +138,11 @@ impl<T: Sample> Replayer<T> {
         // A crop that takes none of the margin is judged as if there were none.
         let is_inside = canvas.inner().contains(area);
         let prediction = if is_inside { stages.sheets[0].prediction.clone() } else { prediction };
-        let seen =
-            backend.model().has_check().then(|| prediction.overlaid(run.framing.checked.view()));
         let gauge = Gauge {
             geometry: canvas.geometry(),
             automatic: &run.framing.crop,
             place: canvas.automatic(),
-            prediction: seen.as_ref().unwrap_or(&prediction),
+            prediction: &prediction.after_a_look(backend.model(), run.framing.checked.view()),
             options: &options,
             progress,
         };
@@ -175,6 +151,30 @@ impl<T: Sample> Replayer<T> {
         let is_as_run = done == 0 && canvas.automatic().contains(area);
         Ok(Layout { canvas, area, crop, notes, remaining, prediction, run, is_as_run })
     }
+}
+
+/// The run on a canvas, before any retouch.
+fn first_canvas<T: Sample>(
+    panorama: &Panorama<'_, T>,
+    backend: &impl Backend,
+    options: &Options<'_>,
+    progress: &Progress,
+) -> Result<(Canvas<T>, Framing)> {
+    frame(panorama, backend, options, progress, |framing, filled| {
+        let shown = framing.crop.mapping();
+        let render =
+            |filled| render_from(filled, panorama, &shown, backend, options.fill, progress);
+        let Mapping::Cut(area) = shown else {
+            return Ok((Canvas::of_result(render(filled)?, shown, panorama), framing));
+        };
+        let filled = match filled.filter(|filled| filled.area.contains(area)) {
+            Some(filled) => filled,
+            None => Filled { image: render(None)?, area },
+        };
+        let rest =
+            |so_far: &Panorama<'_, T>, area| fill(so_far, area, backend, options.fill, progress);
+        Ok((Canvas::around(filled, area, panorama, rest)?, framing))
+    })
 }
 
 /// A result before its pixels are cut from the canvas, which is all that a view of it needs.

@@ -1,6 +1,6 @@
 //! The prediction for a panorama that is extended.
 
-use super::{Model, quality_map};
+use super::{Model, Prediction, quality_map};
 use crate::{Grid, Panorama, Progress, Result, Sample};
 
 /// The map has at most so many times the input's cells. More keep it exact in a far wider frame.
@@ -23,11 +23,6 @@ pub(crate) fn extended_map<T: Sample>(
     let whole = quality_map(panorama, model, progress)?;
     let growth = (frame.area() as f64 / input.size().area() as f64).min(MOST_GROWTH);
     let size = frame.at_most((own.size().area() as f64 * growth) as usize);
-    Ok(Grid::from_fn(size, |u, v| {
-        let (x, y) = size.under_centre((u, v), frame);
-        match input.columns().contains(&x) && input.rows().contains(&y) {
-            true => own[input.size().under_centre((x - input.x, y - input.y), own.size())],
-            false => whole[size.under_centre((u, v), whole.size())],
-        }
-    }))
+    let map = Grid::from_fn(size, |u, v| whole[size.under_centre((u, v), whole.size())]);
+    Ok(Prediction { map, size: frame, frame: input }.overlaid(own.view()).map)
 }

@@ -1,5 +1,8 @@
 //! A quality map, and where it lies on the input.
 
+use std::borrow::Cow;
+
+use super::Model;
 use crate::geometry::Point;
 use crate::{Grid, Rect, Size, View};
 
@@ -30,7 +33,7 @@ impl Prediction {
     }
 
     /// The same, with the values of `inner` in the frame, over which that is stretched.
-    pub fn overlaid(&self, inner: View<'_, f32>) -> Self {
+    pub(super) fn overlaid(&self, inner: View<'_, f32>) -> Self {
         let (cells, frame) = (self.map.size(), self.frame);
         let map = Grid::from_fn(cells, |u, v| {
             let (x, y) = cells.under_centre((u, v), self.size);
@@ -40,6 +43,12 @@ impl Prediction {
             }
         });
         Self { map, ..*self }
+    }
+
+    /// What a crop is chosen by: within the frame, what the check of `model` has `seen` outranks any
+    /// prediction.
+    pub fn after_a_look(&self, model: &Model, seen: View<'_, f32>) -> Cow<'_, Self> {
+        if model.has_check() { Cow::Owned(self.overlaid(seen)) } else { Cow::Borrowed(self) }
     }
 
     /// The map's top left and bottom right corners, in the input's pixels.

@@ -5,7 +5,7 @@ use super::spline::Spline;
 use crate::crop::{CropOptions, Figures, Outline, Survey};
 use crate::geometry::Point;
 use crate::mesh::in_hundredths;
-use crate::{Grid, Mesh, Result, Size, View};
+use crate::{Grid, Mesh, Result, Size};
 
 /// A spline's cell becomes this many of a mesh each way. More hide the mesh's kinks better.
 const SUBDIVISIONS: usize = 3;
@@ -36,7 +36,7 @@ impl<'a> ConstraintCheck<'a> {
         let outline = Outline::through(Mesh::flat(input.plain, input.known.size()).outline());
         let survey = Survey::new(input.known, input.quality, input.options)?;
         let barred = input.allowed.map(|allowed| -> Result<_> {
-            let survey = Survey::new(allowed, View::repeating(&[0.0], 1), &CropOptions::default())?;
+            let survey = Survey::new(allowed, crate::crop::hopeless(), &CropOptions::default())?;
             let count = survey.measure(&outline).missing;
             Ok((survey, count))
         });

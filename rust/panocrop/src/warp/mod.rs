@@ -157,9 +157,8 @@ fn turned<T: Sample>(
     let (frame, known) = (panorama.size(), turn.mask(panorama.known));
     let reached = turn.applied(&Mesh::flat(known.view().bounds(), turn.size)).extremes();
     let prediction = predict_beyond(panorama, model, reached, progress)?;
-    // Within the frame, what a check has seen outranks any prediction.
-    let seen = model.has_check().then(|| prediction.overlaid(quality));
-    let quality = turn.map(seen.as_ref().unwrap_or(&prediction).map.view(), prediction.corners());
+    let quality =
+        turn.map(prediction.after_a_look(model, quality).map.view(), prediction.corners());
     let corners = [(0.0, 0.0), (frame.width as f64, frame.height as f64)];
     let importance = options.importance.map(|importance| turn.map(importance, corners));
     let leave_out = options.leave_out.map(|mask| turn.mask(mask));

@@ -2,9 +2,10 @@
 //! prediction holds, and the picture is then resampled once.
 
 use super::resample::{REACH, resample};
-use crate::{
-    Grid, Image, Mesh, PaddedPanorama, Panorama, Progress, Rect, Result, Sample, Size, View,
-};
+use crate::framing::Filled;
+use crate::pipeline::fill_area;
+use crate::{FillOptions, Filler, Grid, Image, Mesh, PaddedPanorama, Panorama, Progress, Rect};
+use crate::{Result, Sample, Size};
 
 /// The fill's share of the progress.
 const FILL_SHARE: f32 = 0.8;
@@ -12,29 +13,36 @@ const FILL_SHARE: f32 = 0.8;
 /// The footprint has about this many pixels. More spare the filler a little more work.
 const FOOTPRINT_PIXELS: usize = 60_000;
 
-/// The picture that `mesh` shows of `panorama`. `fill` returns an area of a panorama, filled at
-/// least where a mask says that it is wanted.
+/// The picture that `mesh` shows of `panorama`. What is `filled` already is shown as it is.
 pub(crate) fn render<T: Sample>(
     panorama: &Panorama<'_, T>,
     mesh: &Mesh,
-    fill: impl FnOnce(&Panorama<'_, T>, Rect, Option<View<'_, bool>>) -> Result<Image<T>>,
+    filled: Option<Filled<T>>,
+    filler: &impl Filler,
+    options: FillOptions,
     progress: &Progress,
 ) -> Result<Image<T>> {
     if mesh.shows_only(panorama.known) {
         // Not even the rim of the kernel reads a pixel that is made up.
         return resample(panorama.picture, Some(panorama.known), mesh, progress);
     }
-    // The padded copy goes out of memory before the result is made.
-    let (filled, usable, mesh) = {
-        let (size, place) = panorama.size().extended(mesh.extremes(), usize::MAX);
-        let padded = PaddedPanorama::new(panorama, size, place);
-        let (padded, mesh) = (padded.panorama(), mesh.placed(size, place));
-        let area = mesh.bounds().grown(REACH, padded.size());
-        let wanted = footprint(&mesh, padded.size());
-        let usable = padded.leave.map(|leave| leave.part(area).map(|&leave| !leave));
-        let mesh = mesh.moved(area.size(), |(x, y)| (x - area.x as f64, y - area.y as f64));
-        (progress.part(0.0..FILL_SHARE, || fill(&padded, area, Some(wanted.view())))?, usable, mesh)
+    let (size, place) = panorama.size().extended(mesh.extremes(), usize::MAX);
+    let mesh = mesh.placed(size, place);
+    let (area, wanted) = (mesh.bounds().grown(REACH, size), footprint(&mesh, size));
+    let mesh = mesh.moved(area.size(), |(x, y)| (x - area.x as f64, y - area.y as f64));
+
+    let mut padded = PaddedPanorama::new(panorama, size, place);
+    let usable = padded.panorama().leave.map(|leave| leave.part(area).map(|&leave| !leave));
+    let filled = match filled.map(|it| Filled { area: it.area.placed(place), ..it }) {
+        Some(filled) if filled.area.contains(area) => filled.cut(area)?,
+        too_little => {
+            too_little.into_iter().for_each(|it| padded.settle(it.image.picture(), it.area));
+            let (padded, wanted) = (padded.panorama(), Some(wanted.view()));
+            let fill = || fill_area(&padded, area, wanted, filler, options, progress);
+            progress.part(0.0..FILL_SHARE, fill)?
+        }
     };
+    drop(padded);
     let usable = usable.as_ref().map(Grid::view);
     progress.part(FILL_SHARE..1.0, || resample(filled.picture(), usable, &mesh, progress))
 }
