@@ -3,7 +3,14 @@
 import numpy as np
 import pytest
 from panoramas import load
-from scipy.ndimage import gaussian_filter, label, maximum_filter, median_filter, uniform_filter
+from scipy.ndimage import (
+    gaussian_filter,
+    grey_closing,
+    label,
+    maximum_filter,
+    median_filter,
+    uniform_filter,
+)
 
 import panocrop
 
@@ -99,6 +106,21 @@ def test_the_reported_thin_sky_never_turns_paler(shared):
 def test_the_reported_sun_is_round(shared):
     blobs, _ = label(panocrop.fill(load(shared / "faults/sun_at_edge.png")).min(axis=2) >= 250)
     assert roundness(blobs == np.bincount(blobs.ravel())[1:].argmax() + 1) > 0.7
+
+
+def test_the_reported_dark_corners_leave_no_blotch(shared):
+    def blotches(**options):
+        filled = panocrop.fill(load(shared / "faults/shaded_corners.png"), **options)
+        levels = filled[: len(filled) // 3, :, :3].mean(axis=2)
+        return (grey_closing(smooth := gaussian_filter(levels, 3), (1, 120)) - smooth).max()
+
+    assert blotches() < 4 < blotches(border="none") / 2
+
+
+def test_no_grass_grows_in_a_thin_cloudy_sky(shared):
+    filled = panocrop.fill(load(shared / "panoramas/found_ruins_wide_strip.jpg")).astype(int)
+    above_the_roofs = filled[:200, 6000:]
+    assert np.mean(above_the_roofs[..., 1] > above_the_roofs[..., 2] + 15) < 0.002
 
 
 def test_a_faint_seam_that_meets_the_gap_leaves_no_blotch_in_it():

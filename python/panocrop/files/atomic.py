@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -60,7 +59,7 @@ def replacing(path: Path, *, overwrite: bool) -> Iterator[Path]:
 @contextmanager
 def scratch_beside(path: Path) -> Iterator[Path]:
     """Yields a new, empty, hidden file in the folder of `path`, and removes it afterwards."""
-    scratch = path.with_name(f".panocrop-{secrets.token_hex(8)}.tmp")
+    scratch = path.with_name(f".panocrop-{os.urandom(8).hex()}.tmp")
     try:
         scratch.touch(exist_ok=False)
         yield scratch
