@@ -65,6 +65,8 @@ models: .venv/tools
 	$(BIN)/python -m panocrop.cli.ratings train "$(PHOTOS)" $(RATINGS) $(MODELS)/patchmatch.json \
 		docs/pictures/scores.png $(if $(PANORAMAS),--panoramas "$(PANORAMAS)")
 	$(BIN)/python -m panocrop.training.borders "$(PHOTOS)" $(MODELS)/border.json
+	$(BIN)/python -m panocrop.training.subjects $(MODELS)/subjects.tsv $(MODELS)/subjects.json \
+		"$(PHOTOS)" $(if $(PANORAMAS),"$(PANORAMAS)")
 	$(TRAIN) --backend paper -o $(MODELS)/paper.json --cases 2
 	$(TRAIN) --backend smooth -o $(MODELS)/smooth.json --cases 1
 	$(PIP) --editable .

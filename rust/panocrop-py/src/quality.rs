@@ -92,6 +92,18 @@ pub mod quality {
     }
 
     #[pyfunction]
+    fn subject_features_at(
+        py: Python<'_>,
+        scene: Scene<'_>,
+        points: Vec<(usize, usize)>,
+        call: &Call,
+    ) -> PyResult<Array> {
+        with_panorama!(py, scene, call, |panorama, _, _| {
+            Ok(Array::from(quality::subject_features_at(panorama, &points)))
+        })
+    }
+
+    #[pyfunction]
     fn restriction_regions(
         py: Python<'_>,
         scene: Scene<'_>,

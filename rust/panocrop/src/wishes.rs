@@ -2,7 +2,7 @@
 
 use crate::crop::{CropOptions, Subject, is_only_a_rectangle};
 use crate::worth::Worth;
-use crate::{Grid, Model, Panorama, Projection, Rect, Sample, Size, View};
+use crate::{Grid, Model, Panorama, Projection, Rect, Sample};
 
 /// The backend that follows the paper, and so counts all known pixels alike.
 const AS_PUBLISHED: &str = "paper";
@@ -24,9 +24,9 @@ impl<'a> Wishes<'a> {
     ) -> Self {
         let (mut spare, mut own) = (given.spare.to_vec(), None);
         if weighs(given, model) {
-            let mut worth = Worth::of(panorama);
+            let mut worth = Worth::of(panorama, given.aspect);
             if let Some(importance) = given.importance {
-                worth = weighed(worth, importance, panorama.input);
+                worth = worth.weighed(importance, panorama.input);
             }
             spare.extend(worth.subjects);
             own = Some(worth.map);
@@ -57,26 +57,6 @@ fn weighs(options: &CropOptions<'_>, model: &Model) -> bool {
         options.aspect.is_none() && options.warp == 0.0 && is_only_a_rectangle(options.shape);
     let is_settled = options.fixed.is_some() || is_plain && options.min_quality == Some(1.0);
     options.subjects && model.backend() != AS_PUBLISHED && !is_settled
-}
-
-/// `worth` times the user's `importance`, which is stretched over the `input`.
-fn weighed(mut worth: Worth, importance: View<'_, f32>, input: Rect) -> Worth {
-    let (own, given) = (worth.map.size(), importance.size());
-    let size = Size::new(own.width.max(given.width), own.height.max(given.height));
-    let map = Grid::from_fn(size, |x, y| {
-        let times = importance[size.under_centre((x, y), given)];
-        // A value that is out of range stays as it is, for the message that refuses it.
-        if times > 0.0 { times * worth.map[size.under_centre((x, y), own)] } else { times }
-    });
-    let mean = importance.rows().flatten().map(|&value| f64::from(value)).sum::<f64>()
-        / given.area() as f64;
-    for Subject { body, worth, .. } in &mut worth.subjects {
-        let x = (body.x + body.width / 2) as f64 - input.x as f64;
-        let y = (body.y + body.height / 2) as f64 - input.y as f64;
-        let times = f64::from(importance[input.size().locate((x, y), given)]) / mean;
-        *worth *= if times.is_finite() { times.max(0.0) } else { 0.0 };
-    }
-    Worth { map, ..worth }
 }
 
 /// `options` with what the panorama and the model say, where they leave it open.

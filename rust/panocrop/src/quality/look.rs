@@ -48,7 +48,7 @@ impl Look {
         let needs_network = columns.iter().any(|&column| column >= finished::COUNT);
         Self {
             finished: Finished::new(&Detail::new(&working, part(CELLS)), filled.known),
-            embedding: needs_network.then(|| Embedding::new(&working, part(SEEN_PIXELS))),
+            embedding: needs_network.then(|| Embedding::new(&working.pixels, part(SEEN_PIXELS))),
             columns,
         }
     }

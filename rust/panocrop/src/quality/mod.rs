@@ -19,12 +19,13 @@ mod look;
 mod means;
 mod model;
 mod names;
-mod network;
+pub(crate) mod network;
 mod prediction;
 mod rim;
 mod segments;
 pub(crate) mod stumps;
 
+pub use crate::worth::subject_features_at;
 pub(crate) use check::checked_map;
 pub use doubts::Doubt;
 pub(crate) use doubts::Review;

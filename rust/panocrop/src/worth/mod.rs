@@ -2,20 +2,24 @@
 //! (section 8).
 //!
 //! Each known pixel has a worth by its [`detail`]. The [`summits`] that stand against the [`Sky`],
-//! and distinct [`objects`], are subjects, which an edge should not cut. All of it is found in a
-//! small copy. The *side* is that of a square as large as the known area.
+//! and distinct [`objects`], are subjects, which an edge should not cut. Where a ratio leaves
+//! out much, both are weighed by their [`interest`]. All of it is found in a small copy.
+//! The *side* is that of a square as large as the known area.
 
 mod detail;
+mod interest;
 mod objects;
 mod summits;
 
 #[cfg(test)]
 mod tests;
 
+pub use interest::subject_features_at;
+
 use crate::crop::Subject;
 use crate::sky::Sky;
 use crate::working_image::{Original, WorkingImage};
-use crate::{Grid, Panorama, Rect, Sample};
+use crate::{Grid, Panorama, Rect, Sample, Size, View};
 
 /// The copy has about this many pixels. More finds thinner spires, slowly.
 const PIXELS: usize = 48_000;
@@ -30,9 +34,10 @@ pub(crate) struct Worth {
 }
 
 impl Worth {
-    pub fn of<T: Sample>(panorama: &Panorama<'_, T>) -> Self {
+    /// For a crop that must have this `aspect`, if any.
+    pub fn of<T: Sample>(panorama: &Panorama<'_, T>, aspect: Option<f64>) -> Self {
         let (frame, input) = (panorama.size(), panorama.input);
-        let copy = WorkingImage::sampled(Original::new(&panorama.part(input), 0), PIXELS);
+        let copy = copy_of(panorama);
         let (sky, size) = (Sky::of(&copy), copy.size());
         let side = (sky.known.view().count() as f64).sqrt();
         // Air may lie above the input, where only an extension has pixels.
@@ -45,8 +50,36 @@ impl Worth {
         let mut subjects = summits::summits(&copy, &sky, side, place);
         subjects.extend(objects::objects(&copy, &sky, side, place));
         subjects.retain(|subject| !subject.area.is_empty());
-        Self { map: detail::worth_map(&copy, &sky, side), subjects }
+        let worth = Self { map: detail::worth_map(&copy, &sky, side), subjects };
+        match aspect {
+            Some(aspect) => worth.weighed(interest::interest_map(&copy, aspect).view(), input),
+            None => worth,
+        }
     }
+
+    /// The same times `importance`, which is stretched over the `input`.
+    pub fn weighed(mut self, importance: View<'_, f32>, input: Rect) -> Self {
+        let (own, given) = (self.map.size(), importance.size());
+        let size = Size::new(own.width.max(given.width), own.height.max(given.height));
+        let map = Grid::from_fn(size, |x, y| {
+            let times = importance[size.under_centre((x, y), given)];
+            // A value that is out of range stays as it is, for the message that refuses it.
+            if times > 0.0 { times * self.map[size.under_centre((x, y), own)] } else { times }
+        });
+        let mean = importance.rows().flatten().map(|&value| f64::from(value)).sum::<f64>()
+            / given.area() as f64;
+        for Subject { body, worth, .. } in &mut self.subjects {
+            let x = (body.x + body.width / 2) as f64 - input.x as f64;
+            let y = (body.y + body.height / 2) as f64 - input.y as f64;
+            let times = f64::from(importance[input.size().locate((x, y), given)]) / mean;
+            *worth *= if times.is_finite() { times.max(0.0) } else { 0.0 };
+        }
+        Self { map, ..self }
+    }
+}
+
+fn copy_of<T: Sample>(panorama: &Panorama<'_, T>) -> WorkingImage {
+    WorkingImage::sampled(Original::new(&panorama.part(panorama.input), 0), PIXELS)
 }
 
 /// The left, top, right and bottom of a box in the copy, which may reach beyond it.

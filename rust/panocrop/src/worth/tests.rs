@@ -19,7 +19,7 @@ fn worth_with(things: &[(Rect, [u8; 3])]) -> Worth {
             pixel.copy_from_slice(&thing.map_or(behind, |&(_, colour)| colour));
         }
     });
-    Worth::of(&Panorama::new(image.picture(), Grid::new(SIZE, true).view()).unwrap())
+    Worth::of(&Panorama::new(image.picture(), Grid::new(SIZE, true).view()).unwrap(), None)
 }
 
 fn areas(worth: &Worth, kind: SubjectKind) -> Vec<Rect> {
@@ -65,7 +65,7 @@ fn a_figure_is_an_object_unless_the_input_cuts_it() {
 fn a_picture_of_any_size_has_a_worth() {
     for size in [Size::new(1, 1), Size::new(1, 90_000), Size::new(90_000, 1), Size::new(3, 2)] {
         let (image, known) = (crate::testing::scene::<u8>(size, 1), Grid::new(size, true));
-        let worth = Worth::of(&Panorama::new(image.picture(), known.view()).unwrap());
+        let worth = Worth::of(&Panorama::new(image.picture(), known.view()).unwrap(), None);
         assert!(worth.map.values().iter().all(|&worth| worth > 0.0));
     }
 }

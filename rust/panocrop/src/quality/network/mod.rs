@@ -20,7 +20,7 @@ use crate::{Grid, Picture, Size, View};
 /// A whole picture is seen at this size, at which a rated square is 32 pixels wide.
 pub(super) const SEEN_PIXELS: usize = 173_000;
 
-pub(super) const COUNT: usize = 96;
+pub(crate) const COUNT: usize = 96;
 
 /// The pixels from one place that has features to the next.
 const STRIDE: f64 = 16.0;
@@ -59,16 +59,16 @@ pub(super) fn names() -> Vec<String> {
 }
 
 /// What the network makes of a picture.
-pub(super) struct Embedding {
+pub(crate) struct Embedding {
     features: Activations,
     seen: Size,
 }
 
 impl Embedding {
-    /// Sees `working`, which is wholly known, at no more than so many `pixels`.
-    pub fn new(working: &WorkingImage, pixels: usize) -> Self {
-        let (size, row) = (working.size(), vec![true; working.size().width]);
-        let picture = Picture::new(working.pixels.values().as_flattened(), size, 4);
+    /// Sees a `whole` picture at no more than so many `pixels`.
+    pub fn new(whole: &Grid<Pixel>, pixels: usize) -> Self {
+        let (size, row) = (whole.size(), vec![true; whole.size().width]);
+        let picture = Picture::new(whole.values().as_flattened(), size, 4);
         let levels = Original {
             picture: picture.expect("a pixel has four samples"),
             known: View::repeating(&row, size.height),
