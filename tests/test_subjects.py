@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from editing import open_session
+from panoramas import load, save
 from panoramas import panocrop as command
-from panoramas import save
 from scipy.ndimage import gaussian_filter
 
 import panocrop
-from panocrop import Model, OptionError
+from panocrop import Model, OptionError, _core
+from panocrop.training.subjects import Box, learn
+from panocrop.values.scene import Scene
 
 HEIGHT, WIDTH = 300, 480
 Y, X = np.indices((HEIGHT, WIDTH))
@@ -54,6 +56,31 @@ def test_a_square_goes_to_the_tower(shape, left):
     crop = analysis(scene(tower(90, left))).best_crop(aspect=1, shape=shape)
     assert crop.x < left - 8
     assert crop.x + crop.width > left + 38
+
+
+@pytest.mark.parametrize(
+    ("name", "across"), [("hugin_scrub_hills", 0.58), ("hugin_mountain_trailhead", 0.34)]
+)
+def test_a_square_holds_the_house_and_not_the_clutter_near_the_camera(shared, name, across):
+    image = load(shared / "panoramas" / f"{name}.webp")
+    crop = panocrop.analyze(image).best_crop(aspect=1)
+    assert crop.x < across * image.shape[1] < crop.x + crop.width
+
+
+def test_training_finds_what_the_boxes_have_in_common(tmp_path):
+    def picture(left):
+        return scene((RED, np.s_[190:260, left : left + 70]))
+
+    boxes = {
+        save(tmp_path / f"{left}.png", picture(left)): [
+            Box("main", left * 100 // WIDTH, 63, (left + 70) * 100 // WIDTH, 87)
+        ]
+        for left in (20, 120, 220, 400)
+    }
+    unseen = Scene.masked(picture(300), WHOLE, threads=1)
+    rows = _core.quality.subject_features_at(unseen, [(335, 225), (145, 225)], _core.Call(1))
+    on, off = rows @ learn(boxes)
+    assert on > off + 0.15
 
 
 def test_an_edge_does_not_slice_a_figure():

@@ -156,6 +156,14 @@ def test_a_turn_fills_the_corners_that_a_crop_would_lose():
     assert filling.image[beyond].mean() == pytest.approx(128, abs=5)
 
 
+def test_a_turn_beyond_the_frame_shows_the_fill_that_was_looked_at():
+    turned = library.run(SCENE, known=KNOWN, rotate=4, min_quality=0)
+    x, y = sources(turned)
+    in_frame = (abs(x - WIDTH / 2) < WIDTH / 2 - 3) & (abs(y - HEIGHT / 2) < HEIGHT / 2 - 3)
+    expected = seen(library.fill(SCENE, known=KNOWN)[..., 0], turned)
+    assert abs(turned.image[..., 0] - expected)[turned.filled_mask & in_frame].mean() < 1
+
+
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])
 def test_all_that_a_mesh_shows_of_the_gap_is_filled(dtype):
     bright = (SCENE // 4 + 150).astype(dtype) * KNOWN[..., None]

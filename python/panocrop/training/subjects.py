@@ -51,11 +51,15 @@ def _examples(path: Path, boxes: Sequence[Box]) -> tuple[Floats, Floats]:
     call = _core.Call(1)
     scene = scene_of(files.read(path), settled({}), call)
     (height, width), step = scene.known.shape, round(scene.known.size**0.5 / POINTS_ACROSS)
-    y, x = np.array(np.nonzero(scene.known[step // 2 :: step, step // 2 :: step])) * step + step // 2
+    y, x = (
+        np.array(np.nonzero(scene.known[step // 2 :: step, step // 2 :: step])) * step + step // 2
+    )
     rows = _core.quality.subject_features_at(scene, list(zip(x, y, strict=True)), call)
     across, down, target = 100 * x / width, 100 * y / height, np.zeros(len(x), np.float32)
     for rank, left, top, right, bottom in boxes:
-        target[(left <= across) & (across <= right) & (top <= down) & (down <= bottom)] += SHARES[rank]
+        target[(left <= across) & (across <= right) & (top <= down) & (down <= bottom)] += SHARES[
+            rank
+        ]
     target = target.clip(0, 1)
     return rows - rows.mean(axis=0), target - target.mean()
 
@@ -71,7 +75,9 @@ def main() -> None:
         if name not in paths:
             parser.error(f"none of the folders has {name}")
         marked[paths[name]].append(Box(rank, *map(int, sides)))
-    files.write_atomically(arguments.model, f"{json.dumps(learn(marked))}\n".encode(), overwrite=True)
+    files.write_atomically(
+        arguments.model, f"{json.dumps(learn(marked))}\n".encode(), overwrite=True
+    )
 
 
 if __name__ == "__main__":

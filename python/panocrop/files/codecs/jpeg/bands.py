@@ -37,7 +37,7 @@ def write(file: IO[bytes], pixels: Pixels, icc: bytes | None, quality: int, call
         if rows.start:
             restart = markers.restart(rows.start // (units_down * unit) - 1)
             return restart + band[places[markers.SCAN].stop :]
-        at = places[markers.BASELINE].start + 1
+        at: int = places[markers.BASELINE].start + 1
         return band[:at] + height.to_bytes(2) + band[at + 2 :]
 
     with codecs.in_parallel(coded, pixels, call, units_down * unit * pixels[0].nbytes) as bands:
