@@ -20,13 +20,9 @@ fn placed(layout: Layout, in_memory: impl FnOnce() -> *mut u8) -> *mut u8 {
         return in_memory();
     }
     let in_file = |rank| with_folder(rank, |folder| maps::map(folder, layout.size()).ok());
-    let in_memory = || {
-        let block = Some(in_memory()).filter(|block| !block.is_null())?;
-        #[cfg(target_os = "linux")]
-        crate::huge_pages::ask_for(block, layout.size());
-        Some(block)
-    };
-    in_file(layout.size()).or_else(in_memory).or_else(|| in_file(usize::MAX)).unwrap_or(null_mut())
+    (in_file(layout.size()).or_else(|| Some(in_memory()).filter(|block| !block.is_null())))
+        .or_else(|| in_file(usize::MAX))
+        .unwrap_or(null_mut())
 }
 
 // SAFETY: A block is the system's, or else a new map of its size that only its owner can reach. Each

@@ -13,8 +13,6 @@
 //! ```
 
 mod allocator;
-#[cfg(target_os = "linux")]
-mod huge_pages;
 mod maps;
 #[cfg(target_os = "linux")]
 mod release;
