@@ -134,7 +134,8 @@ def test_a_warp_a_turn_and_a_shape_hold_a_subject_beyond_the_input(options):
         for by in [(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)]
     )
     assert misfit < 0.7 * min(a_pixel_off)
-    assert np.array_equal(result.analysis.fill(result.crop, effort="fast"), result.image)
+    unchecked = panocrop.run(image, effort="fast", backend="paper", **given)
+    assert np.array_equal(unchecked.analysis.fill(unchecked.crop, effort="fast"), unchecked.image)
     assert np.array_equal(
         panocrop.run(image, effort="fast", threads=1, **given).image, result.image
     )

@@ -24,7 +24,9 @@ impl<'a> Wishes<'a> {
     ) -> Self {
         let (mut spare, mut own) = (given.spare.to_vec(), None);
         if weighs(given, model) {
-            let mut worth = Worth::of(panorama, given.aspect);
+            // A map of importance says what the subject is, so nothing has to guess it.
+            let mut worth =
+                Worth::of(panorama, given.aspect.filter(|_| given.importance.is_none()));
             if let Some(importance) = given.importance {
                 worth = worth.weighed(importance, panorama.input);
             }

@@ -1,6 +1,7 @@
 //! The conservative crop: the largest rectangle with no missing pixel, exactly, in linear time.
 
 use super::gaps::Gaps;
+use crate::math::simd::autovectorised;
 use crate::{Error, Progress, Rect, Result, View};
 
 /// The largest rectangle of known pixels.
@@ -54,18 +55,30 @@ fn largest_rectangle(gaps: &Gaps, progress: &Progress) -> Result<Rect> {
             let (start, end) = (stretch.start as i32, stretch.end as i32);
             let tops = &tops[stretch.clone()];
             let (lefts, rights) = (&mut lefts[stretch.clone()], &mut rights[stretch]);
-            lefts.iter_mut().for_each(|left| *left = start.max(*left));
-            rights.iter_mut().for_each(|right| *right = end.min(*right));
+            autovectorised(
+                #[inline(always)]
+                || {
+                    lefts.iter_mut().for_each(|left| *left = start.max(*left));
+                    rights.iter_mut().for_each(|right| *right = end.min(*right));
+                },
+            );
 
             // A rectangle is worth measuring only where a gap or the frame ends it below.
             if y + 1 < gaps.size.height && !gaps.any_in(y + 1, start as usize..end as usize) {
                 continue;
             }
-            for ((&top, &left), &right) in tops.iter().zip(&*lefts).zip(&*rights) {
-                let (width, height) = ((right - left) as usize, (bottom - top) as usize);
-                if width * height > best.size().area() {
-                    best = Rect::new(left as usize, top as usize, width, height);
-                }
+            let columns = || tops.iter().zip(&*lefts).zip(&*rights);
+            let area = |((top, left), right): ((&i32, &i32), &i32)| {
+                u64::from((right - left) as u32) * u64::from((bottom - top) as u32)
+            };
+            let most = autovectorised(
+                #[inline(always)]
+                || columns().map(area).fold(0, u64::max),
+            );
+            if most > best.size().area() as u64
+                && let Some(((&top, &left), &right)) = columns().find(|&it| area(it) == most)
+            {
+                best = Rect::spanning(left as usize..right as usize, top as usize..y + 1);
             }
         }
     }

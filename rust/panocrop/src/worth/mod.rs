@@ -34,7 +34,7 @@ pub(crate) struct Worth {
 }
 
 impl Worth {
-    /// For a crop that must have this `aspect`, if any.
+    /// With an `aspect`, it favours the subject that a crop of that ratio should show.
     pub fn of<T: Sample>(panorama: &Panorama<'_, T>, aspect: Option<f64>) -> Self {
         let (frame, input) = (panorama.size(), panorama.input);
         let copy = copy_of(panorama);
