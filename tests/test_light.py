@@ -123,6 +123,14 @@ def test_no_grass_grows_in_a_thin_cloudy_sky(shared):
     assert np.mean(above_the_roofs[..., 1] > above_the_roofs[..., 2] + 15) < 0.002
 
 
+def test_a_cloud_above_dark_hills_is_no_sun():
+    hills = np.random.default_rng(1).integers(20, 60, (100, 160, 1))[Y // 5, X // 5]
+    cloud = (np.hypot(X - 400, Y - 120) < 40)[..., None]
+    scene = np.where((Y < 200)[..., None], np.where(cloud, 250, (205, 220, 245)), hills)
+    above = panocrop.fill(photographed(scene), known=Y >= 120)[:120]
+    assert above.min() > 190
+
+
 def test_a_faint_seam_that_meets_the_gap_leaves_no_blotch_in_it():
     seam = 12 * np.exp(-abs(X - 300) / 12) * np.exp(-(Y - 120).clip(0) / 20)
     filled = panocrop.fill(photographed(110 + Y / 4 - seam), known=Y >= 120)

@@ -80,9 +80,10 @@ impl Light {
     ) -> Option<Self> {
         let (size, scale) = (level.size(), level.scale);
         let rim = Rim::new(level);
-        let (mut plain, grainy) = plain::pixels(level, sky);
+        let sky = sky.mask(size);
+        let (mut plain, grainy) = plain::pixels(level, &sky);
         let read = |at| read(original, scale, at);
-        let suns = Sun::all(level, read);
+        let suns = Sun::all(level, &sky, read);
         suns.iter().for_each(|sun| sun.mark_glow(level, &mut plain));
         rim.points.iter().find(|&&at| plain[at])?;
         let shares = zone::shares(level, &rim, &plain, lines, &suns);

@@ -7,7 +7,6 @@ use crate::fill::pyramid::Level;
 use crate::math::components::{Components, Connectivity};
 use crate::math::morphology::opened;
 use crate::math::summed::Summed;
-use crate::sky::Sky;
 use crate::working_image::{Pixel, WHOLE, luma};
 use crate::{Grid, Rect, Size};
 
@@ -60,7 +59,7 @@ const CELL: usize = 8;
 const SMALLEST: usize = 500;
 
 /// The plain pixels, and those of them that have no faint shape either, and so show only grain.
-pub(super) fn pixels(level: &Level, sky: &Sky) -> (Grid<bool>, Grid<bool>) {
+pub(super) fn pixels(level: &Level, sky: &Grid<bool>) -> (Grid<bool>, Grid<bool>) {
     let size = level.size();
     if size.width < WINDOW {
         return (Grid::new(size, false), Grid::new(size, false));
@@ -72,7 +71,7 @@ pub(super) fn pixels(level: &Level, sky: &Sky) -> (Grid<bool>, Grid<bool>) {
         }
     });
     let known = level.working.share.view().map(|&share| share == WHOLE);
-    let sky = sky.mask(size).view().zip(known.view(), |sky, known| sky & known);
+    let sky = sky.view().zip(known.view(), |sky, known| sky & known);
     let (anywhere, in_the_sky) =
         (ANYWHERE.pixels(&excess, &known), IN_THE_SKY.pixels(&excess, &sky));
     let mut plain = anywhere.view().zip(in_the_sky.view(), |a, b| a | b);

@@ -59,7 +59,7 @@ pub(super) struct Sun {
 
 impl Sun {
     /// The suns that the gap of `level` cuts. `read` gives the exact colour of a known pixel.
-    pub fn all(level: &Level, read: impl Fn(Point) -> Colour) -> Vec<Self> {
+    pub fn all(level: &Level, sky: &Grid<bool>, read: impl Fn(Point) -> Colour) -> Vec<Self> {
         let working = &level.working;
         let blown = working.pixels.view().map(|&pixel| luma(pixel) >= BLOWN);
         let largest = LARGEST * (level.size().area() as f32).sqrt();
@@ -75,7 +75,9 @@ impl Sun {
             let (centre, radius) = disc(edge)?;
             let is_inside = |&at: &Point| level.is_usable(at);
             ((SMALLEST..largest).contains(&radius) && points.iter().all(is_inside)).then_some(())?;
-            Self::around(level, centre, radius, &read)
+            // The hills below a cloud would pass for the dark end of a glow.
+            let is_in_sky = 2 * points.iter().filter(|&&at| sky[at]).count() > points.len();
+            Self::around(level, centre, radius, |at| (sky[at] || !is_in_sky).then(|| read(at)))
         };
         Components::new(blown.view(), true, Connectivity::Four)
             .points()
@@ -84,19 +86,19 @@ impl Sun {
             .collect()
     }
 
-    /// The sun with this disc, if what is seen around it is a glow.
+    /// The sun with this disc, if what is seen around it is a glow. `read` skips what hides that.
     fn around(
         level: &Level,
         centre: Vector,
         radius: f32,
-        read: impl Fn(Point) -> Colour,
+        read: impl Fn(Point) -> Option<Colour>,
     ) -> Option<Self> {
         let least = LEAST_REACH * radius;
         let reach = least.max(MOST_REACH * (level.size().area() as f32).sqrt());
         let mut sun = Self { centre, radius, reach, glow: Vec::new() };
         let mut rings = vec![Vec::new(); reach as usize + 1];
         for at in sun.surroundings(level) {
-            rings[sun.distance(at) as usize].push(read(at));
+            rings[sun.distance(at) as usize].extend(read(at));
         }
         let median = |ring: &Vec<Colour>| {
             let median = |c: usize| {
