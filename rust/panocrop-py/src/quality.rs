@@ -99,7 +99,7 @@ pub mod quality {
         call: &Call,
     ) -> PyResult<Array> {
         with_panorama!(py, scene, call, |panorama, _, _| {
-            Ok(Array::from(quality::subject_features_at(panorama, &points)))
+            Ok(Array::from(panocrop::subject_features_at(panorama, &points)))
         })
     }
 

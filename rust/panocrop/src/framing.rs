@@ -2,10 +2,12 @@
 //! a check, all that a crop may take is filled first, and the crop is chosen by how that came out.
 
 use crate::crop::{self, Crop, CropOptions};
+use crate::padded::Filled;
+use crate::pipeline::fill_area;
 use crate::quality::{Prediction, Review, checked_map};
 use crate::wishes::Wishes;
 use crate::{Backend, FillOptions, Filler, Grid, Image, Mapping, Options, Panorama, Progress};
-use crate::{Model, Picture, Rect, Result, Sample, Stage, analyze, fill, render, warp};
+use crate::{Model, Picture, Result, Sample, Stage, View, analyze, fill, render, warp};
 
 /// The shares of the fill's progress at which the frame is filled, and the crop chosen.
 const FILLED: f32 = 0.7;
@@ -42,12 +44,6 @@ impl Framing {
             false => Review::of(panorama, result, mapping, &self.prediction, model),
         }
     }
-}
-
-/// A finished area of a panorama.
-pub(crate) struct Filled<T> {
-    pub image: Image<T>,
-    pub area: Rect,
 }
 
 /// Chooses the crop. `finish` then gets it, and the fill that was looked at, if there is one.
@@ -99,17 +95,14 @@ pub(crate) fn render_from<T: Sample>(
     match (filled, mapping) {
         (Some(filled), Mapping::Cut(area)) if filled.area.contains(*area) => filled.cut(*area),
         (filled @ Some(_), Mapping::Mesh(mesh)) => {
-            warp::render(panorama, mesh, filled, filler, options, progress)
+            let rest = |padded: &Panorama<'_, T>, area, wanted: View<'_, bool>| {
+                fill_area(padded, area, Some(wanted), filler, options, progress)
+            };
+            warp::render(panorama, mesh, filled, rest, progress)
         }
         (too_little, _) => {
             drop(too_little);
             render(panorama, mapping, filler, options, progress)
         }
-    }
-}
-
-impl<T: Sample> Filled<T> {
-    pub fn cut(self, area: Rect) -> Result<Image<T>> {
-        self.image.into_part(area.within(self.area))
     }
 }

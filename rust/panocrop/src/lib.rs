@@ -19,6 +19,7 @@ mod panorama;
 mod working_image;
 
 mod regions;
+mod sky;
 
 mod fill;
 pub mod gap;
@@ -36,7 +37,6 @@ mod backend;
 mod framing;
 mod notes;
 mod pipeline;
-mod sky;
 mod states;
 mod wishes;
 
@@ -66,3 +66,4 @@ pub use pipeline::{Analysis, FillOptions, Options, Outcome, analyze, fill, rende
 pub use progress::{Progress, Stage};
 pub use quality::{Doubt, Model};
 pub use states::{GapOptions, Mask, OwnGap, States};
+pub use worth::subject_features_at;

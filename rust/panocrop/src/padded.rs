@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use crate::{Frame, Grid, Image, Panorama, Picture, Projection, Rect, Sample, Size, View};
+use crate::{Frame, Grid, Image, Panorama, Projection, Rect, Result, Sample, Size, View};
 
 /// A panorama in a larger frame, as [`Extend::apply`](crate::Extend::apply) makes it.
 #[derive(Debug)]
@@ -30,6 +30,18 @@ pub struct PaddedPixels<T> {
     pub avoid: Option<Grid<bool>>,
 }
 
+/// A finished area of a panorama.
+pub(crate) struct Filled<T> {
+    pub image: Image<T>,
+    pub area: Rect,
+}
+
+impl<T: Sample> Filled<T> {
+    pub fn cut(self, area: Rect) -> Result<Image<T>> {
+        self.image.into_part(area.within(self.area))
+    }
+}
+
 impl<T: Sample> PaddedPixels<T> {
     fn new(original: &Panorama<'_, T>, size: Size, place: Rect) -> Self {
         let padded = |mask: View<'_, bool>| mask.padded(size, place);
@@ -49,13 +61,13 @@ impl<'a, T: Sample> PaddedPanorama<'a, T> {
         Self { original: *original, input, subjects, projection, copy }
     }
 
-    /// Takes a finished `area` as known, so that a fill of the rest continues it. What was made up
+    /// Takes a finished area as known, so that a fill of the rest continues it. What was made up
     /// there is avoided, since a copy of a copy is soft.
-    pub(crate) fn settle(&mut self, finished: Picture<'_, T>, area: Rect) {
+    pub(crate) fn settle(&mut self, Filled { image: finished, area }: Filled<T>) {
         let size = self.original.size();
         let own = || PaddedPixels::new(&self.original, size, size.frame());
         let PaddedPixels { image, known, leave, avoid } = self.copy.get_or_insert_with(own);
-        image.paste(finished, area);
+        image.paste(finished.picture(), area);
         let avoid = avoid.get_or_insert_with(|| Grid::new(known.size(), false));
         let rows = known.par_rows_mut().zip(avoid.par_rows_mut());
         rows.skip(area.y).take(area.height).for_each(|(known, avoid)| {

@@ -173,7 +173,12 @@ pub fn render<T: Sample>(
             let needed = if is_sphere { frame } else { area.union(panorama.input) };
             fill_area(&panorama.part(needed), area.within(needed), None, filler, options, progress)
         }
-        Mapping::Mesh(mesh) => warp::render(panorama, mesh, None, filler, options, progress),
+        Mapping::Mesh(mesh) => {
+            let fill = |padded: &Panorama<'_, T>, area, wanted: View<'_, bool>| {
+                fill_area(padded, area, Some(wanted), filler, options, progress)
+            };
+            warp::render(panorama, mesh, None, fill, progress)
+        }
     })
 }
 

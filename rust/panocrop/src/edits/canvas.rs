@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::Stroke;
 use super::geometry::Geometry;
 use super::stroke::painted;
-use crate::framing::Filled;
+use crate::padded::Filled;
 use crate::warp::resample;
 use crate::{Frame, Grid, Image, Mapping, PaddedPanorama, Panorama, Progress, Projection};
 use crate::{Rect, Result, Sample, Size};
@@ -55,7 +55,7 @@ impl<T: Sample> Canvas<T> {
         panorama: &Panorama<'_, T>,
         fill: impl Fn(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
     ) -> Result<Self> {
-        let whole = continued(filled.image, filled.area, panorama, fill)?;
+        let whole = continued(filled, panorama, fill)?;
         Ok(Self::showing(whole, Mapping::Cut(panorama.size().frame()), automatic, panorama))
     }
 
@@ -119,7 +119,8 @@ impl<T: Sample> Canvas<T> {
         let avoid = panorama.avoid.map(|avoid| mapping.carry(avoid));
         let wider = panorama.showing(image.picture(), known.view()).projected(geometry.projection);
         let wider = Panorama { avoid: avoid.as_ref().map(Grid::view), ..wider };
-        let image = continued(self.pixels(old.frame(), 1), place, &wider, fill)?;
+        let image =
+            continued(Filled { image: self.pixels(old.frame(), 1), area: place }, &wider, fill)?;
         Ok(Self::of(Base { id: new_id(), image, known, avoid, geometry, mapping }))
     }
 
@@ -242,19 +243,17 @@ impl<T: Sample> Canvas<T> {
     }
 }
 
-/// All of `panorama`, with `result` in `area` and the rest of the gap filled.
+/// All of `panorama`, with what is `filled` as it is, and the rest of the gap filled.
 fn continued<T: Sample>(
-    result: Image<T>,
-    area: Rect,
+    filled: Filled<T>,
     panorama: &Panorama<'_, T>,
     fill: impl Fn(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
 ) -> Result<Image<T>> {
-    if area == panorama.size().frame() {
-        return Ok(result);
-    }
     let frame = panorama.size().frame();
+    if filled.area == frame {
+        return Ok(filled.image);
+    }
     let mut so_far = PaddedPanorama::new(panorama, frame.size(), frame);
-    so_far.settle(result.picture(), area);
-    drop(result);
+    so_far.settle(filled);
     fill(&so_far.panorama(), frame)
 }

@@ -1,7 +1,7 @@
 //! The mean and the spread of the colours along the gap, diffused over it. This is not in the paper.
 //!
 //! Upwards, things end and the sky goes on. So well above the picture, only the calm stretches of
-//! its upper border count, and what is solid the less, the more of the top is sky.
+//! its upper border count. Where most of that border is sky, solid things count little.
 
 use super::moments::{Moments, OpponentColour, deviation, to_opponent};
 use super::pyramid::Level;

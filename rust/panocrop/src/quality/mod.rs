@@ -25,7 +25,6 @@ mod rim;
 mod segments;
 pub(crate) mod stumps;
 
-pub use crate::worth::subject_features_at;
 pub(crate) use check::checked_map;
 pub use doubts::Doubt;
 pub(crate) use doubts::Review;

@@ -2,10 +2,9 @@
 //! prediction holds, and the picture is then resampled once.
 
 use super::resample::{REACH, resample};
-use crate::framing::Filled;
-use crate::pipeline::fill_area;
-use crate::{FillOptions, Filler, Grid, Image, Mesh, PaddedPanorama, Panorama, Progress, Rect};
-use crate::{Result, Sample, Size};
+use crate::padded::Filled;
+use crate::{Grid, Image, Mesh, PaddedPanorama, Panorama, Progress, Rect};
+use crate::{Result, Sample, Size, View};
 
 /// The fill's share of the progress.
 const FILL_SHARE: f32 = 0.8;
@@ -14,12 +13,12 @@ const FILL_SHARE: f32 = 0.8;
 const FOOTPRINT_PIXELS: usize = 60_000;
 
 /// The picture that `mesh` shows of `panorama`. What is `filled` already is shown as it is.
+/// For the rest, `fill` returns an area of a panorama, filled at least where a mask wants it.
 pub(crate) fn render<T: Sample>(
     panorama: &Panorama<'_, T>,
     mesh: &Mesh,
     filled: Option<Filled<T>>,
-    filler: &impl Filler,
-    options: FillOptions,
+    fill: impl FnOnce(&Panorama<'_, T>, Rect, View<'_, bool>) -> Result<Image<T>>,
     progress: &Progress,
 ) -> Result<Image<T>> {
     if mesh.shows_only(panorama.known) {
@@ -36,10 +35,8 @@ pub(crate) fn render<T: Sample>(
     let filled = match filled.map(|it| Filled { area: it.area.placed(place), ..it }) {
         Some(filled) if filled.area.contains(area) => filled.cut(area)?,
         too_little => {
-            too_little.into_iter().for_each(|it| padded.settle(it.image.picture(), it.area));
-            let (padded, wanted) = (padded.panorama(), Some(wanted.view()));
-            let fill = || fill_area(&padded, area, wanted, filler, options, progress);
-            progress.part(0.0..FILL_SHARE, fill)?
+            too_little.into_iter().for_each(|filled| padded.settle(filled));
+            progress.part(0.0..FILL_SHARE, || fill(&padded.panorama(), area, wanted.view()))?
         }
     };
     drop(padded);

@@ -9,7 +9,7 @@ use super::copy_of;
 use crate::geometry::Point;
 use crate::quality::network::{self, Embedding};
 use crate::working_image::WorkingImage;
-use crate::{Grid, Panorama, Sample, Size};
+use crate::{Frame, Grid, Panorama, Sample, Size};
 
 /// The network sees so many pixels. Four times as many find the subject no better.
 const SEEN_PIXELS: usize = 24_000;
@@ -31,11 +31,13 @@ static WEIGHTS: LazyLock<Vec<f32>> = LazyLock::new(|| {
         .expect("it is a list of numbers")
 });
 
-/// Factors on the worth, stretched over the `copy`, for a crop of this `aspect`.
-pub(super) fn interest_map(copy: &WorkingImage, aspect: f64) -> Grid<f32> {
+/// Factors on the worth, stretched over the `copy`, for a crop of this `aspect` in a `frame`.
+pub(super) fn interest_map(copy: &WorkingImage, aspect: f64, frame: Frame) -> Grid<f32> {
     let (size, seen) = (copy.size(), Seen::new(copy));
-    let wider = size.width as f64 / size.height as f64 / aspect;
-    let gain = (GAIN * ((1.0 - wider.min(wider.recip())) / DECISIVE).clamp(0.0, 1.0)) as f32;
+    let width = (frame.size.width as f64).min(frame.size.height as f64 * aspect);
+    let held = |length: f64, of: usize| (length / of as f64).min(1.0);
+    let held = held(width, frame.input.width) * held(width / aspect, frame.input.height);
+    let gain = (GAIN * ((1.0 - held) / DECISIVE).clamp(0.0, 1.0)) as f32;
     let cells = size.at_most(CELLS);
     Grid::from_fn(cells, |u, v| {
         let features = seen.at(share((u, v), cells));
@@ -43,7 +45,7 @@ pub(super) fn interest_map(copy: &WorkingImage, aspect: f64) -> Grid<f32> {
     })
 }
 
-/// A row of the features that tell a subject, for each of the input's pixels in `points`.
+/// For training: a row of the features that tell a subject, for each of the input's pixels in `points`.
 pub fn subject_features_at<T: Sample>(
     panorama: &Panorama<'_, T>,
     points: &[(usize, usize)],

@@ -52,7 +52,9 @@ impl Worth {
         subjects.retain(|subject| !subject.area.is_empty());
         let worth = Self { map: detail::worth_map(&copy, &sky, side), subjects };
         match aspect {
-            Some(aspect) => worth.weighed(interest::interest_map(&copy, aspect).view(), input),
+            Some(aspect) => {
+                worth.weighed(interest::interest_map(&copy, aspect, panorama.frame()).view(), input)
+            }
             None => worth,
         }
     }
