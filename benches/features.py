@@ -61,7 +61,7 @@ def column(case: Case, photo: Pixels, folder: Path) -> list[str]:
     peer = cost("-c", COPY, source, f"{folder / 'copy'}{suffix}{copying}", runs=5).seconds
 
     def in_crate(options: dict[str, Any]) -> float:
-        words = [*CRATE, raw, *map(str, pixels.shape[1::-1]), json.dumps(options)]
+        words = [*CRATE, *map(str, (raw, *pixels.shape[1::-1])), json.dumps(options)]
         return min(float(subprocess.check_output(words)) for _ in range(case.runs))
 
     def cell(options: dict[str, Any]) -> str:

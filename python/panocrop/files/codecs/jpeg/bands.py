@@ -37,8 +37,8 @@ def write(file: IO[bytes], pixels: Pixels, icc: bytes | None, quality: int, call
         if rows.start:
             restart = markers.restart(rows.start // (units_down * unit) - 1)
             return restart + band[places[markers.SCAN].stop :]
-        at: int = places[markers.BASELINE].start + 1
-        return band[:at] + height.to_bytes(2) + band[at + 2 :]
+        at = places[markers.BASELINE].start + 1
+        return band[:at] + len(pixels).to_bytes(2) + band[at + 2 :]
 
     with codecs.in_parallel(coded, pixels, call, units_down * unit * pixels[0].nbytes) as bands:
         file.writelines(bands)
