@@ -1,7 +1,6 @@
 """Reading and writing pixels, and refusing what cannot be read or written."""
 
 import errno
-import io
 import os
 import re
 import struct
@@ -15,12 +14,10 @@ import numpy as np
 import pytest
 import pyvips
 import tifftools
-from PIL import Image
 from stitches import KNOWN, RGBA, SCENE, as_type, opened, save
 
 from panocrop import InputError, OutputError, arrays, files, run_file
 from panocrop.files import gateway, limits, reading, scratch
-from panocrop.files.codecs.jpeg import bands
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 
@@ -142,17 +139,6 @@ def test_webp_and_avif_are_lossless_even_under_transparency(tmp_path, suffix):
     pixels = np.dstack([SCENE, RGBA[..., 3]])
     files.write(tmp_path / f"a{suffix}", pixels)
     assert np.array_equal(files.read(tmp_path / f"a{suffix}").pixels, pixels)
-
-
-@pytest.mark.parametrize("quality", [1, 80, 96])
-@pytest.mark.parametrize("shape", [(301, 203, 3), (320, 17, 1), (1, 1, 3), (16, 900, 3)])
-def test_a_jpeg_s_bands_join_into_what_one_call_writes(tmp_path, monkeypatch, shape, quality):
-    monkeypatch.setattr(bands, "BAND_BYTES", 300)
-    pixels = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
-    files.write(ours := tmp_path / "a.jpg", pixels, export=files.Export(save_quality=quality))
-    whole = pyvips.Image.new_from_array(pixels).jpegsave_buffer(Q=quality)
-    assert np.array_equal(Image.open(ours), Image.open(io.BytesIO(whole)))
-    assert not files.read(ours).losses
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "uint16"])

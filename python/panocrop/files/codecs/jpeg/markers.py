@@ -5,7 +5,7 @@ import re
 import struct
 from collections.abc import Iterator
 
-START, END = b"\xff\xd8", b"\xff\xd9"
+START = b"\xff\xd8"
 BASELINE, EXTENDED, PROGRESSIVE, SCAN = 0xC0, 0xC1, 0xC2, 0xDA
 JFIF, APP1, APP2, JUMBF, PHOTOSHOP, COMMENT = 0xE0, 0xE1, 0xE2, 0xEB, 0xED, 0xFE
 
@@ -29,11 +29,6 @@ def scan_end(data: bytearray) -> int:
 
 def packed(marker: int, body: bytes) -> bytes:
     return struct.pack(">BBH", 0xFF, marker, len(body) + 2) + body
-
-
-def restart(number: int) -> bytes:
-    """The marker after the restart interval of this `number`, from 0."""
-    return bytes([0xFF, 0xD0 + number % 8])
 
 
 def tidy(data: bytearray) -> bool:
