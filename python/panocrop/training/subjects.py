@@ -57,9 +57,8 @@ def _examples(path: Path, boxes: Sequence[Box]) -> tuple[Floats, Floats]:
     rows = _core.quality.subject_features_at(scene, list(zip(x, y, strict=True)), call)
     across, down, target = 100 * x / width, 100 * y / height, np.zeros(len(x), np.float32)
     for rank, left, top, right, bottom in boxes:
-        target[(left <= across) & (across <= right) & (top <= down) & (down <= bottom)] += SHARES[
-            rank
-        ]
+        inside = (left <= across) & (across <= right) & (top <= down) & (down <= bottom)
+        target[inside] += SHARES[rank]
     target = target.clip(0, 1)
     return rows - rows.mean(axis=0), target - target.mean()
 

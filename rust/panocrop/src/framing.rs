@@ -3,11 +3,10 @@
 
 use crate::crop::{self, Crop, CropOptions};
 use crate::padded::Filled;
-use crate::pipeline::fill_area;
 use crate::quality::{Prediction, Review, checked_map};
 use crate::wishes::Wishes;
-use crate::{Backend, FillOptions, Filler, Grid, Image, Mapping, Options, Panorama, Progress};
-use crate::{Model, Picture, Result, Sample, Stage, View, analyze, fill, render, warp};
+use crate::{Backend, Grid, Mapping, Options, Panorama, Progress};
+use crate::{Model, Picture, Result, Sample, Stage, analyze, fill, warp};
 
 /// The shares of the fill's progress at which the frame is filled, and the crop chosen.
 const FILLED: f32 = 0.7;
@@ -81,28 +80,4 @@ pub(crate) fn frame<T: Sample, R>(
 /// A given crop stays as it is, and a threshold of 1 fills nothing that it can avoid.
 fn depends_on_quality(options: &CropOptions<'_>) -> bool {
     options.fixed.is_none() && options.threshold() < 1.0
-}
-
-/// As [`render`], but from what is `filled` already if that is enough. A turn continues it.
-pub(crate) fn render_from<T: Sample>(
-    filled: Option<Filled<T>>,
-    panorama: &Panorama<'_, T>,
-    mapping: &Mapping,
-    filler: &impl Filler,
-    options: FillOptions,
-    progress: &Progress,
-) -> Result<Image<T>> {
-    match (filled, mapping) {
-        (Some(filled), Mapping::Cut(area)) if filled.area.contains(*area) => filled.cut(*area),
-        (filled @ Some(_), Mapping::Mesh(mesh)) => {
-            let rest = |padded: &Panorama<'_, T>, area, wanted: View<'_, bool>| {
-                fill_area(padded, area, Some(wanted), filler, options, progress)
-            };
-            warp::render(panorama, mesh, filled, rest, progress)
-        }
-        (too_little, _) => {
-            drop(too_little);
-            render(panorama, mapping, filler, options, progress)
-        }
-    }
 }

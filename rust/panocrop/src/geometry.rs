@@ -50,6 +50,11 @@ impl Size {
         (cell(x, self.width, grid.width), cell(y, self.height, grid.height))
     }
 
+    /// The centre of a pixel, in shares of the width and the height.
+    pub(crate) fn centre_in_shares(self, (x, y): (usize, usize)) -> Point {
+        ((x as f64 + 0.5) / self.width as f64, (y as f64 + 0.5) / self.height as f64)
+    }
+
     /// The size that also holds the box between two points, as far as that lies within `depth`
     /// pixels of this frame, and the place of this frame in it.
     pub(crate) fn extended(self, (least, most): (Point, Point), depth: usize) -> (Self, Rect) {

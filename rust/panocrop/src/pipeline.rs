@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::crop::{Crop, CropOptions};
-use crate::framing::{Framing, frame, render_from};
+use crate::framing::{Framing, frame};
+use crate::padded::Filled;
 use crate::projection::{Spherical, Wrapped};
 use crate::quality::{Prediction, Review, extended_map};
 use crate::wishes::Wishes;
@@ -161,23 +162,37 @@ pub fn render<T: Sample>(
     options: FillOptions,
     progress: &Progress,
 ) -> Result<Image<T>> {
-    progress.stage(Stage::Fill, || match mapping {
+    render_from(None, panorama, mapping, filler, options, progress)
+}
+
+/// As [`render`], but from what is `filled` already if that is enough. A turn continues it.
+pub(crate) fn render_from<T: Sample>(
+    filled: Option<Filled<T>>,
+    panorama: &Panorama<'_, T>,
+    mapping: &Mapping,
+    filler: &impl Filler,
+    options: FillOptions,
+    progress: &Progress,
+) -> Result<Image<T>> {
+    let frame = panorama.size().frame();
+    progress.stage(Stage::Fill, || match *mapping {
+        Mapping::Cut(area) if !frame.contains(area) || area.is_empty() => {
+            Err(Error::Invalid(format!("the area {area} is not inside {}", frame.size())))
+        }
         Mapping::Cut(area) => {
-            // Canvas that is not shown would only take time. A sphere needs its poles.
-            let (frame, is_sphere) =
-                (panorama.size().frame(), panorama.projection == Projection::Sphere);
-            if !frame.contains(*area) || area.is_empty() {
-                let size = frame.size();
-                return Err(Error::Invalid(format!("the area {area} is not inside {size}")));
+            if let Some(filled) = filled.filter(|filled| filled.area.contains(area)) {
+                return filled.cut(area);
             }
+            // Canvas that is not shown would only take time. A sphere needs its poles.
+            let is_sphere = panorama.projection == Projection::Sphere;
             let needed = if is_sphere { frame } else { area.union(panorama.input) };
             fill_area(&panorama.part(needed), area.within(needed), None, filler, options, progress)
         }
-        Mapping::Mesh(mesh) => {
-            let fill = |padded: &Panorama<'_, T>, area, wanted: View<'_, bool>| {
+        Mapping::Mesh(ref mesh) => {
+            let rest = |padded: &Panorama<'_, T>, area, wanted: View<'_, bool>| {
                 fill_area(padded, area, Some(wanted), filler, options, progress)
             };
-            warp::render(panorama, mesh, None, fill, progress)
+            warp::render(panorama, mesh, filled, rest, progress)
         }
     })
 }
@@ -197,7 +212,7 @@ pub fn fill<T: Sample>(
     render(panorama, &Mapping::Cut(area), filler, options, progress)
 }
 
-pub(crate) fn fill_area<T: Sample>(
+fn fill_area<T: Sample>(
     panorama: &Panorama<'_, T>,
     area: Rect,
     wanted: Option<View<'_, bool>>,

@@ -28,7 +28,7 @@ from panocrop.training.windows import missing_points
 from panocrop.values.calls import Watcher
 
 # The mean loss is the number of flaws to expect, and pricing it alone kept more than any veto.
-PRICE = 50  # Set by keepers. Lower keeps more, and lets flaws in.
+PRICE = 50  # Lower keeps more of the picture, and lets flaws in.
 MIN_QUALITY = 0.995  # Bounds the risk that a subject can buy.
 HOLE_WEIGHT = 0.1  # More gives up one side of the picture for a smaller hole.
 UNUSED = "drafted_"  # These features take time, and add nothing to the others.

@@ -59,9 +59,9 @@ impl Look {
     }
 
     /// The wanted features of a cell; `None` if there is no fill near it.
-    pub fn describe(&self, (x, y): (usize, usize)) -> Option<Vec<f32>> {
-        let (measured, Size { width, height }) = (self.finished.describe((x, y))?, self.cells());
-        let centre = ((x as f64 + 0.5) / width as f64, (y as f64 + 0.5) / height as f64);
+    pub fn describe(&self, cell: (usize, usize)) -> Option<Vec<f32>> {
+        let (measured, centre) =
+            (self.finished.describe(cell)?, self.cells().centre_in_shares(cell));
         let seen = self.embedding.as_ref().map_or([0.0; network::COUNT], |it| it.at(centre));
         let all: [f32; COUNT] = joined(&[&measured, &seen]);
         Some(self.columns.iter().map(|&column| all[column]).collect())

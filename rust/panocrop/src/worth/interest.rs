@@ -32,17 +32,17 @@ static WEIGHTS: LazyLock<Vec<f32>> = LazyLock::new(|| {
 });
 
 /// Factors on the worth, stretched over the `copy`, for a crop of this `aspect` in a `frame`.
-pub(super) fn interest_map(copy: &WorkingImage, aspect: f64, frame: Frame) -> Grid<f32> {
-    let (size, seen) = (copy.size(), Seen::new(copy));
+/// `None` if that leaves nothing out.
+pub(super) fn interest_map(copy: &WorkingImage, aspect: f64, frame: Frame) -> Option<Grid<f32>> {
     let width = (frame.size.width as f64).min(frame.size.height as f64 * aspect);
     let held = |length: f64, of: usize| (length / of as f64).min(1.0);
     let held = held(width, frame.input.width) * held(width / aspect, frame.input.height);
     let gain = (GAIN * ((1.0 - held) / DECISIVE).clamp(0.0, 1.0)) as f32;
-    let cells = size.at_most(CELLS);
-    Grid::from_fn(cells, |u, v| {
-        let features = seen.at(share((u, v), cells));
+    let (seen, cells) = ((gain > 0.0).then(|| Seen::new(copy))?, copy.size().at_most(CELLS));
+    Some(Grid::from_fn(cells, |u, v| {
+        let features = seen.at(cells.centre_in_shares((u, v)));
         (gain * features.iter().zip(&*WEIGHTS).map(|(a, b)| a * b).sum::<f32>()).exp()
-    })
+    }))
 }
 
 /// For training: a row of the features that tell a subject, for each of the input's pixels in `points`.
@@ -52,7 +52,7 @@ pub fn subject_features_at<T: Sample>(
 ) -> Grid<f32> {
     let seen = Seen::new(&copy_of(panorama));
     Grid::from_rows(Size::new(COUNT, points.len()), |index, row| {
-        row.copy_from_slice(&seen.at(share(points[index], panorama.input.size())));
+        row.copy_from_slice(&seen.at(panorama.input.size().centre_in_shares(points[index])));
     })
 }
 
@@ -68,9 +68,4 @@ impl Seen {
         let (learnt, place) = (self.0.at(point), [x * x, y, y * y]);
         std::array::from_fn(|i| learnt.get(i).copied().unwrap_or_else(|| place[i - network::COUNT]))
     }
-}
-
-/// The centre of a pixel, in shares of the width and the height.
-fn share((x, y): (usize, usize), size: Size) -> Point {
-    ((x as f64 + 0.5) / size.width as f64, (y as f64 + 0.5) / size.height as f64)
 }

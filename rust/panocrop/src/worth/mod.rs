@@ -51,10 +51,8 @@ impl Worth {
         subjects.extend(objects::objects(&copy, &sky, side, place));
         subjects.retain(|subject| !subject.area.is_empty());
         let worth = Self { map: detail::worth_map(&copy, &sky, side), subjects };
-        match aspect {
-            Some(aspect) => {
-                worth.weighed(interest::interest_map(&copy, aspect, panorama.frame()).view(), input)
-            }
+        match aspect.and_then(|aspect| interest::interest_map(&copy, aspect, panorama.frame())) {
+            Some(interest) => worth.weighed(interest.view(), input),
             None => worth,
         }
     }
