@@ -71,6 +71,15 @@ def test_a_cut_sun_is_closed_as_a_disc_with_its_glow(depth, effort):
     assert np.abs(filled - truth.clip(0, 255))[(Y < 120) & (distance < 80)].mean() < 8
 
 
+def test_strong_rays_go_on_beyond_the_sun():
+    distance, angle = np.hypot(X - 300, Y - 126), np.arctan2(Y - 126, X - 300)
+    rays = 130 * np.exp(-((distance * np.sin(2 * angle - 1) / 8) ** 2) - distance / 90)
+    truth = (0.6 * sky(450) + (600 * np.exp(-distance / 16) + rays)[..., None]).clip(0, 255)
+    filled = panocrop.fill(photographed(truth), known=Y >= 120)
+    cut = (Y < 120) & (rays > 60) & (distance > 25) & (distance < 45)
+    assert np.abs(filled - truth)[cut].mean() < rays[cut].mean() / 2
+
+
 def test_a_gradient_without_grain_gets_no_bands_in_8_bits():
     filled = panocrop.fill(photographed(100 + Y / 40, grain=0), known=Y > 120)
     assert np.abs(np.diff(filled[:110].mean(axis=(1, 2)))).max() < 0.2

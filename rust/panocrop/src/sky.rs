@@ -80,7 +80,10 @@ impl Sky {
         let is_piece = |&[area, at_top, ..]: &[f32; 5]| at_top > 0.0 && area >= LEAST_PIECE * count;
         let bluer_than = |mask: &Grid<bool>, level: f32| {
             pieces(mask, Connectivity::Four, measure, |sums @ &[area, _, red, green, blue]| {
-                is_piece(sums) && blue >= (LEAST_BLUE * red.max(green)).max(level * area)
+                // A deep blue sky is darker than snow, but bluer.
+                is_piece(sums)
+                    && blue >= LEAST_BLUE * red.max(green)
+                    && blue + (blue - red).max(0.0) >= level * area
             })
         };
         let bluish = bluer_than(&smooth(copy, &known), LEAST_BLUE * median_blue(copy, &known));

@@ -47,6 +47,13 @@ fn a_tower_has_air_above_it_unless_the_input_cuts_it() {
 }
 
 #[test]
+fn a_deep_blue_sky_is_found_above_brighter_snow() {
+    let snow = (Rect::spanning(0..SIZE.width, 120..SIZE.height), [225, 230, 240]);
+    let sky = (SIZE.frame(), [25, 70, 150]);
+    assert_eq!(areas(&worth_with(&[tower(60), snow, sky]), SubjectKind::Summit).len(), 1);
+}
+
+#[test]
 fn a_cloud_is_no_subject_even_if_it_is_sharp_or_dark() {
     let white = (Rect::new(60, 40, 40, 30), [250, 250, 250]);
     let dark = (Rect::new(300, 60, 40, 30), [110, 110, 120]);

@@ -10,14 +10,14 @@ use crate::math::banded::Banded;
 use crate::math::components::{Components, Connectivity};
 use crate::math::quantile;
 use crate::math::vector::{Vector, minus, norm};
-use crate::working_image::{WHOLE, colour_distance, luma};
+use crate::working_image::{Pixel, WHOLE, colour_distance, luma};
 use crate::{Grid, Rect, Sample};
 
 /// A disc is at least this bright.
 const BLOWN: u8 = 242;
 
 /// Its radius is at least so many pixels, and at most this share of the picture's side.
-const SMALLEST: f32 = 2.5;
+const SMALLEST: f32 = 2.0;
 const LARGEST: f32 = 0.15;
 
 /// What juts out of its circle by this share of the radius is a ray...
@@ -47,6 +47,9 @@ const MOST_TEXTURE: u8 = 40;
 
 /// This share of what is seen within three radii is its glow.
 const CLEAR: f32 = 0.75;
+
+/// A reading behind the glow counts by this power of its distance. Less lets rays tint the sky.
+const GLARE: i32 = 8;
 
 pub(super) struct Sun {
     centre: Vector,
@@ -127,7 +130,9 @@ impl Sun {
 
     /// Marks its glow as `plain`, rays and all.
     pub fn mark_glow(&self, level: &Level, plain: &mut Grid<bool>) {
-        self.surroundings(level).for_each(|at| plain[at] |= self.explains(level, at));
+        let outshines = |at| luma(level.working.pixels[at]) > luma(self.pixel(at));
+        self.surroundings(level)
+            .for_each(|at| plain[at] |= outshines(at) || self.explains(level, at));
     }
 
     pub fn reaches(&self, at: Point) -> bool {
@@ -156,7 +161,8 @@ impl Sun {
     pub fn removed(&self, Reading { at, colour, weight }: Reading) -> Reading {
         let (own, shown) = (self.added(at, [0.0; 3]), self.transparency(at));
         let colour = from_fn(|c| (colour[c] - own[c]) / shown.max(0.01));
-        Reading { at, colour, weight: weight * shown * shown }
+        let outside = (self.distance(at) / self.reach).min(1.0);
+        Reading { at, colour, weight: weight * outside.powi(GLARE) }
     }
 
     /// The colour of a pixel with the sun in front of what is `behind`.
@@ -182,14 +188,17 @@ impl Sun {
         from_fn(|c| inner[c] + (outer[c] - inner[c]) * at.fract())
     }
 
-    fn explains(&self, level: &Level, at: Point) -> bool {
+    fn pixel(&self, at: Point) -> Pixel {
         let [red, green, blue] = self.colour(self.distance(at)).map(u8::from_f32);
+        [red, green, blue, 0]
+    }
+
+    fn explains(&self, level: &Level, at: Point) -> bool {
         let allowed = RAYS * self.contrast(0.0).min(255.0);
         let is_smooth =
             level.working.pixels[at][3] <= MOST_TEXTURE || self.distance(at) < 1.5 * self.radius;
         is_smooth
-            && colour_distance(level.working.pixels[at], [red, green, blue, 0])
-                <= allowed * 3f32.sqrt()
+            && colour_distance(level.working.pixels[at], self.pixel(at)) <= allowed * 3f32.sqrt()
     }
 
     fn distance(&self, at: Point) -> f32 {
