@@ -29,7 +29,7 @@ WORKING_PIXELS = 4_000_000
 SIZE_STEP = 1.15
 # Those sizes are tried only where a quick scan has a hit. It has this ratio, from this size on.
 # More of either is quicker, and passes over more faces.
-SCAN_STEP, SCAN_FROM = 1.3, 24
+SCAN_STEP, SCAN_FROM = 1.3, 26
 # Each search: a cascade, the tilt of the picture in degrees, whether it is mirrored (the cascade
 # for profiles knows one side), and the overlapping hits that make a face. Fewer hits find more
 # faces, and more rocks.
@@ -96,13 +96,26 @@ def _detections(grey: Grey) -> Iterator[tuple[float, float, float]]:
 def _search(
     cascade: "cv2.CascadeClassifier", view: Grey, hits: int
 ) -> Iterator[tuple[float, float, float]]:
-    scanned = cascade.detectMultiScale(view, SCAN_STEP, 0, minSize=(SCAN_FROM, SCAN_FROM))
-    for x, y, side, _ in sorted(map(tuple, scanned)):
+    for x, y, side in sorted(_scan(cascade, view)):
         left, top, least = max(0, x - side // 2), max(0, y - side // 2), int(side / SCAN_STEP**2)
         around = view[top : y + side * 3 // 2, left : x + side * 3 // 2]
         boxes = cascade.detectMultiScale(around, SIZE_STEP, hits, minSize=(least, least))
         for across, down, size, _ in sorted(map(tuple, boxes)):
             yield left + across + size / 2, top + down + size / 2, size
+
+
+def _scan(cascade: "cv2.CascadeClassifier", view: Grey) -> Iterator[tuple[int, int, int]]:
+    """The corner and the side of each hit.
+
+    The picture is reduced here, since OpenCV would try large sizes at four times as many places.
+    """
+    window, side = cascade.getOriginalWindowSize(), float(SCAN_FROM)
+    while side < min(view.shape):
+        scale = window[0] / side
+        small = cv2.resize(view, None, fx=scale, fy=scale)
+        for x, y, _, _ in cascade.detectMultiScale(small, 2, 0, maxSize=window):
+            yield int(x / scale), int(y / scale), int(side)
+        side *= SCAN_STEP
 
 
 def _cascade(name: str) -> "cv2.CascadeClassifier":
