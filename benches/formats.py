@@ -40,8 +40,8 @@ class Case(NamedTuple):
 
 
 USUAL = (
-    Case("JPEG", 1.6, runs=10),
-    Case("JPEG", 51, runs=3),
+    Case("JPEG", 1.6, runs=20),
+    Case("JPEG", 51, runs=8),
     Case("PNG", 50, runs=3),
     Case("TIFF", 50),
     Case("TIFF", 50, bits=16, runs=1),
@@ -100,10 +100,13 @@ def print_rows(case: Case, photo: Pixels, folder: Path) -> None:
     suffix, storing, copying = FORMATS[case.format]
     source, copy, result = (folder / (stem + suffix) for stem in ("source", "copy", "result"))
     stitch(photo, case).write_to_file(f"{source}{storing}")
-    measured = partial(cost, runs=case.runs, gigabytes=case.gigabytes)
-    peer = measured("-c", COPY, source, f"{copy}{copying}")
+    measured = partial(cost, gigabytes=case.gigabytes)
+    copier = "-c", COPY, source, f"{copy}{copying}"
     for flags in case.flags:
-        ours = measured(*RUN, source, "-o", result, "--json", "--overwrite", *flags.split())
+        command = *RUN, source, "-o", result, "--json", "--overwrite", *flags.split()
+        # They take turns, so that a slow spell of the machine slows both.
+        turns = [(measured(*copier), measured(*command)) for _ in range(case.runs)]
+        peer, ours = map(min, zip(*turns, strict=True))
         stages = json.loads(ours.printed)["seconds"]
         name = (
             f"{case.megapixels:g} MP of {'16-bit ' * (case.bits == 16)}{case.format}",

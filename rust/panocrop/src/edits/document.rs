@@ -159,11 +159,11 @@ impl Fingerprint {
         let Size { width, height } = picture.size();
         let mut bytes = vec![0; width * picture.channels() * size_of::<T>()];
         let mut hash = Sha256::new();
+        // Adding 2^23 leaves a whole number in a float's low bits. Unlike a cast, that vectorises.
+        let bits = |value: f32| if T::FLOAT { value } else { value + 8_388_608.0 }.to_bits();
         for y in 0..height {
             for (to, sample) in bytes.chunks_exact_mut(size_of::<T>()).zip(picture.row(y)) {
-                let bits =
-                    if T::FLOAT { sample.to_f32().to_bits() } else { sample.to_f32() as u32 };
-                to.copy_from_slice(&bits.to_le_bytes()[..size_of::<T>()]);
+                to.copy_from_slice(&bits(sample.to_f32()).to_le_bytes()[..size_of::<T>()]);
             }
             hash.update(&bytes);
         }

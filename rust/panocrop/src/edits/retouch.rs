@@ -3,9 +3,9 @@
 use super::{Brush, Canvas, Stroke};
 use crate::{Error, Grid, Image, Panorama, Projection, Rect, Result, Sample};
 
-/// A retouch copies from as far as its own size, and this many pixels more. Further finds more to
-/// copy, and takes longer.
-const REACH: usize = 320;
+/// A retouch copies from as far as its own size, and this many pixels more. Further takes longer,
+/// and finds nothing better.
+const REACH: usize = 192;
 
 /// One stroke, or the removal of a selection.
 #[derive(Debug, Clone, PartialEq)]
