@@ -41,7 +41,7 @@ const NEAR: f64 = 2.0;
 /// The chance that is needed as a rule, and where a sky of the whole width and its horizon agree,
 /// as a wrong answer is then seldom far off.
 /// Less straightens more pictures, and some of them wrongly.
-const SURE: f64 = 0.9;
+const SURE: f64 = 0.95;
 const SURE_UNDER_SKY: f64 = 0.6;
 
 /// The anticlockwise turn in degrees that a score with this `index` is for.
