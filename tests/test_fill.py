@@ -5,7 +5,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from panoramas import photograph
-from scipy.ndimage import uniform_filter
+from scipy.ndimage import gaussian_filter, uniform_filter
 
 import panocrop
 
@@ -143,6 +143,14 @@ def test_a_smooth_sky_gets_no_bands_and_no_step_at_the_border(dtype, top):
     # In the brightest corner no source is bright enough, and the ramp has to level off.
     assert np.percentile(steps[known[1:] != known[:-1]], 99) <= 1.2 * true.max()
     assert steps.max() < top / 255
+
+
+def test_a_soft_texture_shows_no_cut_at_the_border():
+    noise = gaussian_filter(np.random.default_rng(0).normal(size=(800, 1400)), 3)
+    image = (128 + 30 * noise / noise.std()).clip(0, 255).astype(np.uint8)
+    filled = panocrop.fill(image, known=np.indices(image.shape)[0] >= 100)
+    steps = np.abs(np.diff(filled.astype(int), axis=0)).mean(axis=1)
+    assert steps[90:100].max() < 1.3 * steps[100:].mean()
 
 
 def test_floats_stay_within_the_range_of_the_known_pixels():

@@ -15,6 +15,7 @@ mod border;
 mod draft;
 mod field;
 mod guide;
+mod joint;
 mod kernel;
 mod light;
 mod lines;

@@ -91,10 +91,12 @@ impl Filler for PatchMatch {
                 .collect();
             Render {
                 original: *original,
+                avoid: task.avoid.map(|avoid| avoid.part(window.surroundings)),
                 field,
                 light: light.as_ref(),
                 scale: *scale,
                 focus,
+                is_seamless: !self.as_published,
                 progress,
             }
             .write(window.area.within(window.surroundings), &mut rows);

@@ -1,14 +1,18 @@
 //! Writes the result. The search works on 8-bit levels, perhaps at a reduced size; this last vote
 //! copies the picture's own samples, at full size and full precision.
 
+use std::array::from_fn;
+
 use rayon::prelude::*;
 
-use super::field::{Field, Offset, moved};
+use super::field::{Field, moved};
+use super::joint::Joint;
 use super::kernel::PATCH;
 use super::light::Light;
+use crate::math::shepard::Sums;
 use crate::math::simd::autovectorised;
 use crate::working_image::Original;
-use crate::{Progress, Rect, Sample};
+use crate::{Progress, Rect, Sample, View};
 
 /// The side of the cells that are rendered one at a time, in pixels of the field.
 const CELL: usize = 32;
@@ -23,24 +27,25 @@ fn window(at: usize, side: usize, focus: f32) -> f32 {
 
 pub(super) struct Render<'a, T> {
     pub original: Original<'a, T>,
+    pub avoid: Option<View<'a, bool>>,
     pub field: &'a Field,
     pub light: Option<&'a Light>,
     /// Full-size pixels to one of the field's.
     pub scale: usize,
     /// How strongly a patch's vote falls off from its middle.
     pub focus: f32,
+    /// Whether it closes the [`Joint`].
+    pub is_seamless: bool,
     pub progress: &'a Progress,
 }
-
-/// The weighted sums of red, green and blue for one pixel, and the sum of the weights.
-type Votes = [f32; 4];
 
 impl<T: Sample> Render<'_, T> {
     /// Writes the missing pixels of `area` to `rows`, one slice of samples for each of its rows.
     pub fn write(&self, area: Rect, rows: &mut [&mut [T]]) {
         let (side, cell) = (PATCH * self.scale, CELL * self.scale);
         let window: Vec<f32> = (0..side).map(|at| window(at, side, self.focus)).collect();
-        let range = self.range();
+        let (range, missed) = (self.range(), |stretch| self.missed(stretch, &window));
+        let joint = self.is_seamless.then(|| Joint::new(self.original.known, area, missed));
         rows.par_chunks_mut(cell).enumerate().for_each(|(index, rows)| {
             let mut votes = Vec::new();
             for x in area.columns().step_by(cell) {
@@ -52,6 +57,9 @@ impl<T: Sample> Render<'_, T> {
                         #[inline(always)]
                         || {
                             self.gather(cell, &window, &mut votes);
+                            if let Some(joint) = &joint {
+                                joint.close(cell, &mut votes);
+                            }
                             if let Some(light) = light {
                                 light.render(self.original, cell, &mut votes);
                             }
@@ -64,17 +72,17 @@ impl<T: Sample> Render<'_, T> {
     }
 
     #[inline(always)]
-    fn gather(&self, cell: Rect, window: &[f32], votes: &mut Vec<Votes>) {
+    fn gather(&self, cell: Rect, window: &[f32], votes: &mut Vec<Sums>) {
         let (Original { picture, tone, .. }, lattice) = (self.original, self.field.lattice);
         votes.clear();
-        votes.resize(cell.size().area(), Votes::default());
+        votes.resize(cell.size().area(), Sums::default());
         for point in lattice.covering(cell.in_cells(self.scale)).points() {
             let Some(found) = self.field.get(point) else { continue };
             let (left, top) = lattice.corner(point);
             let patch = Rect::new(left * self.scale, top * self.scale, window.len(), window.len());
             let part = patch.intersection(cell);
             let offset = (found.offset.0 * self.scale as i32, found.offset.1 * self.scale as i32);
-            let shift = self.exact_shift(patch, offset, found.fit.shift);
+            let shift = found.fit.shift;
             for y in part.rows() {
                 let source = moved((part.x, y), offset);
                 let pixels = picture.row(source.1)[source.0 * picture.channels()..]
@@ -92,22 +100,17 @@ impl<T: Sample> Render<'_, T> {
         }
     }
 
-    /// The search saw 8 bits, so its shift may be off by a level. In a deeper picture that would be
-    /// a step along the border, where the known pixels tell the exact one.
-    fn exact_shift(&self, patch: Rect, offset: Offset, searched: [f32; 4]) -> [f32; 4] {
-        let Original { picture, known, tone, .. } = self.original;
-        let patch = patch.intersection(picture.size().frame());
-        if !T::DEEP || !known.part(patch).has(true) {
-            return searched;
+    /// What the copies would miss of each known pixel of `stretch`, with a weight of 1 if it counts.
+    fn missed(&self, stretch: Rect, window: &[f32]) -> Vec<Sums> {
+        let (Original { picture, tone, .. }, mut votes) = (self.original, Vec::new());
+        self.gather(stretch, window, &mut votes);
+        for (at, votes) in stretch.points().zip(&mut votes) {
+            let own = tone.colour(picture.pixel(at.0, at.1));
+            let [red, green, blue] = from_fn(|c| own[c] - votes[c] / votes[3]);
+            let counts = votes[3] > 0.0 && !self.avoid.is_some_and(|avoid| avoid[at]);
+            *votes = if counts { [red, green, blue, 1.0] } else { [0.0; 4] };
         }
-        let colour = |(x, y)| tone.colour(picture.pixel(x, y));
-        let (mut sums, mut count) = ([0.0; 4], 0.0);
-        for at in patch.points().filter(|&at| known[at]) {
-            let (target, source) = (colour(at), colour(moved(at, offset)));
-            (0..3).for_each(|c| sums[c] += target[c] - source[c]);
-            count += 1.0;
-        }
-        std::array::from_fn(|c| searched[c] + (sums[c] / count - searched[c]).clamp(-1.0, 1.0))
+        votes
     }
 
     /// Writes the mean of the votes to the missing pixels of `cell`, which starts at column `left`.
@@ -115,7 +118,7 @@ impl<T: Sample> Render<'_, T> {
     fn write_means(
         &self,
         cell: Rect,
-        votes: &[Votes],
+        votes: &[Sums],
         range: (f32, f32),
         left: usize,
         rows: &mut [&mut [T]],

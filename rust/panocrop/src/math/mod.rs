@@ -11,6 +11,7 @@ pub(crate) mod morphology;
 pub(crate) mod reduce;
 pub(crate) mod runs;
 pub(crate) mod segments;
+pub(crate) mod shepard;
 pub(crate) mod simd;
 pub(crate) mod summed;
 pub(crate) mod vector;

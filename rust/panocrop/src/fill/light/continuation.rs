@@ -10,12 +10,10 @@ use super::rim::Rim;
 use super::sun::Sun;
 use super::surface::{Reading, Surface};
 use crate::fill::sources::Point;
+use crate::math::shepard::spread;
 use crate::{Grid, Rect};
 
-/// What is missed at the rim fades within this many pixels. Less leaves a crease.
-const FADE: usize = 8;
-
-/// The weight that draws it to nothing, where a reading has 1 at its own pixel. More fades sooner.
+/// The weight that draws what is missed at the rim to nothing. More fades sooner.
 const WEIGHT_OF_NOTHING: f32 = 0.01;
 
 /// The light at the `points` of one plain area, from the `readings` of those that are known. Both
@@ -48,20 +46,12 @@ pub(super) fn continued(
     let mut missed = Grid::new(bounds.size(), [0.0; 4]);
     for &(at, colour) in readings.iter().filter(|&&(at, _)| rim.with_gap[at]) {
         let fitted = light(at);
-        spread(&mut missed, inside(at), from_fn(|c| colour[c] - fitted[c]));
+        let [red, green, blue] = from_fn(|c| colour[c] - fitted[c]);
+        spread(missed.values_mut(), bounds, at, [red, green, blue, 1.0]);
     }
     let corrected = |&at: &Point| {
         let (fitted, missed) = (light(at), missed[inside(at)]);
         from_fn(|c| fitted[c] + missed[c] / (missed[3] + WEIGHT_OF_NOTHING))
     };
     Some(points.par_iter().map(corrected).collect())
-}
-
-/// Adds a `difference` and its weight to the `sums` of Shepard's interpolation around a pixel.
-fn spread(sums: &mut Grid<[f32; 4]>, (x, y): Point, [red, green, blue]: Colour) {
-    for (u, v) in Rect::new(x, y, 1, 1).grown(FADE, sums.size()).points() {
-        let square = (u.abs_diff(x).pow(2) + v.abs_diff(y).pow(2)) as f32;
-        let weight = ((1.0 - square / (FADE * FADE) as f32).max(0.0) / (square + 1.0)).powi(2);
-        sums[(u, v)] = from_fn(|c| sums[(u, v)][c] + weight * [red, green, blue, 1.0][c]);
-    }
 }
