@@ -138,6 +138,9 @@ impl Schedule {
     const FULLY_SEARCHED_PIXELS: usize = 1_000_000;
     const MOST_SEARCHED_PIXELS: usize = 32_000_000;
 
+    /// A reduced picture that has more than this is halved once more. Less bends thin lines.
+    const AMPLE_PIXELS: usize = 8_000_000;
+
     /// A schedule that searches pictures at their full size.
     pub const fn new(rounds: [Rounds; MISSING_PIXELS.len() + 1]) -> Self {
         Self { rounds, reduction: 1, guided_pixels: 0 }
@@ -219,8 +222,10 @@ impl Schedule {
 
     /// The most pixels at which a picture of `pixels` is searched.
     pub fn searched_pixels(&self, pixels: usize) -> usize {
+        let reduced = pixels / self.reduction;
+        let is_ample = self.reduction > 1 && reduced > Self::AMPLE_PIXELS;
         // Half as many again, as the sides of a reduced picture are rounded up.
-        (pixels / self.reduction * 3 / 2)
+        (if is_ample { reduced / 4 } else { reduced } * 3 / 2)
             .clamp(Self::FULLY_SEARCHED_PIXELS, Self::MOST_SEARCHED_PIXELS)
     }
 }
