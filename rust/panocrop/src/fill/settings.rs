@@ -138,7 +138,7 @@ impl Schedule {
     const FULLY_SEARCHED_PIXELS: usize = 1_000_000;
     const MOST_SEARCHED_PIXELS: usize = 32_000_000;
 
-    /// A reduced picture that has more than this is halved once more. Less bends thin lines.
+    /// A reduced picture with more is halved again. Less places the copies less exactly.
     const AMPLE_PIXELS: usize = 8_000_000;
 
     /// A schedule that searches pictures at their full size.
