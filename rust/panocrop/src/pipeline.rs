@@ -13,7 +13,7 @@ use crate::wishes::Wishes;
 use crate::{
     Backend, Doubt, Effort, Error, Filler, Grid, Image, Mapping, Model, Note, Panorama, Progress,
 };
-use crate::{Picture, Projection, Rect, Result, Sample, Stage, Task, View, warp};
+use crate::{Mesh, Picture, Projection, Rect, Result, Sample, Stage, Task, View, warp};
 
 /// What [`run`] is asked for.
 #[derive(Clone, Default)]
@@ -166,7 +166,7 @@ pub fn render<T: Sample>(
 }
 
 /// As [`render`], but from what is `filled` already if that is enough. A turn continues it.
-pub(crate) fn render_from<T: Sample>(
+fn render_from<T: Sample>(
     filled: Option<Filled<T>>,
     panorama: &Panorama<'_, T>,
     mapping: &Mapping,
@@ -189,12 +189,24 @@ pub(crate) fn render_from<T: Sample>(
             fill_area(&panorama.part(needed), area.within(needed), None, filler, options, progress)
         }
         Mapping::Mesh(ref mesh) => {
-            let rest = |padded: &Panorama<'_, T>, area, wanted: View<'_, bool>| {
-                fill_area(padded, area, Some(wanted), filler, options, progress)
-            };
-            warp::render(panorama, mesh, filled, rest, progress)
+            Ok(render_through(filled, panorama, mesh, filler, options, progress)?.image)
         }
     })
+}
+
+/// The same through a `mesh`.
+pub(crate) fn render_through<T: Sample>(
+    filled: Option<Filled<T>>,
+    panorama: &Panorama<'_, T>,
+    mesh: &Mesh,
+    filler: &impl Filler,
+    options: FillOptions,
+    progress: &Progress,
+) -> Result<warp::Rendered<T>> {
+    let rest = |padded: &Panorama<'_, T>, area, wanted: View<'_, bool>| {
+        fill_area(padded, area, Some(wanted), filler, options, progress)
+    };
+    progress.stage(Stage::Fill, || warp::render(panorama, mesh, filled, rest, progress))
 }
 
 /// Returns `area` of the panorama with its gaps filled and opaque. Known pixels are unchanged, and

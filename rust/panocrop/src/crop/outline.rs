@@ -2,7 +2,7 @@
 //! what lies to their left (Green's theorem), so one routine serves them all.
 
 use crate::geometry::{Point, extremes};
-use crate::{Image, Mapping, Picture, Rect, Sample};
+use crate::{Grid, Image, Mapping, Picture, Rect, Sample};
 
 /// A rectangle whose sides need not lie between pixels.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -170,6 +170,19 @@ impl Outline {
                     to[..colours].copy_from_slice(&from[..colours]);
                 }
             }
+        })
+    }
+
+    /// Which pixels of `window` have their centres inside.
+    pub(crate) fn mask(&self, window: Rect) -> Grid<bool> {
+        let edges: Vec<_> = self.edges().collect();
+        Grid::from_rows(window.size(), |v, row| {
+            let y = (window.y + v) as f64 + 0.5;
+            let crossed = edges.iter().filter(|edge| edge.upper.1 <= y && y < edge.lower.1);
+            let column = |edge: &Edge| (edge.x_at(y) - window.x as f64).round() as usize;
+            let mut columns: Vec<_> = crossed.map(|edge| column(edge).min(row.len())).collect();
+            columns.sort_unstable();
+            columns.as_chunks().0.iter().for_each(|&[from, to]| row[from..to].fill(true));
         })
     }
 

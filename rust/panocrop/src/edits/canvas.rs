@@ -1,49 +1,29 @@
-//! The canvas: a finished picture that retouches are painted on and a hand crop is cut from.
+//! The canvas: the finished picture as it is shown, from which a hand crop is cut.
 //!
 //! Because a hand crop is only a cut, moving an edge changes no pixel of what stays.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Stroke;
+use super::flat::Flat;
 use super::geometry::Geometry;
-use super::stroke::painted;
-use crate::padded::Filled;
-use crate::warp::resample;
-use crate::{Frame, Grid, Image, Mapping, PaddedPanorama, Panorama, Progress, Projection};
+use super::layer::Layer;
+use crate::padded::{Filled, PaddedPanorama};
+use crate::warp::{self, Rendered, resample};
+use crate::{Grid, Image, Mapping, Mesh, Panorama, Progress, Projection};
 use crate::{Rect, Result, Sample, Size};
+
+/// A patch is looked for at every so many pixels of the canvas. No mesh shrinks a picture so much
+/// that one hides between them, once it is grown by twice as many.
+const SEARCH_STRIDE: usize = 32;
 
 /// A canvas never changes. A retouch gives a new one, which shares all but a patch with the old.
 #[derive(Debug, Clone)]
 pub struct Canvas<T> {
-    base: Arc<Base<T>>,
-    patches: Vec<Arc<Patch<T>>>,
-}
-
-/// A canvas before any retouch.
-#[derive(Debug)]
-struct Base<T> {
-    id: u64,
-    image: Image<T>,
-    /// The pixels that were not made up.
-    known: Grid<bool>,
-    avoid: Option<Grid<bool>>,
-    geometry: Geometry,
-    mapping: Mapping,
-}
-
-/// What one retouch made: pixels for an area, which count where the mask is true.
-#[derive(Debug)]
-struct Patch<T> {
-    id: u64,
-    area: Rect,
-    mask: Grid<bool>,
-    image: Image<T>,
-}
-
-fn new_id() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(0);
-    NEXT.fetch_add(1, Relaxed)
+    layer: Layer<T>,
+    flat: Flat<T>,
+    geometry: Arc<Geometry>,
+    mapping: Arc<Mapping>,
 }
 
 impl<T: Sample> Canvas<T> {
@@ -55,98 +35,139 @@ impl<T: Sample> Canvas<T> {
         panorama: &Panorama<'_, T>,
         fill: impl Fn(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
     ) -> Result<Self> {
-        let whole = continued(filled, panorama, fill)?;
-        Ok(Self::showing(whole, Mapping::Cut(panorama.size().frame()), automatic, panorama))
+        let frame = panorama.size().frame();
+        let whole = if filled.area == frame {
+            filled.image
+        } else {
+            let mut so_far = PaddedPanorama::new(panorama, frame.size(), frame);
+            so_far.settle(filled);
+            fill(&so_far.panorama(), frame)?
+        };
+        let flat = Flat::of(whole, panorama);
+        Ok(Self::showing(flat.layer.clone(), flat, Mapping::Cut(frame), automatic, panorama))
     }
 
     /// A warped or turned result has nothing around it, and is the canvas itself.
-    pub(super) fn of_result(result: Image<T>, shown: Mapping, panorama: &Panorama<'_, T>) -> Self {
-        let automatic = result.size().frame();
-        match panorama.projection {
+    pub(super) fn of_result(result: Rendered<T>, mesh: Mesh, panorama: &Panorama<'_, T>) -> Self {
+        let panorama = match panorama.projection {
             // Its top and bottom are poles no more.
-            Projection::Sphere => {
-                Self::showing(result, shown, automatic, &panorama.projected(Projection::Circle))
-            }
-            _ => Self::showing(result, shown, automatic, panorama),
-        }
+            Projection::Sphere => panorama.projected(Projection::Circle),
+            _ => *panorama,
+        };
+        let layer = Layer::new(result.image, mesh.carry(panorama.known));
+        let (flat, automatic) =
+            (Flat::behind(&mesh, result.filled, &panorama), layer.size().frame());
+        Self::showing(layer, flat, Mapping::Mesh(mesh), automatic, &panorama)
     }
 
     fn showing(
-        image: Image<T>,
+        layer: Layer<T>,
+        flat: Flat<T>,
         mapping: Mapping,
         automatic: Rect,
         panorama: &Panorama<'_, T>,
     ) -> Self {
-        let Panorama { known, projection, .. } = *panorama;
-        let frame = panorama.frame();
+        let (frame, projection) = (panorama.frame(), panorama.projection);
         let geometry =
             Geometry { mapping: mapping.clone(), frame, projection, automatic, rings: 0 };
-        let (known, avoid) = (mapping.carry(known), panorama.avoid.map(|mask| mapping.carry(mask)));
-        Self::of(Base { id: new_id(), image, known, avoid, geometry, mapping })
+        Self { layer, flat, geometry: Arc::new(geometry), mapping: Arc::new(mapping) }
     }
 
-    fn of(base: Base<T>) -> Self {
-        Self { base: Arc::new(base), patches: Vec::new() }
-    }
-
-    /// The canvas with one more ring of margin. That shows what `panorama` has there, and is filled
-    /// where it has nothing. The retouches so far are merged into it.
+    /// The canvas with one more ring of margin. That shows what was photographed there, and `render`
+    /// fills the rest. The retouches so far are merged into it.
     pub(super) fn grown(
         &self,
         panorama: &Panorama<'_, T>,
-        fill: impl Fn(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
-        progress: &Progress,
+        render: impl Fn(&Panorama<'_, T>, &Mesh) -> Result<Rendered<T>>,
     ) -> Result<Self> {
-        let geometry = Geometry { rings: self.geometry().rings + 1, ..self.geometry().clone() };
-        let (size, old) = (geometry.size(), self.size());
-        let place = Rect::new(
-            (size.width - old.width) / 2,
-            (size.height - old.height) / 2,
-            old.width,
-            old.height,
-        );
+        let geometry = Geometry { rings: self.geometry.rings + 1, ..self.geometry().clone() };
+        let (size, old) = (geometry.size(), self.size().frame());
         let mapping = geometry.mapping_of(size.frame())?;
-        let image = match (&geometry.mapping, &mapping) {
-            (Mapping::Mesh(_), Mapping::Mesh(mesh)) => {
-                resample(panorama.picture, Some(panorama.known), mesh, progress)?
-            }
-            _ => Image::from_rows(size, self.base.image.channels(), |_, _| ()),
+        let Mapping::Mesh(mesh) = &mapping else { unreachable!("it has a margin") };
+
+        let (Flat { layer, avoid, input, .. }, mesh) = (&self.flat, self.flat.leading_here(mesh));
+        let whole = layer.size().frame();
+        let (image, known) = (layer.pixels(whole, 1), layer.filled(whole, 1).view().map(|it| !it));
+        let real = Panorama {
+            avoid: avoid.as_deref().map(Grid::view),
+            projection: geometry.projection,
+            input: *input,
+            ..panorama.showing(image.picture(), known.view())
         };
-        let (mut known, filled) = (mapping.carry(panorama.known), self.filled(old.frame(), 1));
-        for (x, y) in place.points() {
-            known[(x, y)] = !filled[(x - place.x, y - place.y)];
-        }
-        let avoid = panorama.avoid.map(|avoid| mapping.carry(avoid));
-        let wider = panorama.showing(image.picture(), known.view()).projected(geometry.projection);
-        let wider = Panorama { avoid: avoid.as_ref().map(Grid::view), ..wider };
-        let image =
-            continued(Filled { image: self.pixels(old.frame(), 1), area: place }, &wider, fill)?;
-        Ok(Self::of(Base { id: new_id(), image, known, avoid, geometry, mapping }))
+        // What the canvas shows is continued, but not copied: a copy of a copy is soft.
+        let settled = self.flat.settled(whole, old, &self.mapping);
+        let mut made_up = settled.view().zip(real.known, |settled, known| settled & !known);
+        real.avoid.into_iter().for_each(|avoid| made_up.merge(avoid, |a, b| a | b));
+        let so_far = Panorama { known: settled.view(), avoid: Some(made_up.view()), ..real };
+        let Rendered { image: mut shown, filled } = render(&so_far, &mesh)?;
+
+        let margin = ((size.width - old.width) / 2, (size.height - old.height) / 2);
+        let place = Rect::new(margin.0, margin.1, old.width, old.height);
+        shown.paste(self.pixels(old, 1).picture(), place);
+        let (mut shown_known, was_filled) = (mesh.carry(real.known), self.filled(old, 1));
+        old.points().for_each(|at @ (x, y)| {
+            shown_known[(x + place.x, y + place.y)] = !was_filled[at];
+        });
+        let flat = Flat::behind(&mesh, filled, &real);
+        Ok(Self {
+            layer: Layer::new(shown, shown_known),
+            flat: Flat { place: self.flat.place.placed(flat.place), ..flat },
+            geometry: Arc::new(geometry),
+            mapping: Arc::new(mapping),
+        })
     }
 
-    /// The canvas with `image` in `area`, where `mask` is true.
-    pub(super) fn patched(&self, area: Rect, mask: Grid<bool>, image: Image<T>) -> Self {
-        let mut canvas = self.clone();
-        canvas.patches.push(Arc::new(Patch { id: new_id(), area, mask, image }));
-        canvas
+    /// The canvas with `image` in an `area` of the [flat](Self::flat) picture, where `mask` is true.
+    pub(super) fn patched(&self, area: Rect, mask: Grid<bool>, image: Image<T>) -> Result<Self> {
+        let layer = self.flat.layer.patched(area, mask.clone(), image);
+        let flat = Flat { layer, ..self.flat.clone() };
+        let Mapping::Mesh(mesh) = self.mapping() else {
+            return Ok(Self { layer: flat.layer.clone(), flat, ..self.clone() });
+        };
+        let from = |mesh: &Mesh, area: Rect| {
+            mesh.moved(mesh.input(), |(x, y)| (x - area.x as f64, y - area.y as f64))
+        };
+        let mesh = flat.leading_here(mesh);
+        let (near, to_mask) = (near(&mesh, area), from(&mesh, area));
+        let carried = Grid::from_fn(near.size(), |u, v| {
+            let centre = ((near.x + u) as f64 + 0.5, (near.y + v) as f64 + 0.5);
+            mask.view().holds(to_mask.to_input(centre))
+        });
+        let part = carried.view().bounds();
+        if part.is_empty() {
+            return Ok(Self { flat, ..self.clone() });
+        }
+        let window = area.grown(warp::REACH + 1, flat.layer.size());
+        let usable = flat.settled(window, self.size().frame(), self.mapping());
+        let (source, mesh) = (flat.layer.pixels(window, 1), mesh.part(part.placed(near))?);
+        let image = resample(
+            source.picture(),
+            Some(usable.view()),
+            &from(&mesh, window),
+            &Progress::new(),
+        )?;
+        let layer =
+            self.layer.patched(part.placed(near), carried.view().part(part).map(|&it| it), image);
+        Ok(Self { layer, flat, ..self.clone() })
+    }
+
+    /// What it shows, in the input's own geometry.
+    pub(super) fn flat(&self) -> &Flat<T> {
+        &self.flat
     }
 
     pub(super) fn geometry(&self) -> &Geometry {
-        &self.base.geometry
-    }
-
-    pub(super) fn avoid(&self) -> Option<&Grid<bool>> {
-        self.base.avoid.as_ref()
+        &self.geometry
     }
 
     /// Its width and height.
     pub fn size(&self) -> Size {
-        self.base.image.size()
+        self.layer.size()
     }
 
     /// Where its pixels lie in the input.
     pub fn mapping(&self) -> &Mapping {
-        &self.base.mapping
+        &self.mapping
     }
 
     /// Where the result of the run lies on it.
@@ -167,14 +188,12 @@ impl<T: Sample> Canvas<T> {
     /// For each step that made it, a number that no other step has and the area that it changed.
     /// The first is the whole canvas, and the others are retouches.
     pub fn steps(&self) -> impl Iterator<Item = (u64, Rect)> {
-        let patches = self.patches.iter().map(|patch| (patch.id, patch.area));
-        [(self.base.id, self.size().frame())].into_iter().chain(patches)
+        self.layer.steps()
     }
 
     /// The canvas as it was after the [step](Self::steps) of this number, if it has that step.
     pub fn after(&self, step: u64) -> Option<Self> {
-        let patches = self.patches[..self.steps().position(|(id, _)| id == step)?].to_vec();
-        Some(Self { base: Arc::clone(&self.base), patches })
+        Some(Self { layer: self.layer.after(step)?, ..self.clone() })
     }
 
     /// A copy of every `stride`th pixel of `area`.
@@ -182,20 +201,7 @@ impl<T: Sample> Canvas<T> {
     /// # Panics
     /// If `area` reaches outside, or `stride` is 0.
     pub fn pixels(&self, area: Rect, stride: usize) -> Image<T> {
-        let (picture, channels) =
-            (self.base.image.picture().part(area), self.base.image.channels());
-        Image::from_rows(area.size().in_cells(stride), channels, |v, row| {
-            if stride == 1 {
-                row.copy_from_slice(picture.row(v));
-            } else {
-                let pixels = row.chunks_exact_mut(channels).enumerate();
-                pixels
-                    .for_each(|(u, to)| to.copy_from_slice(picture.pixel(u * stride, v * stride)));
-            }
-            self.for_each_patched(area, stride, v, |u, pixel| {
-                row[u * channels..][..channels].copy_from_slice(pixel);
-            });
-        })
+        self.layer.pixels(area, stride)
     }
 
     /// Which of those [pixels](Self::pixels) were made up.
@@ -203,57 +209,28 @@ impl<T: Sample> Canvas<T> {
     /// # Panics
     /// As [`pixels`](Self::pixels).
     pub fn filled(&self, area: Rect, stride: usize) -> Grid<bool> {
-        let known = self.base.known.view().part(area);
-        Grid::from_rows(area.size().in_cells(stride), |v, row| {
-            let known = known.row(v * stride).iter().step_by(stride);
-            row.iter_mut().zip(known).for_each(|(to, known)| *to = !known);
-            self.for_each_patched(area, stride, v, |u, _| row[u] = true);
-        })
+        self.layer.filled(area, stride)
     }
 
-    /// Visits the samples of row `v` that retouches have changed, the oldest change first.
-    fn for_each_patched(
-        &self,
-        area: Rect,
-        stride: usize,
-        v: usize,
-        mut visit: impl FnMut(usize, &[T]),
-    ) {
-        let row = Rect::new(area.x, area.y + v * stride, area.width, 1);
-        for patch in &self.patches {
-            for (x, y) in patch.area.intersection(row).points() {
-                let at = (x - patch.area.x, y - patch.area.y);
-                if (x - area.x).is_multiple_of(stride) && patch.mask[at] {
-                    visit((x - area.x) / stride, patch.image.picture().pixel(at.0, at.1));
-                }
-            }
-        }
-    }
-
-    /// Where strokes, which are painted on the input, fall on the canvas.
-    pub(super) fn under<'a>(&self, strokes: impl IntoIterator<Item = &'a Stroke>) -> Grid<bool> {
-        let frame = self.geometry().frame;
-        let Mapping::Mesh(mesh) = self.mapping() else {
-            return painted(strokes, frame);
-        };
-        // The corners of a turned picture lie beyond the input's frame, and can be painted too.
-        let (size, place) = mesh.input().extended(mesh.extremes(), usize::MAX);
-        let mask = painted(strokes, Frame { size, input: frame.input.placed(place) });
-        mesh.placed(size, place).carry(mask.view())
+    /// The box around where `strokes`, which are painted on the input, fall on the canvas.
+    pub(super) fn around_strokes(&self, strokes: Vec<&Stroke>) -> Rect {
+        let (mask, area) = self.flat.under(strokes);
+        let Mapping::Mesh(mesh) = self.mapping() else { return area };
+        self.flat.leading_here(mesh).carry(mask.view()).view().bounds()
     }
 }
 
-/// All of `panorama`, with what is `filled` as it is, and the rest of the gap filled.
-fn continued<T: Sample>(
-    filled: Filled<T>,
-    panorama: &Panorama<'_, T>,
-    fill: impl Fn(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
-) -> Result<Image<T>> {
-    let frame = panorama.size().frame();
-    if filled.area == frame {
-        return Ok(filled.image);
-    }
-    let mut so_far = PaddedPanorama::new(panorama, frame.size(), frame);
-    so_far.settle(filled);
-    fill(&so_far.panorama(), frame)
+/// A part of the result of `mesh` that holds all that shows `area` of its input.
+fn near(mesh: &Mesh, area: Rect) -> Rect {
+    let reach = (2 * SEARCH_STRIDE) as f64;
+    let is_near =
+        |at: f64, from: usize, to: usize| from as f64 - reach < at && at < to as f64 + reach;
+    let samples = mesh.size().in_cells(SEARCH_STRIDE).frame().points();
+    (samples.map(|(u, v)| Rect::new(u * SEARCH_STRIDE, v * SEARCH_STRIDE, 1, 1)))
+        .filter(|sample| {
+            let (x, y) = mesh.to_input((sample.x as f64, sample.y as f64));
+            is_near(x, area.x, area.right()) && is_near(y, area.y, area.bottom())
+        })
+        .reduce(Rect::union)
+        .map_or_else(Rect::default, |near| near.grown(SEARCH_STRIDE, mesh.size()))
 }

@@ -21,7 +21,7 @@ pub(super) fn hand_area<T: Sample>(
         return unmoved;
     }
     let marks = edits.by_brush(Brush::Keep);
-    let marked = (!marks.is_empty()).then(|| canvas.under(marks).view().bounds());
+    let marked = (!marks.is_empty()).then(|| canvas.around_strokes(marks));
     let given = options.keep.iter().map(|&area| {
         let mask = Grid::new(area.size(), true).view().padded(frame, area);
         canvas.mapping().carry(mask.view()).view().bounds()

@@ -1,4 +1,4 @@
-//! The fills of retouches, kept from one run to the next. A new threshold or a mark seldom changes
+//! The fills of retouches, kept from one run to the next. A slider or a mark seldom changes
 //! what lies around a retouch, and the same surroundings give the same fill.
 
 use std::collections::HashMap;

@@ -1,8 +1,8 @@
 //! Finishing a result by hand, which the paper leaves to the user: the edits as data, and their
 //! replay. The editor goes through the same code, and so a replay makes the same bytes.
 //!
-//! *Marks* steer [`run`]. Its result is then set in a [`Canvas`], on which *retouches* are painted
-//! and from which the hand crop is cut.
+//! *Marks* steer [`run`]. *Retouches* are then painted on its fill, and the hand crop is cut from
+//! the [`Canvas`] that shows both.
 //!
 //! ```
 //! use panocrop::edits::{Brush, Edge, Edits, Stroke};
@@ -30,8 +30,10 @@
 mod canvas;
 mod document;
 mod edges;
+mod flat;
 mod geometry;
 mod hand_crop;
+mod layer;
 mod marks;
 mod memo;
 mod replayer;

@@ -9,7 +9,7 @@ use super::{Canvas, Edges, Edits, Marks};
 use crate::crop::{Crop, is_only_a_rectangle};
 use crate::framing::{Framing, frame};
 use crate::padded::Filled;
-use crate::pipeline::render_from;
+use crate::pipeline::render_through;
 use crate::quality::{Prediction, Review};
 use crate::wishes::completed;
 use crate::{Backend, Error, FillOptions, Grid, Mapping, Model, Note, Options, Outcome, Panorama};
@@ -88,9 +88,9 @@ impl<T: Sample> Replayer<T> {
         if !is_only_a_rectangle(options.crop.shape) {
             return Err(Error::Invalid("the crop of edits is a rectangle; drop the shape".into()));
         }
-        // Each step has a seed of its own, so that painting a spot again gives another fill.
-        let fill_at = |step: usize, panorama: &Panorama<'_, T>, area| {
-            let seed = options.fill.seed.wrapping_add(step as u64);
+        // Each retouch has a seed of its own, so that painting a spot again gives another fill.
+        let fill_at = |number: usize, panorama: &Panorama<'_, T>, area| {
+            let seed = options.fill.seed.wrapping_add(number as u64);
             fill(panorama, area, backend, FillOptions { seed, ..options.fill }, progress)
         };
         let stages = match &mut self.latest {
@@ -108,7 +108,9 @@ impl<T: Sample> Replayer<T> {
         let run = Arc::clone(&stages.run);
         let marked = run.marks.on(panorama);
         let grown = |sheet: &Sheet<T>| {
-            let canvas = sheet.canvas.grown(&marked, |p, area| fill_at(0, p, area), progress)?;
+            let canvas = sheet.canvas.grown(&marked, |so_far, mesh| {
+                render_through(None, so_far, mesh, backend, options.fill, progress)
+            })?;
             let Mapping::Mesh(mesh) = canvas.mapping() else { unreachable!("it has a margin") };
             let beyond = warp::predict_beyond(&marked, backend.model(), mesh.extremes(), progress)?;
             Ok(Sheet { canvas, prediction: Arc::new(beyond) })
@@ -163,18 +165,20 @@ fn first_canvas<T: Sample>(
     progress: &Progress,
 ) -> Result<(Canvas<T>, Framing)> {
     frame(panorama, backend, options, progress, |framing, filled| {
-        let shown = framing.crop.mapping();
-        let render =
-            |filled| render_from(filled, panorama, &shown, backend, options.fill, progress);
-        let Mapping::Cut(area) = shown else {
-            return Ok((Canvas::of_result(render(filled)?, shown, panorama), framing));
-        };
-        let filled = match filled.filter(|filled| filled.area.contains(area)) {
-            Some(filled) => filled,
-            None => Filled { image: render(None)?, area },
+        let area = match framing.crop.mapping() {
+            Mapping::Cut(area) => area,
+            Mapping::Mesh(mesh) => {
+                let result =
+                    render_through(filled, panorama, &mesh, backend, options.fill, progress)?;
+                return Ok((Canvas::of_result(result, mesh, panorama), framing));
+            }
         };
         let rest =
             |so_far: &Panorama<'_, T>, area| fill(so_far, area, backend, options.fill, progress);
+        let filled = match filled.filter(|filled| filled.area.contains(area)) {
+            Some(filled) => filled,
+            None => Filled { image: rest(panorama, area)?, area },
+        };
         Ok((Canvas::around(filled, area, panorama, rest)?, framing))
     })
 }

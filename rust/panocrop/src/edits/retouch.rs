@@ -1,5 +1,6 @@
 //! A retouch: the strokes that replace some pixels of a canvas in one go, and what they make.
 
+use super::flat::Flat;
 use super::{Brush, Canvas, Stroke};
 use crate::{Error, Grid, Image, Panorama, Projection, Rect, Result, Sample};
 
@@ -33,15 +34,15 @@ impl Retouch {
     }
 
     /// The strokes that paint what it replaces.
-    pub fn target(&self) -> impl Iterator<Item = &Stroke> {
+    pub fn target(&self) -> impl Iterator<Item = &Stroke> + Clone {
         self.selection.iter().filter(|stroke| stroke.brush != Brush::Source).chain([&self.stroke])
     }
 
-    /// What it may copy from, if that was chosen.
-    fn source<T: Sample>(&self, canvas: &Canvas<T>) -> Option<Grid<bool>> {
+    /// What it may copy from and the box around that, if it was chosen.
+    fn source<T: Sample>(&self, flat: &Flat<T>) -> Option<(Grid<bool>, Rect)> {
         let strokes = self.selection.iter().filter(|stroke| stroke.brush != Brush::Select);
         let is_chosen = strokes.clone().any(|stroke| stroke.brush == Brush::Source);
-        is_chosen.then(|| canvas.under(strokes)).filter(|mask| mask.view().has(true))
+        is_chosen.then(|| flat.under(strokes)).filter(|(_, area)| !area.is_empty())
     }
 
     /// `canvas` with the pixels under it filled anew; for a refill, only those that were made up
@@ -52,10 +53,10 @@ impl Retouch {
         input: &Panorama<'_, T>,
         mut fill: impl FnMut(&Panorama<'_, T>, Rect) -> Result<Image<T>>,
     ) -> Result<Canvas<T>> {
-        let (size, mut under) = (canvas.size(), canvas.under(self.target()));
-        let around = under.view().bounds();
+        let (flat, mapping, geometry) = (canvas.flat(), canvas.mapping(), canvas.geometry());
+        let (size, (mut under, around)) = (flat.layer.size(), flat.under(self.target()));
         if self.stroke.brush == Brush::Refill && !around.is_empty() {
-            let filled = canvas.filled(around, 1);
+            let filled = flat.layer.filled(around, 1);
             around
                 .points()
                 .for_each(|(x, y)| under[(x, y)] &= filled[(x - around.x, y - around.y)]);
@@ -66,22 +67,17 @@ impl Retouch {
         }
         // A flaw often goes on past the crop, where nobody paints it, and would grow back. So the
         // fill out there counts as missing too.
-        let (geometry, source) = (canvas.geometry(), self.source(canvas));
-        let crop = geometry.area(self.stroke.edges);
-        let is_shown = area.intersection(crop).points().any(|point| under[point]);
-        let stays = if is_shown { crop } else { size.frame() };
+        let (crop, mask) = (geometry.area(self.stroke.edges), under.view().part(area));
+        let shown = flat.shown(area, crop, mapping).view().zip(mask, |shown, under| shown & under);
+        let stays = if shown.view().has(true) { crop } else { canvas.size().frame() };
 
+        let source = self.source(flat);
         let mut fill_within = |window: Rect| {
-            let (image, filled) = (canvas.pixels(window, 1), canvas.filled(window, 1));
-            let (mut known, kept) =
-                (filled.view().map(|filled| !filled), stays.intersection(window));
-            for y in kept.rows().filter(|_| !kept.is_empty()) {
-                known.row_mut(y - window.y)[kept.within(window).columns()].fill(true);
-            }
+            let (image, mut avoid) = (flat.layer.pixels(window, 1), flat.layer.filled(window, 1));
+            let mut known = flat.settled(window, stays, mapping);
             known.merge(under.view().part(window), |known, under| known & !under);
-            let mut avoid = filled;
-            match (&source, canvas.avoid()) {
-                (Some(source), _) => {
+            match (&source, &flat.avoid) {
+                (Some((source, _)), _) => {
                     avoid.merge(source.view().part(window), |a, source| a | !source)
                 }
                 (None, Some(barred)) => avoid.merge(barred.view().part(window), |a, b| a | b),
@@ -93,7 +89,7 @@ impl Retouch {
             fill(&panorama.avoiding(avoid.view())?.projected(projection), area.within(window))
         };
         let near = area.grown(REACH + area.width.max(area.height), size);
-        let near = source.as_ref().map_or(near, |source| near.union(source.view().bounds()));
+        let near = source.as_ref().map_or(near, |&(_, source)| near.union(source));
         let meets_seam = near.x == 0 || near.right() == size.width;
         let wraps = meets_seam && geometry.projection != Projection::Flat;
         let image = match fill_within(if wraps { size.frame() } else { near }) {
@@ -104,6 +100,6 @@ impl Retouch {
             Err(Error::NoSource { .. } | Error::NothingKnown) => fill_within(size.frame()),
             filled => filled,
         }?;
-        Ok(canvas.patched(area, under.view().part(area).map(|&under| under), image))
+        canvas.patched(area, mask.map(|&under| under), image)
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Edges, sphere};
-use crate::{Error, Frame, Grid, Result};
+use crate::{Error, Frame, Grid, Rect, Result};
 
 /// The most points that a stroke may have.
 pub const MAX_POINTS: usize = 2000;
@@ -105,6 +105,24 @@ pub(super) fn painted<'a>(
         }
     }
     mask
+}
+
+/// A box that holds all that `strokes` paint in a `frame`, and is known without painting them.
+pub(super) fn bounds<'a>(strokes: impl IntoIterator<Item = &'a Stroke>, frame: Frame) -> Rect {
+    let Frame { size, input } = frame;
+    let discs = strokes.into_iter().flat_map(|Stroke { radius, points, spherical, .. }| {
+        let span = move |at: i64, start: usize, length: usize| match spherical {
+            true => 0..length,
+            false => {
+                let within = |by: i64| (at + start as i64 + by).clamp(0, length as i64) as usize;
+                within(-radius)..within(radius + 1)
+            }
+        };
+        (points.iter()).map(move |&(x, y)| {
+            Rect::spanning(span(x, input.x, size.width), span(y, input.y, size.height))
+        })
+    });
+    discs.reduce(Rect::union).unwrap_or_default()
 }
 
 /// The last column of row `y` that a disc covers on its way from `start` to `end`. `side` is -1 for

@@ -5,8 +5,9 @@ use proptest::prelude::*;
 use super::retouch::Retouch;
 use super::stroke::painted;
 use super::*;
+use crate::padded::Filled;
 use crate::testing::{ragged, scene};
-use crate::{Filler, Grid, Image, Mapping, Model, Rect, Size, Smooth, Task};
+use crate::{Filler, Grid, Image, Model, Rect, Size, Smooth, Task};
 
 const SIZE: Size = Size::new(120, 80);
 
@@ -82,8 +83,8 @@ fn a_sampled_part_of_a_retouched_canvas_is_that_part_of_the_whole() {
 #[test]
 fn a_retouch_does_not_continue_fill_that_is_outside_the_crop() {
     with_panorama(|panorama| {
-        let (result, shown) = (panorama.picture.to_image(), Mapping::Cut(SIZE.frame()));
-        let canvas = Canvas::of_result(result, shown, panorama);
+        let filled = Filled { image: panorama.picture.to_image(), area: SIZE.frame() };
+        let canvas = Canvas::around(filled, SIZE.frame(), panorama, |_, _| unreachable!()).unwrap();
         let edges = Edges { left: Some(Edge::At(60)), ..Edges::default() };
         let stroke = Stroke { edges, ..Stroke::new(Brush::Remove, 4, vec![(70, 40)]) };
         let look = |asked: &Panorama<'_, u8>, area| -> Result<Image<u8>> {
@@ -162,4 +163,33 @@ fn a_retouch_is_filled_again_only_if_its_request_changes() {
         edits.strokes[0].radius = 6;
         assert_eq!(fills(&edits), 1);
     });
+}
+
+#[test]
+fn a_retouch_is_only_resampled_for_a_new_angle() {
+    let size = Size::new(520, 500);
+    let (image, known) = (scene::<u8>(size, 3), Grid::new(size, true));
+    let panorama = Panorama::new(image.picture(), known.view()).unwrap();
+    let (mut replayer, backend) = (Replayer::default(), Counting(AtomicUsize::new(0)));
+    let mut edits = Edits::new(panorama.picture);
+    edits.strokes.push(Stroke::new(Brush::Remove, 9, vec![(250, 250), (270, 255)]));
+    let mut canvas_at = |angle: f64| {
+        edits.settings.0.insert("rotate".into(), angle.into());
+        let (options, progress) = (edits.settings.options().unwrap(), Progress::new());
+        replayer.layout(&edits, &panorama, &backend, &options, &progress).unwrap().canvas
+    };
+    let (level, turned) = (canvas_at(0.0).pixels(size.frame(), 1), canvas_at(7.0));
+    assert_eq!(backend.0.load(Relaxed), 1);
+
+    let crate::Mapping::Mesh(mesh) = turned.mapping() else { panic!("it is turned") };
+    let expected = crate::warp::resample(level.picture(), None, mesh, &Progress::new()).unwrap();
+    let (_, area) = turned.steps().last().unwrap();
+    let (shown, filled) = (turned.pixels(area, 1), turned.filled(area, 1));
+    let under = mesh.carry(painted(&edits.strokes, panorama.frame()).view());
+    assert_eq!(area, under.view().bounds());
+    for (x, y) in area.points().filter(|&at| under[at]) {
+        let (u, v) = (x - area.x, y - area.y);
+        let pairs = shown.picture().pixel(u, v).iter().zip(expected.picture().pixel(x, y));
+        assert!(filled[(u, v)] && pairs.into_iter().all(|(a, b)| a.abs_diff(*b) <= 1), "{x},{y}");
+    }
 }

@@ -28,8 +28,8 @@ mod turn;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use render::render;
-pub(crate) use resample::resample;
+pub(crate) use render::{Rendered, render};
+pub(crate) use resample::{REACH, resample};
 
 use crate::crop::{self, Crop, CropOptions, Outline};
 use crate::geometry::Point;

@@ -12,6 +12,13 @@ const FILL_SHARE: f32 = 0.8;
 /// The footprint has about this many pixels. More spare the filler a little more work.
 const FOOTPRINT_PIXELS: usize = 60_000;
 
+/// A result, and the fill that it was resampled from if it shows any. That counts from the corner
+/// of the panorama as it is padded to hold the mesh.
+pub(crate) struct Rendered<T> {
+    pub image: Image<T>,
+    pub filled: Option<Filled<T>>,
+}
+
 /// The picture that `mesh` shows of `panorama`. What is `filled` already is shown as it is.
 /// For the rest, `fill` returns an area of a panorama, filled at least where a mask wants it.
 pub(crate) fn render<T: Sample>(
@@ -20,28 +27,31 @@ pub(crate) fn render<T: Sample>(
     filled: Option<Filled<T>>,
     fill: impl FnOnce(&Panorama<'_, T>, Rect, View<'_, bool>) -> Result<Image<T>>,
     progress: &Progress,
-) -> Result<Image<T>> {
+) -> Result<Rendered<T>> {
     if mesh.shows_only(panorama.known) {
         // Not even the rim of the kernel reads a pixel that is made up.
-        return resample(panorama.picture, Some(panorama.known), mesh, progress);
+        let image = resample(panorama.picture, Some(panorama.known), mesh, progress)?;
+        return Ok(Rendered { image, filled: None });
     }
     let (size, place) = panorama.size().extended(mesh.extremes(), usize::MAX);
     let mesh = mesh.placed(size, place);
-    let (area, wanted) = (mesh.bounds().grown(REACH, size), footprint(&mesh, size));
-    let mesh = mesh.moved(area.size(), |(x, y)| (x - area.x as f64, y - area.y as f64));
-
-    let mut padded = PaddedPanorama::new(panorama, size, place);
-    let usable = padded.panorama().leave.map(|leave| leave.part(area).map(|&leave| !leave));
+    let area = mesh.bounds().grown(REACH, size);
     let filled = match filled.map(|it| Filled { area: it.area.placed(place), ..it }) {
-        Some(filled) if filled.area.contains(area) => filled.cut(area)?,
+        Some(filled) if filled.area.contains(area) => filled,
         too_little => {
+            let mut padded = PaddedPanorama::new(panorama, size, place);
             too_little.into_iter().for_each(|filled| padded.settle(filled));
-            progress.part(0.0..FILL_SHARE, || fill(&padded.panorama(), area, wanted.view()))?
+            let rest = || fill(&padded.panorama(), area, footprint(&mesh, size).view());
+            Filled { image: progress.part(0.0..FILL_SHARE, rest)?, area }
         }
     };
-    drop(padded);
-    let usable = usable.as_ref().map(Grid::view);
-    progress.part(FILL_SHARE..1.0, || resample(filled.picture(), usable, &mesh, progress))
+    let area = filled.area;
+    let mesh = mesh.moved(area.size(), |(x, y)| (x - area.x as f64, y - area.y as f64));
+    let usable =
+        panorama.leave.map(|leave| leave.padded(size, place).view().part(area).map(|&it| !it));
+    let (source, usable) = (filled.image.picture(), usable.as_ref().map(Grid::view));
+    let image = progress.part(FILL_SHARE..1.0, || resample(source, usable, &mesh, progress))?;
+    Ok(Rendered { image, filled: Some(filled) })
 }
 
 /// A small mask, stretched over the `frame`, of all that `mesh` shows and a little more.

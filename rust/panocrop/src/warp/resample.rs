@@ -16,7 +16,7 @@ use crate::math::simd::autovectorised;
 use crate::{Image, Mesh, Picture, Progress, Rect, Result, Sample, Size, View};
 
 /// How many pixels the kernel reaches to each side.
-pub(super) const REACH: usize = 3;
+pub(crate) const REACH: usize = 3;
 const TAPS: usize = 2 * REACH;
 
 /// Positions are rounded to this fraction of a pixel. More make the table outgrow the cache.
