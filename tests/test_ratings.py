@@ -20,6 +20,7 @@ from panocrop.training.rated.learning import POINTS, Rated, learn
 from panocrop.training.rated.sheets import GUTTER, TILE
 from panocrop.training.rated.stitches import Folders, Stitch
 from panocrop.training.rated.table import REAL, Square, read_table, scored, shuffled, write_table
+from panocrop.training.seams import with_seams
 from panocrop.values.options import settled
 
 
@@ -138,3 +139,14 @@ def test_the_prediction_learns_what_it_can_see_and_the_check_the_rest():
     assert saved["check_scores"]["auc"] > saved["scores"]["model"]["auc"] + 0.08 > 0.8
     quality = model.predict(before)
     assert quality.mean() == pytest.approx(1 - flawed.mean(), abs=0.03)
+
+
+def test_a_stitch_with_seams_has_steps_of_light_and_keeps_its_scene():
+    grey = np.full((300, 480, 3), 120, np.uint8)
+    steps = []
+    for seed in range(6):
+        picture, known = with_seams(grey, np.random.default_rng(seed))
+        assert 0.65 < known.mean() < 0.95
+        assert 50 < picture[known].min() < picture[known].max() < 220
+        steps.append(abs(np.diff(picture[..., 1].astype(int)))[known[:, 1:] & known[:, :-1]].max())
+    assert min(steps) < 8 < max(steps)  # Some are blended, and some pasted.

@@ -73,14 +73,22 @@ def test_training_finds_what_the_boxes_have_in_common(tmp_path):
 
     boxes = {
         save(tmp_path / f"{left}.png", picture(left)): [
-            Box("main", left * 100 // WIDTH, 63, (left + 70) * 100 // WIDTH, 87)
+            Box(rank, left * 100 // WIDTH, 63, (left + 70) * 100 // WIDTH, 87)
+            for rank in ("main", "thing")
         ]
         for left in (20, 120, 220, 400)
     }
     unseen = Scene.masked(picture(300), WHOLE, threads=1)
     rows = _core.quality.subject_features_at(unseen, [(335, 225), (145, 225)], _core.Call(1))
-    on, off = rows @ learn(boxes)
-    assert on > off + 0.15
+    subject, thing = (rows @ probe["weights"] + probe["bias"] for probe in learn(boxes).values())
+    assert subject[0] > subject[1] + 0.15
+    assert thing[0] > 0.5 > 0.25 > thing[1]
+
+
+def test_a_square_holds_the_whole_yacht(shared):
+    image = load(shared / "panoramas/hugin_marina_skyline_dusk.tif")
+    crop, width = panocrop.analyze(image).best_crop(aspect=1), image.shape[1]
+    assert crop.x < 0.13 * width < 0.53 * width < crop.x + crop.width
 
 
 def test_an_edge_does_not_slice_a_figure():

@@ -1,7 +1,7 @@
-"""Makes the crate's `network.bin`: the first 13 blocks of MobileNetV2 (Sandler et al. 2018).
+"""Makes the crate's `network.bin`: the first 16 blocks of MobileNetV2 (Sandler et al. 2018).
 
 Run it as `python -m panocrop.training.network FILE`. Stored models refer to the features that these
-weights give, so the file never changes.
+weights give, so a block never changes.
 
 Each block has three layers, and each layer is its biases and then its weights, as little-endian
 bfloat16. Channels are padded with zeros to a multiple of 16. Weights are ordered by group of 16
@@ -19,7 +19,7 @@ from safetensors.numpy import load_file
 from panocrop.arrays import Floats
 
 SOURCE, REVISION = "timm/mobilenetv2_100.ra_in1k", "5afa12513b048c79b9147a5d210e9bdc50035481"
-BLOCKS_BY_STAGE = 1, 2, 3, 4, 3
+BLOCKS_BY_STAGE = 1, 2, 3, 4, 3, 3
 LANES = 16
 EPSILON = 1e-5  # Of the batch normalisation.
 

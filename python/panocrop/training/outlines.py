@@ -33,13 +33,13 @@ class Shoot:
     planar: bool
 
     def margins(self) -> Floats:
-        """On GRID, spanning all the frames: how far inside some frame each point lies."""
+        """For each frame, how far inside it each point of GRID lies. That spans all of them."""
         across, down = self._project(self._rims())
         u, v = np.meshgrid(_centres(across, GRID[1]), _centres(down, GRID[0]))
         ray = (u, v, np.ones_like(u)) if self.planar else (np.sin(u), v, np.cos(u))
         seen = np.dstack(ray).reshape(-1, 3) @ self.rotations
         inside = seen[..., 2:] * self.half_size - np.abs(seen[..., :2])
-        margins: Floats = np.minimum(inside[..., 0], inside[..., 1]).max(axis=0).reshape(GRID)
+        margins: Floats = np.minimum(inside[..., 0], inside[..., 1]).reshape(-1, *GRID)
         return margins
 
     def is_plausible(self) -> bool:
@@ -59,12 +59,21 @@ class Shoot:
 
 def stitch_outline(size: tuple[int, int], random: np.random.Generator) -> Mask:
     """The known mask of a made-up panorama of `size` (height, width)."""
+    return outline_of(frame_margins(random), size)
+
+
+def frame_margins(random: np.random.Generator) -> Floats:
+    """The `Shoot.margins` of a made-up panorama."""
     while True:
         shoot = _shoot(random)
         if shoot.is_plausible():
             margins = shoot.margins()
-            if MISSING_SHARES[0] <= (margins <= 0).mean() <= MISSING_SHARES[1]:
-                return resample(margins, size, linear) > 0
+            if MISSING_SHARES[0] <= (margins.max(axis=0) <= 0).mean() <= MISSING_SHARES[1]:
+                return margins
+
+
+def outline_of(margins: Floats, size: tuple[int, int]) -> Mask:
+    return resample(margins.max(axis=0), size, linear) > 0
 
 
 def with_holes(known: Mask, random: np.random.Generator) -> Mask:

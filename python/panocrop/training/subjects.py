@@ -1,4 +1,4 @@
-"""Fits the weights by which the crate tells a picture's subject, from a table of boxes.
+"""Fits the weights by which the crate tells subjects and things, from a table of boxes.
 
 Run as `python -m panocrop.training.subjects TABLE MODEL FOLDER...`; see docs/training.md.
 """
@@ -9,7 +9,7 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 from sklearn.linear_model import Ridge
@@ -21,9 +21,10 @@ from panocrop.pipeline.gap import scene_of
 from panocrop.training.parallel import map_in_threads
 from panocrop.values.options import settled
 
-POINTS_ACROSS = 20  # Of a square picture. The network sees no finer.
-REGULARISATION = 0.17  # For each point, on features of unit variance. Less follows the noise.
+POINTS_ACROSS = 26  # Of a square picture. The network sees no finer.
+REGULARISATION = 0.15  # For each point, on features of unit variance. Less follows the noise.
 SHARES = {"main": 0.5, "secondary": 0.2}  # What a box adds to a point. Each picture has two passes.
+THING = "thing"  # The rank of a person, a vehicle or an animal.
 
 
 class Box(NamedTuple):
@@ -36,18 +37,31 @@ class Box(NamedTuple):
     bottom: int
 
 
-def learn(marked: Mapping[Path, Sequence[Box]]) -> list[float]:
-    """The weight of each feature. Only differences within a picture count, so there is no bias."""
+class Probe(TypedDict):
+    bias: float
+    weights: list[float]
+
+
+def learn(marked: Mapping[Path, Sequence[Box]]) -> dict[str, Probe]:
+    """The probes for a `subject` and for a `thing`."""
     parts = map_in_threads(lambda path: _examples(path, marked[path]), list(marked), "photos", None)
-    rows, targets = (np.concatenate(part, dtype=float) for part in zip(*parts, strict=True))
-    spread = rows.std(axis=0)
+    rows, subjects, things = zip(*parts, strict=True)
+    # Every picture has a subject, so only the differences within one tell of it.
+    centred = ([part - part.mean(axis=0) for part in parts] for parts in (rows, subjects))
+    return {"subject": _fitted(*centred), THING: _fitted(rows, things)}
+
+
+def _fitted(rows: Sequence[Floats], targets: Sequence[Floats]) -> Probe:
+    values = np.concatenate(rows, dtype=float)
+    spread, ridge = values.std(axis=0), Ridge(REGULARISATION * len(values))
     with threadpool_limits(1):  # One order of float sums, whatever the cores.
-        fitted = Ridge(REGULARISATION * len(rows), fit_intercept=False).fit(rows / spread, targets)
-    return [round(float(weight), 6) for weight in fitted.coef_ / spread]
+        ridge.fit(values / spread, np.concatenate(targets))
+    weights = [round(float(weight), 6) for weight in ridge.coef_ / spread]
+    return {"bias": round(float(ridge.intercept_), 6), "weights": weights}
 
 
-def _examples(path: Path, boxes: Sequence[Box]) -> tuple[Floats, Floats]:
-    """The features on a lattice of known points, and how surely each lies on the subject."""
+def _examples(path: Path, boxes: Sequence[Box]) -> tuple[Floats, Floats, Floats]:
+    """The features on a lattice of known points, and how surely each is subject, and thing."""
     call = _core.Call(1)
     scene = scene_of(files.read(path), settled({}), call)
     (height, width), step = scene.known.shape, round(scene.known.size**0.5 / POINTS_ACROSS)
@@ -55,12 +69,15 @@ def _examples(path: Path, boxes: Sequence[Box]) -> tuple[Floats, Floats]:
         np.array(np.nonzero(scene.known[step // 2 :: step, step // 2 :: step])) * step + step // 2
     )
     rows = _core.quality.subject_features_at(scene, list(zip(x, y, strict=True)), call)
-    across, down, target = 100 * x / width, 100 * y / height, np.zeros(len(x), np.float32)
+    across, down = 100 * x / width, 100 * y / height
+    subject, thing = np.zeros((2, len(x)), np.float32)
     for rank, left, top, right, bottom in boxes:
         inside = (left <= across) & (across <= right) & (top <= down) & (down <= bottom)
-        target[inside] += SHARES[rank]
-    target = target.clip(0, 1)
-    return rows - rows.mean(axis=0), target - target.mean()
+        if rank == THING:
+            thing[inside] = 1
+        else:
+            subject[inside] += SHARES[rank]
+    return rows, subject.clip(0, 1), thing
 
 
 def main() -> None:

@@ -28,13 +28,13 @@ from panocrop.training.windows import missing_points
 from panocrop.values.calls import Watcher
 
 # The mean loss is the number of flaws to expect, and pricing it alone kept more than any veto.
-PRICE = 50  # Lower keeps more of the picture, and lets flaws in.
+PRICE = 65  # Lower keeps more of the picture, and lets flaws in.
 MIN_QUALITY = 0.995  # Bounds the risk that a subject can buy.
 HOLE_WEIGHT = 0.1  # More gives up one side of the picture for a smaller hole.
 UNUSED = "drafted_"  # These features take time, and add nothing to the others.
 POINTS = 4  # In each square. They share its score, so more add little.
 STEPS = 7  # Stumps for each feature. More follow its rank more closely, and take longer.
-INVERSE_REGULARISATION = 0.012  # More follows the ratings, and their noise, more closely.
+INVERSE_REGULARISATION = 0.006  # More follows the ratings, and their noise, more closely.
 CURVATURE = 0.4  # How freely a feature's curve bends. More follows the noise too.
 SLIGHT_FLAW = 0.4  # What a score of 1 counts in fitting. It shows where flaws begin.
 FLAWED = FLAW - 0.5  # The mean score from which a square counts as flawed.

@@ -25,6 +25,7 @@ from panocrop.pipeline.gap import scene_of
 from panocrop.training.cases import VIEWS, Case, View, list_cases
 from panocrop.training.parallel import map_in_threads
 from panocrop.training.rated.table import REAL, Square
+from panocrop.training.seams import with_seams
 from panocrop.training.windows import window_side
 from panocrop.values.calls import Watcher
 from panocrop.values.options import settled
@@ -35,6 +36,7 @@ R = TypeVar("R")
 LARGE_PIXELS = 1_200_000  # Larger photographs would fill more slowly, and look no different.
 SMALL_PIXELS = (120_000, 450_000)  # Pictures that are smaller than the working size.
 SMALL_CHANCE = 0.22
+EVEN_CASES = 3  # Of each photograph. The further ones have seams, as many real stitches do.
 CROP_CHANCE = 0.6  # That only a crop of the filled stitch is shown, as in most results.
 DEEPEST_CROP = 0.7  # Of the way to the conservative crop. More leaves few squares to rate.
 LEAST_FILLED = 0.08  # Of a square. With less there is nothing to rate.
@@ -63,7 +65,10 @@ class Stitch:
         picture, small = case.view.picture(), random.random() < SMALL_CHANCE
         pixels = round(np.exp(random.uniform(*np.log(SMALL_PIXELS)))) if small else LARGE_PIXELS
         picture = files.resized(picture, size_within(picture.shape, pixels))
-        known = case.known(picture.shape)
+        if number < EVEN_CASES:
+            known = case.known(picture.shape)
+        else:
+            picture, known = with_seams(picture, random)
         return cls(case, picture * known[..., None], known, _crop(known, random, CROP_CHANCE))
 
     def random(self, purpose: int) -> np.random.Generator:

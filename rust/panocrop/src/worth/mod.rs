@@ -3,7 +3,8 @@
 //!
 //! Each known pixel has a worth by its [`detail`]. The [`summits`] that stand against the [`Sky`],
 //! and distinct [`objects`], are subjects, which an edge should not cut. Where a ratio leaves
-//! out much, both are weighed by their [`interest`]. All of it is found in a small copy.
+//! out much, both are weighed by their [`interest`], which adds people and vehicles. All of it is
+//! found in small copies.
 //! The *side* is that of a square as large as the known area.
 
 mod detail;
@@ -14,6 +15,7 @@ mod summits;
 #[cfg(test)]
 mod tests;
 
+use interest::Interest;
 pub use interest::subject_features_at;
 
 use crate::crop::Subject;
@@ -37,7 +39,7 @@ impl Worth {
     /// With an `aspect`, it favours the subject that a crop of that ratio should show.
     pub fn of<T: Sample>(panorama: &Panorama<'_, T>, aspect: Option<f64>) -> Self {
         let (frame, input) = (panorama.size(), panorama.input);
-        let copy = copy_of(panorama);
+        let copy = copy_of(panorama, PIXELS);
         let (sky, size) = (Sky::of(&copy), copy.size());
         let side = (sky.known.view().count() as f64).sqrt();
         // Air may lie above the input, where only an extension has pixels.
@@ -51,10 +53,11 @@ impl Worth {
         subjects.extend(objects::objects(&copy, &sky, side, place));
         subjects.retain(|subject| !subject.area.is_empty());
         let worth = Self { map: detail::worth_map(&copy, &sky, side), subjects };
-        match aspect.and_then(|aspect| interest::interest_map(&copy, aspect, panorama.frame())) {
-            Some(interest) => worth.weighed(interest.view(), input),
-            None => worth,
-        }
+        let Some(interest) = aspect.and_then(|aspect| Interest::of(panorama, aspect)) else {
+            return worth;
+        };
+        let Self { map, subjects } = worth.weighed(interest.map.view(), input);
+        Self { map, subjects: [subjects, interest.things].concat() }
     }
 
     /// The same times `importance`, which is stretched over the `input`.
@@ -78,8 +81,8 @@ impl Worth {
     }
 }
 
-fn copy_of<T: Sample>(panorama: &Panorama<'_, T>) -> WorkingImage {
-    WorkingImage::sampled(Original::new(&panorama.part(panorama.input), 0), PIXELS)
+fn copy_of<T: Sample>(panorama: &Panorama<'_, T>, pixels: usize) -> WorkingImage {
+    WorkingImage::sampled(Original::new(&panorama.part(panorama.input), 0), pixels)
 }
 
 /// The left, top, right and bottom of a box in the copy, which may reach beyond it.

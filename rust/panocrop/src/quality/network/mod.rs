@@ -1,7 +1,7 @@
 //! Learnt features of a finished fill. They know people, windows and cars from foliage and rock,
 //! which no measure of edges does. They are not in the paper.
 //!
-//! The network is the first 13 blocks of MobileNetV2 (Sandler et al. 2018), as trained on ImageNet.
+//! The network is the first 16 blocks of MobileNetV2 (Sandler et al. 2018), as trained on ImageNet.
 //! `panocrop.training.network` makes its file, and describes it.
 
 mod layers;
@@ -18,16 +18,21 @@ use crate::working_image::{Original, Pixel, WorkingImage};
 use crate::{Grid, Picture, Size, View};
 
 /// A whole picture is seen at this size, at which a rated square is 32 pixels wide.
-pub(super) const SEEN_PIXELS: usize = 173_000;
+pub(crate) const SEEN_PIXELS: usize = 173_000;
 
-pub(crate) const COUNT: usize = 96;
+/// The channels of this block and of the last are the features. The last knows whole things, but
+/// has only a quarter of the places.
+const FINE_BLOCK: usize = 13;
+const FINE: usize = 96;
+const DEEP: usize = 160;
+pub(crate) const COUNT: usize = FINE + DEEP;
 
-/// The pixels from one place that has features to the next.
-const STRIDE: f64 = 16.0;
+/// The pixels from one place that has features to the next, in each of the two.
+const STRIDES: [f64; 2] = [16.0, 32.0];
 
 /// The channels going in, in the middle and coming out, and the stride. The first block takes the
 /// colours of 3x3 pixels as its channels, and so holds the network's stem.
-const BLOCKS: [([usize; 3], usize); 13] = [
+const BLOCKS: [([usize; 3], usize); 16] = [
     ([27, 32, 16], 1),
     ([16, 96, 24], 2),
     ([24, 144, 24], 1),
@@ -38,9 +43,12 @@ const BLOCKS: [([usize; 3], usize); 13] = [
     ([64, 384, 64], 1),
     ([64, 384, 64], 1),
     ([64, 384, 64], 1),
-    ([64, 384, COUNT], 1),
-    ([COUNT, 576, COUNT], 1),
-    ([COUNT, 576, COUNT], 1),
+    ([64, 384, FINE], 1),
+    ([FINE, 576, FINE], 1),
+    ([FINE, 576, FINE], 1),
+    ([FINE, 576, DEEP], 2),
+    ([DEEP, 960, DEEP], 1),
+    ([DEEP, 960, DEEP], 1),
 ];
 
 /// Of red, green and blue in ImageNet, in levels.
@@ -55,12 +63,13 @@ static NETWORK: LazyLock<[Block; BLOCKS.len()]> = LazyLock::new(|| {
 });
 
 pub(super) fn names() -> Vec<String> {
-    (0..COUNT).map(|channel| format!("network_{channel}")).collect()
+    let fine = (0..FINE).map(|channel| format!("network_{channel}"));
+    fine.chain((0..DEEP).map(|channel| format!("network_deep_{channel}"))).collect()
 }
 
 /// What the network makes of a picture.
 pub(crate) struct Embedding {
-    features: Activations,
+    features: [Activations; 2],
     seen: Size,
 }
 
@@ -76,18 +85,27 @@ impl Embedding {
             texture_gain: 0,
         };
         let seen = WorkingImage::at_most(levels, pixels).pixels;
-        let features = NETWORK.iter().fold(patches(&seen), |input, block| block.applied(&input));
-        Self { features, seen: seen.size() }
+        let through = |blocks: &[Block], input: &Activations| {
+            blocks[1..].iter().fold(blocks[0].applied(input), |input, block| block.applied(&input))
+        };
+        let fine = through(&NETWORK[..FINE_BLOCK], &patches(&seen));
+        let deep = through(&NETWORK[FINE_BLOCK..], &fine);
+        Self { features: [fine, deep], seen: seen.size() }
     }
 
     /// The features at a point, which is given in shares of the width and the height.
     pub fn at(&self, (across, down): Point) -> [f32; COUNT] {
-        let place = |share: f64, length: usize| (share * length as f64 - 0.5) / STRIDE;
-        let point = (place(across, self.seen.width), place(down, self.seen.height));
-        let mut sums = [0.0; COUNT];
-        for ((x, y), weight) in weights(point, self.features.size()) {
-            let values = &self.features.values.row(y).as_flattened()[x * COUNT..];
-            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight as f32 * value);
+        let (mut sums, mut first) = ([0.0; COUNT], 0);
+        for (features, stride) in self.features.iter().zip(STRIDES) {
+            let place = |share: f64, length: usize| (share * length as f64 - 0.5) / stride;
+            let point = (place(across, self.seen.width), place(down, self.seen.height));
+            let count = features.groups * LANES;
+            for ((x, y), weight) in weights(point, features.size()) {
+                let values = &features.values.row(y).as_flattened()[x * count..][..count];
+                let pairs = sums[first..].iter_mut().zip(values);
+                pairs.for_each(|(sum, value)| *sum += weight as f32 * value);
+            }
+            first += count;
         }
         sums
     }
