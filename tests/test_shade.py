@@ -79,11 +79,12 @@ def test_the_dark_corners_of_a_real_stitch_go(shared):
     assert np.array_equal(known[200:], image[200:, :, 3] == 255)
 
 
+@pytest.mark.parametrize("light", [1, 0.18])
 @pytest.mark.parametrize("lossy", [False, True])
-def test_the_feathered_end_of_a_frame_goes(lossy):
+def test_the_feathered_end_of_a_frame_goes(lossy, light):
     known = (Y > 40) | ((Y > 18) & (X > 200))
     feather = np.where(Y > 40, 1, ((X - 200) / 100).clip(0, 1))
-    image = bordered(0, np.uint8(PHOTOGRAPH * feather[..., None]), known)
+    image = bordered(0, np.uint8(PHOTOGRAPH * light * feather[..., None]), known)
     found = find_gap(jpeg(image, 90) if lossy else image).known
     assert feather[found].min() > 0.7
     assert found[(Y > 52) | ((Y > 30) & (X > 310))].mean() > 0.995

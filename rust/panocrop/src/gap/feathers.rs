@@ -19,8 +19,11 @@ const LEVEL: f32 = 0.85;
 /// Texture moves that share by so much. Where it falls or leaps, a thing stands there, and stays.
 const TEXTURE: f32 = 0.1;
 
+/// The light is the mean of so many samples to each side. More evens out texture, and blurs the start.
+const SPOT: isize = 3;
+
 /// A step must rise to this level, or the noise in shadows would count.
-const SHADOW: f32 = 32.0;
+const SHADOW: f32 = 12.0;
 
 /// Takes the feathered ends out of `known`.
 pub(super) fn remove(levels: &dyn Levels, known: &mut Grid<bool>) {
@@ -56,8 +59,8 @@ fn follow(levels: &dyn Levels, rays: &[(Probe, usize)], outline: usize) -> Optio
     let (mut depths, mut shares, mut peak) = (Vec::new(), Vec::new(), 0.0);
     for &(probe, entry) in rays {
         let light = |depth| {
-            let spot = [-stride, 0, stride].map(|aside| probe.beside(size, depth, aside));
-            spot.into_iter().map(|point| levels.brightness(point)).sum::<f32>() / 3.0
+            let spot = (-SPOT..=SPOT).map(|aside| probe.beside(size, depth, aside * stride));
+            spot.map(|point| levels.brightness(point)).sum::<f32>() / (2 * SPOT + 1) as f32
         };
         let share = |at: isize| light(at - 2 * stride) / light(at + stride);
         // The outline lies a fringe further in than the step did.
