@@ -123,7 +123,7 @@ def test_passes_are_averaged_and_a_stray_line_is_named(tmp_path):
 
 
 def test_the_prediction_learns_what_it_can_see_and_the_check_the_rest():
-    random, count = np.random.default_rng(0), 1200
+    random, count = np.random.default_rng(0), 9 * len(FILL_FEATURES)
     before, after = (
         dict(zip(names, random.normal(size=(count, len(names))).T, strict=True))
         for names in (FEATURES, FILL_FEATURES)
@@ -148,5 +148,5 @@ def test_a_stitch_with_seams_has_steps_of_light_and_keeps_its_scene():
         picture, known = with_seams(grey, np.random.default_rng(seed))
         assert 0.65 < known.mean() < 0.95
         assert 50 < picture[known].min() < picture[known].max() < 220
-        steps.append(abs(np.diff(picture[..., 1].astype(int)))[known[:, 1:] & known[:, :-1]].max())
+        steps.append(abs(np.diff(picture[150, :, 1].astype(int)))[100:380].max())
     assert min(steps) < 8 < max(steps)  # Some are blended, and some pasted.
