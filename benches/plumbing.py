@@ -44,6 +44,12 @@ def png(photo: Pixels, folder: Path) -> tuple[str, str]:
     return ours, timed(lambda: image.pngsave(path, compression=3, filter="up"), path)
 
 
+def jpeg(photo: Pixels, folder: Path) -> tuple[str, str]:
+    path, image = folder / "a.jpg", libvips.as_image(photo)
+    ours = timed(lambda: files.write(path, photo, overwrite=True), path)
+    return ours, timed(lambda: image.jpegsave(path, Q=96, subsample_mode="off"), path)
+
+
 def tiff(photo: Pixels, folder: Path) -> tuple[str, str]:
     path = folder / "a.tif"
     options: dict[str, Any] = {"compressionargs": {"level": 2}, "predictor": True}
@@ -117,6 +123,7 @@ def prose(photo: Pixels, folder: Path) -> tuple[str, str]:
 
 PARTS = {
     "PNG strips joined into one stream, beside libvips": png,
+    "JPEG bands joined at restart markers, beside libvips": jpeg,
     "TIFF strips, beside tifffile": tiff,
     "JPEG XL's header parsed, beside OpenImageIO": jpeg_xl_header,
     "A process for a codec after `fork`": after_fork,

@@ -14,7 +14,7 @@ from panocrop.errors import InputError, ModelError
 from panocrop.values.stored import read_json
 
 MAX_BYTES = 16 << 20
-"""Trained models take about a hundredth of this."""
+"""Trained models take about a thirtieth of this."""
 
 
 class Model:
@@ -51,7 +51,7 @@ class Model:
     @property
     def backend(self) -> str:
         """The name of the backend that it was trained on."""
-        return str(self._fields["backend"])
+        return self.native.backend
 
     @property
     def working_pixels(self) -> int:

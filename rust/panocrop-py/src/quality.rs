@@ -46,6 +46,11 @@ pub mod quality {
             filler.shipped_model().cloned().map(Self).ok_or_else(none)
         }
 
+        #[getter]
+        fn backend(&self) -> &str {
+            self.0.backend()
+        }
+
         fn to_json(&self) -> String {
             self.0.to_json()
         }

@@ -6,7 +6,7 @@ use crate::{Grid, Progress, Rect, Result, View};
 
 /// Only the tiles near the outline are worked on. They have at least this side, and so many radii:
 /// smaller ones follow it closely, but each also reads a radius around it.
-const TILE: usize = 64;
+const TILE: usize = 32;
 const RADII: usize = 4;
 
 /// What is left of `known` when every pixel within `radius` of a missing one goes missing too.

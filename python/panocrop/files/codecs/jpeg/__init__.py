@@ -7,9 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from panocrop.arrays import Pixels
-from panocrop.files import codecs
 from panocrop.files.codecs import Header, Picture, libvips
-from panocrop.files.codecs.jpeg import decoding, gain_maps, markers
+from panocrop.files.codecs.jpeg import decoding, encoding, gain_maps, markers
 from panocrop.files.gateway import Call
 from panocrop.files.metadata import Metadata, Text, iptc
 from panocrop.files.metadata.resolution import SQUARE, Resolution, Unit
@@ -59,17 +58,16 @@ def decode(path: Path, header: Header, call: Call) -> Picture:
 
 
 def encode(path: Path, pixels: Pixels, metadata: Metadata, quality: int | None, call: Call) -> None:
-    image, quality = libvips.as_image(pixels), quality or QUALITY
+    quality = quality or QUALITY
     header = b"".join(markers.packed(*segment) for segment in _describing(metadata))
     with path.open("r+b") as file:
         # The coder's own first marker comes to lie under the end of the header.
         file.seek(len(header))
         if gain_map := metadata.gain_map:
+            image = libvips.as_image(pixels)
             file.write(gain_maps.encoded(image, metadata.icc, gain_map, quality, len(header), call))
         else:
-            subsample = "off" if quality >= codecs.FULL_CHROMA_FROM else "on"
-            plain = Metadata(metadata.icc)
-            libvips.save("jpeg", image, file, plain, call, Q=quality, subsample_mode=subsample)
+            encoding.encode(file, pixels, metadata.icc, quality, call)
         file.seek(0)
         file.write(markers.START + header)
 

@@ -5,7 +5,7 @@ import re
 import struct
 from collections.abc import Iterator
 
-START = b"\xff\xd8"
+START, LAST_RESTART, END = b"\xff\xd8", b"\xff\xd7", b"\xff\xd9"
 BASELINE, EXTENDED, PROGRESSIVE, SCAN = 0xC0, 0xC1, 0xC2, 0xDA
 JFIF, APP1, APP2, JUMBF, PHOTOSHOP, COMMENT = 0xE0, 0xE1, 0xE2, 0xEB, 0xED, 0xFE
 
