@@ -18,7 +18,7 @@ from panocrop.pipeline.gap import scene_of
 from panocrop.values.edits import Edits
 from panocrop.values.options import settled
 
-MOVES = {
+MOVES: dict[str, dict[str, float]] = {
     "Opening": {"warp": 40},
     "The threshold": {"warp": 40, "min_quality": 0.99},
     "The warp": {"warp": 50, "min_quality": 0.99},

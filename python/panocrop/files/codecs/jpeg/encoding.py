@@ -22,7 +22,7 @@ RESTARTS = 8
 
 
 def encode(file: IO[bytes], pixels: Pixels, icc: bytes | None, quality: int, call: Call) -> None:
-    height, width, channels = pixels.shape
+    _, width, channels = pixels.shape
     is_halved = quality < codecs.FULL_CHROMA_FROM and channels > 1
     block = 16 if is_halved else 8
     options = {
@@ -40,7 +40,7 @@ def encode(file: IO[bytes], pixels: Pixels, icc: bytes | None, quality: int, cal
         if not is_first:
             return markers.LAST_RESTART + coded[scan : -len(markers.END)]
         at = places[markers.BASELINE].start + 1  # Where the frame says its height.
-        return coded[:at] + height.to_bytes(2) + coded[at + 2 : -len(markers.END)]
+        return coded[:at] + len(pixels).to_bytes(2) + coded[at + 2 : -len(markers.END)]
 
     least = RESTARTS * block * pixels[0].nbytes
     with codecs.in_parallel(band, pixels, call, -(-BAND_BYTES // least) * least) as bands:
