@@ -65,6 +65,13 @@ def test_at_threshold_one_nothing_is_made_up_or_read_from_the_gap():
     assert not results[0].filled_mask.any()
 
 
+def test_a_warp_that_is_too_timid_at_first_ends_larger_and_safer_than_the_crop(shared):
+    checked = library.run(load(shared / "panoramas/found_florence_cathedral.png")).checked
+    plain, bent = checked.best_crop(), checked.best_crop(warp=50)
+    assert bent.known_kept > plain.known_kept + 0.03
+    assert bent.mean_quality > plain.mean_quality
+
+
 def test_where_a_fill_is_good_it_bends_less():
     sky = np.dstack([90 + Y / 4, 140 + Y / 4, 220 + 0 * Y]).astype(np.uint8)
     filling, bending = warped(sky, min_quality=None), warped(sky)

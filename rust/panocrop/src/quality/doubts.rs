@@ -17,7 +17,7 @@ const SAMPLES: usize = 24;
 const LEAST_FILLED: f64 = 0.08;
 
 /// From this risk a result needs a look, and has doubts. Lower asks for more looks in vain.
-const WORTH_A_LOOK: f64 = 0.25;
+const WORTH_A_LOOK: f64 = 0.2;
 
 /// After the worst, a place is listed if its quality is below this. Higher lists more that are fine.
 const DOUBTFUL: f64 = 0.95;

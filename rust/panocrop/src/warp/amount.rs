@@ -33,7 +33,6 @@ pub(super) fn bend(bender: &Bender<'_>, amount: u32) -> Result<Option<Bent>> {
             0 => (bender.unbent(), None),
             _ => bender.solve(f64::from(amount) / f64::from(RECOMMENDED_WARP))?,
         };
-        let bent = bent.filter(|bent| bent.figures.worth > bender.constraints.plain.worth);
         Ok(Rung { amount, spline, bent })
     };
     let rising = amount > RECOMMENDED_WARP;

@@ -1,5 +1,5 @@
-//! Sets up the optimiser for one picture, and raises the price of a fill until its result meets
-//! the constraints. Lengths here are in cells, the pixels of a working size.
+//! Sets up the optimiser for one picture, and adjusts the price of a fill until its result meets
+//! the constraints and keeps more than the plain crop. Lengths here are in cells, the pixels of a working size.
 
 use super::WarpInput;
 use super::constraints::{Bent, ConstraintCheck, largest_within};
@@ -21,7 +21,11 @@ const START_INSET: f64 = Walls::CLEARANCE + 1.3;
 /// The factors on the price of a fill that are tried in turn, until the threshold is met.
 const STRICTNESS: [f32; 5] = [1.0, 2.0, 4.0, 10.0, 40.0];
 
-/// On how many of the gain's finest levels a spline is adjusted to a higher price.
+/// Those that are tried if it then keeps less than the plain crop. A warp can shun risks that a
+/// rectangle has to take, and so has some to spend.
+const LENIENCE: [f32; 2] = [0.5, 0.25];
+
+/// On how many of the gain's finest levels a spline is adjusted to another price.
 const LEVELS_TO_ADJUST: usize = 4;
 
 pub(super) struct Bender<'a> {
@@ -116,11 +120,11 @@ impl<'a> Bender<'a> {
     }
 
     /// The best spline for so many times the recommended amount, and its mesh if that meets the
-    /// rules.
+    /// rules and keeps more than the plain crop.
     pub fn solve(&self, relative_amount: f64) -> Result<(Spline, Option<Bent>)> {
         let (options, break_even) = (self.input.options, break_even(self.input.options));
         let (mut spline, mut levels) = (self.flat(START_INSET), usize::MAX);
-        for strictness in STRICTNESS {
+        let mut at_price = |strictness: f32| -> Result<Option<Bent>> {
             // Where all fill is barred, the walls keep the outline out of the gap.
             let strictness = if options.threshold() < 1.0 { strictness } else { 0.0 };
             let gains = self.cells.view().map(|&cell| gain(cell, break_even, strictness));
@@ -132,13 +136,23 @@ impl<'a> Bender<'a> {
                 area: self.area,
                 progress: self.progress,
             };
-            spline = solver.improve(spline, levels)?;
+            spline = solver.improve(spline.clone(), levels)?;
             levels = LEVELS_TO_ADJUST;
-            if let Some(bent) = self.constraints.best_mesh(&spline) {
-                return Ok((spline, Some(bent)));
-            }
-        }
-        Ok((spline, None))
+            Ok(self.constraints.best_mesh(&spline))
+        };
+        let mut first = |prices: &[f32], will_do: &dyn Fn(&Bent) -> bool| {
+            let mut tried = prices.iter().filter_map(|&price| at_price(price).transpose());
+            tried.find(|bent| bent.as_ref().map_or(true, will_do)).transpose()
+        };
+        let plain = self.constraints.plain;
+        let keeps_more = |bent: &Bent| bent.figures.worth > plain.worth;
+        let bent = match first(&STRICTNESS, &|_| true)? {
+            Some(timid) if !keeps_more(&timid) => first(&LENIENCE, &|bent| {
+                keeps_more(bent) && bent.figures.mean_quality >= plain.mean_quality
+            })?,
+            bent => bent,
+        };
+        Ok((spline, bent))
     }
 }
 
