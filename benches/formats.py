@@ -48,7 +48,8 @@ USUAL = (
     Case("TIFF", 100, flags=("", "--warp 50", "--warp 50 --rotate 3"), runs=1),
 )
 HUGE = (
-    Case("TIFF", 960, flags=("", "--warp 50"), runs=1, gigabytes=2),
+    Case("TIFF", 960, gigabytes=2),
+    Case("TIFF", 960, flags=("--warp 50",), runs=1, gigabytes=2),
     Case("TIFF", 500, bits=16, runs=1, gigabytes=2),
 )
 

@@ -13,8 +13,8 @@ use crate::warp::{self, Rendered, resample};
 use crate::{Grid, Image, Mapping, Mesh, Panorama, Progress, Projection};
 use crate::{Rect, Result, Sample, Size};
 
-/// A patch is looked for at every so many pixels of the canvas. No mesh shrinks a picture so much
-/// that one hides between them, once it is grown by twice as many.
+/// A patch is looked for at every so many pixels of the canvas, with twice as many around it. That
+/// finds it under any mesh, as none shrinks a picture by half.
 const SEARCH_STRIDE: usize = 32;
 
 /// A canvas never changes. A retouch gives a new one, which shares all but a patch with the old.
