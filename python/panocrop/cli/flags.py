@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Collection
 from functools import wraps
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 import typer
 
@@ -46,9 +46,9 @@ def _flag(name: str, hint: Any, option: Option) -> inspect.Parameter:
         help += " May be repeated."
     elif usual := option.usual or option.default:
         help += f"  [default: {usual}]"
-    info = typer.Option(flag, metavar=option.metavar, help=help, show_default=False)
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    return inspect.Parameter(name, keyword, default=None, annotation=Annotated[kind | None, info])
+    info = typer.Option(None, flag, metavar=option.metavar, help=help, show_default=False)
+    # As a default, typer reads it faster than from an annotation.
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=info, annotation=kind)
 
 
 def _spelled(hint: Any, option: Option) -> Any:

@@ -1,6 +1,5 @@
 """What was done to one picture by hand. The core defines the format, and replays it."""
 
-import hashlib
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -11,6 +10,7 @@ from panocrop.errors import InputError, OptionError
 from panocrop.notes import Kind, Notes
 from panocrop.values.backend import Backend
 from panocrop.values.keywords import flag_of
+from panocrop.values.masks import digest
 from panocrop.values.model import Model
 from panocrop.values.options import OPTIONS, Options, masks_in, settled
 from panocrop.values.scene import Scene
@@ -105,8 +105,8 @@ class Edits:
         """What differs from when they were made. Edits of release 0.2.0 have no digests."""
         others = [
             Kind.OTHER_FILE(flag=flag_of(name))
-            for name, digest in _digests(scene, options).items()
-            if name not in self.needs or self.digests.get(name, digest) != digest
+            for name, now in _digests(scene, options).items()
+            if name not in self.needs or self.digests.get(name, now) != now
         ]
         is_old = self.release != _core.VERSION
         return (*[Kind.OTHER_RELEASE(release=self.release)] * is_old, *others)
@@ -122,4 +122,4 @@ def _digests(scene: Scene, options: Options) -> dict[str, str]:
     if (model := options["model"]) is None:
         return scene.digests
     text = (model if isinstance(model, Model) else Model.load(model)).to_json()
-    return scene.digests | {"model": hashlib.sha256(text.encode()).hexdigest()}
+    return scene.digests | {"model": digest(text)}

@@ -1,6 +1,5 @@
 """Masks and maps in the form that the core takes."""
 
-import hashlib
 import os
 from dataclasses import dataclass, field
 from typing import Self
@@ -57,8 +56,12 @@ def as_mask(
     return _core.gap.marked(as_pixels(values), _core.Call(threads))
 
 
-def digest(mask: Mask) -> str:
-    return hashlib.sha256(np.packbits(mask).data).hexdigest()
+def digest(content: Mask | str) -> str:
+    """What edits store of a mask or a model's text, to know it again."""
+    import hashlib  # It loads OpenSSL, which most runs can do without.
+
+    data = content.encode() if isinstance(content, str) else np.packbits(content).data
+    return hashlib.sha256(data).hexdigest()
 
 
 def as_map(array: ArrayLike, what: str) -> Floats:
