@@ -10,6 +10,10 @@ use crate::{Frame, Grid, Mapping, Mesh, Projection, Rect, Result, Size};
 /// ring, so that moving an edge further changes no pixel. More rings waste less, and show more seams.
 const MARGINS: [f64; 4] = [0.0, 0.1, 0.25, 0.5];
 
+/// The radius by which a mesh is blurred in the margin, over the distance from its rim. Half as much
+/// lets a corner fold it, and twice as much a steep side.
+const BLUR: f64 = 0.4;
+
 /// The search for a point of the input takes so many steps, each this share of the way.
 const INVERSE_STEPS: usize = 60;
 const INVERSE_DAMPING: f64 = 0.6;
@@ -118,19 +122,31 @@ impl Geometry {
 
     /// Where a point lies in the frame, counted from the inner part's corner.
     ///
-    /// Beyond its rim a mesh goes on with no kink, and soon along its mean axes. Its own slopes
-    /// would fold it.
-    fn in_frame(&self, (x, y): Point) -> Point {
-        let Mapping::Mesh(mesh) = &self.mapping else { return self.mapping.to_input((x, y)) };
-        let Size { width, height } = mesh.size();
-        let rim = (x.clamp(0.0, width as f64), y.clamp(0.0, height as f64));
-        let (beyond, cell) = ((x - rim.0, y - rim.1), cell_side(mesh) as f64);
-        let own = cell / (cell + beyond.0.hypot(beyond.1));
-        let near = mesh.to_input((rim.0 + own * beyond.0, rim.1 + own * beyond.1));
-        let ([across, down], rest) = (self.axes(), 1.0 - own);
+    /// Beyond its rim a mesh goes on with no kink, and soon along its mean axes. It is also blurred
+    /// more the further it goes. Its own slopes would fold it, and so would a pinched corner.
+    fn in_frame(&self, point @ (x, y): Point) -> Point {
+        let Mapping::Mesh(mesh) = &self.mapping else { return self.mapping.to_input(point) };
+        let (Size { width, height }, cell) = (mesh.size(), cell_side(mesh) as f64);
+        let beyond =
+            |(x, y): Point| (x - x.clamp(0.0, width as f64), y - y.clamp(0.0, height as f64));
+        let length = |(x, y): Point| (x * x + y * y).sqrt();
+        // A circle has no corners, and its two ends must stay alike.
+        let blur = if self.projection == Projection::Flat { BLUR } else { 0.0 };
+        let reach = blur * length(beyond(point));
+        let offsets = [-reach, 0.0, reach];
+        let (mut sum, mut rest) = ((0.0, 0.0), (0.0, 0.0));
+        for tap in offsets.iter().flat_map(|dx| offsets.map(|dy| (x + dx, y + dy))) {
+            let way = beyond(tap);
+            let back = length(way) / (cell + length(way));
+            let near = (tap.0 - back * way.0, tap.1 - back * way.1);
+            let from = mesh.to_input(near);
+            sum = (sum.0 + from.0, sum.1 + from.1);
+            rest = (rest.0 + x - near.0, rest.1 + y - near.1);
+        }
+        let ([across, down], taps) = (self.axes(), offsets.len().pow(2) as f64);
         (
-            near.0 + rest * (beyond.0 * across.0 + beyond.1 * down.0),
-            near.1 + rest * (beyond.0 * across.1 + beyond.1 * down.1),
+            (sum.0 + rest.0 * across.0 + rest.1 * down.0) / taps,
+            (sum.1 + rest.0 * across.1 + rest.1 * down.1) / taps,
         )
     }
 
@@ -151,4 +167,27 @@ impl Geometry {
 fn cell_side(mesh: &Mesh) -> usize {
     let (corners, size) = (mesh.corners().size(), mesh.size());
     size.width.div_ceil(corners.width - 1).max(size.height.div_ceil(corners.height - 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_margin_of_a_pinched_corner_does_not_fold() {
+        // As under a dome, the sides leave the top corners nearly level. The bottom slopes.
+        let (size, frame) = (Size::new(400, 400), Frame::of(Size::new(600, 600)));
+        let corners = Grid::from_fn(Size::new(41, 41), |u, v| {
+            let (across, down) = (u as f64 / 20.0 - 1.0, v as f64 / 40.0);
+            let pinch = (-10.0 * down).exp();
+            let y = 400.0 * down + 36.0 * pinch + 80.0 * across * down * down;
+            (300.0 + across * (200.0 - 50.0 * pinch), y)
+        });
+        let mapping = Mapping::Mesh(Mesh::new(corners, size, frame.size).unwrap());
+        let (projection, automatic) = (Projection::Flat, size.frame());
+        for rings in 1..MARGINS.len() {
+            let canvas = Geometry { mapping: mapping.clone(), frame, projection, automatic, rings };
+            canvas.mapping_of(canvas.size().frame()).unwrap();
+        }
+    }
 }
