@@ -354,6 +354,7 @@ def test_edits_of_another_release_are_replayed_with_a_note(saved):
     [
         ({"format": "panocrop-model"}, "did not write it"),
         ({"version": 2}, "update panocrop"),
+        ({"edges": {"left": 1.5}}, "an edge is a whole number"),
         ({"settings": {"min_quality": 7}}, "min_quality"),
         ({"settings": {"model": "/a/file"}}, "unknown field `model`"),
         ({"strokes": [{"brush": "keep", "radius": 0, "points": [[1, 1]]}]}, "radius"),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// Where one edge was moved to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged)]
+#[serde(untagged, expecting = "an edge is a whole number, or a pair of them")]
 pub enum Edge {
     /// This column or row of the [canvas](super::Canvas), counted without its margin. It may lie
     /// beyond, and the canvas then grows.
