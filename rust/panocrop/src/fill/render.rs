@@ -46,7 +46,8 @@ impl<T: Sample> Render<'_, T> {
         let window: Vec<f32> = (0..side).map(|at| window(at, side, self.focus)).collect();
         let (range, missed) = (self.range(), |stretch| self.missed(stretch, &window));
         let joint = self.is_seamless.then(|| Joint::new(self.original.known, area, missed));
-        rows.par_chunks_mut(cell).enumerate().for_each(|(index, rows)| {
+        // The gap lies in a few bands, which would otherwise fall to one thread.
+        rows.par_chunks_mut(cell).with_max_len(1).enumerate().for_each(|(index, rows)| {
             let mut votes = Vec::new();
             for x in area.columns().step_by(cell) {
                 let cell = Rect::new(x, area.y + index * cell, cell, cell).intersection(area);
