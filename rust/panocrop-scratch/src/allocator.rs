@@ -19,10 +19,22 @@ fn placed(layout: Layout, in_memory: impl FnOnce() -> *mut u8) -> *mut u8 {
     if layout.size() < SMALLEST || layout.align() > PAGE {
         return in_memory();
     }
+    let in_memory = || Some(in_memory()).filter(|block| !block.is_null());
+    #[cfg(target_os = "linux")]
+    let in_memory = || in_memory().inspect(|&block| ask_for_huge_pages(block, layout.size()));
     let in_file = |rank| with_folder(rank, |folder| maps::map(folder, layout.size()).ok());
-    (in_file(layout.size()).or_else(|| Some(in_memory()).filter(|block| !block.is_null())))
-        .or_else(|| in_file(usize::MAX))
-        .unwrap_or(null_mut())
+    in_file(layout.size()).or_else(in_memory).or_else(|| in_file(usize::MAX)).unwrap_or(null_mut())
+}
+
+/// As NumPy does. Where Linux gives them only on request, small pages cost a tenth of a large job.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages(block: *mut u8, size: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let skipped = block.align_offset(HUGE_PAGE);
+    if size >= skipped + HUGE_PAGE {
+        // SAFETY: The range lies in the block, and the advice changes none of its bytes.
+        unsafe { libc::madvise(block.add(skipped).cast(), size - skipped, libc::MADV_HUGEPAGE) };
+    }
 }
 
 // SAFETY: A block is the system's, or else a new map of its size that only its owner can reach. Each
