@@ -122,32 +122,20 @@ impl Geometry {
 
     /// Where a point lies in the frame, counted from the inner part's corner.
     ///
-    /// Beyond its rim a mesh goes on with no kink, and soon along its mean axes. It is also blurred
-    /// more the further it goes. Its own slopes would fold it, and so would a pinched corner.
+    /// A mesh is [`continued`], and blurred more the further it goes. Otherwise a pinched corner
+    /// would fold it.
     fn in_frame(&self, point @ (x, y): Point) -> Point {
         let Mapping::Mesh(mesh) = &self.mapping else { return self.mapping.to_input(point) };
-        let (Size { width, height }, cell) = (mesh.size(), cell_side(mesh) as f64);
-        let beyond =
-            |(x, y): Point| (x - x.clamp(0.0, width as f64), y - y.clamp(0.0, height as f64));
-        let length = |(x, y): Point| (x * x + y * y).sqrt();
+        let (axes, (_, distance)) = (self.axes(), beyond(mesh.size(), point));
         // A circle has no corners, and its two ends must stay alike.
-        let blur = if self.projection == Projection::Flat { BLUR } else { 0.0 };
-        let reach = blur * length(beyond(point));
-        let offsets = [-reach, 0.0, reach];
-        let (mut sum, mut rest) = ((0.0, 0.0), (0.0, 0.0));
-        for tap in offsets.iter().flat_map(|dx| offsets.map(|dy| (x + dx, y + dy))) {
-            let way = beyond(tap);
-            let back = length(way) / (cell + length(way));
-            let near = (tap.0 - back * way.0, tap.1 - back * way.1);
-            let from = mesh.to_input(near);
-            sum = (sum.0 + from.0, sum.1 + from.1);
-            rest = (rest.0 + x - near.0, rest.1 + y - near.1);
+        if distance == 0.0 || self.projection != Projection::Flat {
+            return continued(mesh, axes, point);
         }
-        let ([across, down], taps) = (self.axes(), offsets.len().pow(2) as f64);
-        (
-            (sum.0 + rest.0 * across.0 + rest.1 * down.0) / taps,
-            (sum.1 + rest.0 * across.1 + rest.1 * down.1) / taps,
-        )
+        let offsets = [-BLUR * distance, 0.0, BLUR * distance];
+        let taps = offsets.iter().flat_map(|dx| offsets.map(|dy| (x + dx, y + dy)));
+        let count = offsets.len().pow(2) as f64;
+        taps.map(|tap| continued(mesh, axes, tap))
+            .fold((0.0, 0.0), |mean, at| (mean.0 + at.0 / count, mean.1 + at.1 / count))
     }
 
     /// The inverse of [`in_frame`](Self::in_frame).
@@ -161,6 +149,22 @@ impl Geometry {
             (x + gain * step.0, y + gain * step.1)
         })
     }
+}
+
+/// Where a point lies in the input. Beyond its rim `mesh` goes on with no kink, and soon along its
+/// mean axes. Its own slopes would fold it.
+fn continued(mesh: &Mesh, [across, down]: [Point; 2], point: Point) -> Point {
+    let (way, distance) = beyond(mesh.size(), point);
+    let share = distance / (cell_side(mesh) as f64 + distance);
+    let rest = (share * way.0, share * way.1);
+    let near = mesh.to_input((point.0 - rest.0, point.1 - rest.1));
+    (near.0 + rest.0 * across.0 + rest.1 * down.0, near.1 + rest.0 * across.1 + rest.1 * down.1)
+}
+
+/// The way to a point from the nearest one in a frame of this `size`, and its length.
+fn beyond(size: Size, (x, y): Point) -> (Point, f64) {
+    let way = (x - x.clamp(0.0, size.width as f64), y - y.clamp(0.0, size.height as f64));
+    (way, way.0.hypot(way.1))
 }
 
 /// The longer side of a cell of `mesh`, in pixels.
