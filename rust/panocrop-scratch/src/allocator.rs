@@ -26,7 +26,7 @@ fn placed(layout: Layout, in_memory: impl FnOnce() -> *mut u8) -> *mut u8 {
     in_file(layout.size()).or_else(in_memory).or_else(|| in_file(usize::MAX)).unwrap_or(null_mut())
 }
 
-/// As NumPy does. Where Linux gives them only on request, small pages cost a tenth of a large job.
+/// As NumPy does. Where Linux gives them only on request, that saves up to a tenth of a large job.
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages(block: *mut u8, size: usize) {
     const HUGE_PAGE: usize = 2 << 20;
